@@ -1,0 +1,1 @@
+"""What SPIR-V is: opcodes, operand kinds, extended sets and targets. Knows nothing of text."""

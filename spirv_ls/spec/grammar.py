@@ -1,0 +1,155 @@
+"""Loads the Khronos JSON grammars."""
+
+from __future__ import annotations
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from spirv_ls.spec.data import GRAMMAR_FOLDER
+from spirv_ls.spec.model import ALWAYS, Enumerant, Form, InstructionSet, Kind, Needs, Opcode, Slot
+from spirv_ls.spec.targets import Version
+
+# The grammar files do not say by which name they are imported. A name that ends in a dot takes any suffix.
+SET_FILES = {
+    "GLSL.std.450": "glsl.std.450",
+    "OpenCL.std": "opencl.std.100",
+    "DebugInfo": "debuginfo",
+    "OpenCL.DebugInfo.100": "opencl.debuginfo.100",
+    "SPV_AMD_gcn_shader": "spv-amd-gcn-shader",
+    "SPV_AMD_shader_ballot": "spv-amd-shader-ballot",
+    "SPV_AMD_shader_explicit_vertex_parameter": "spv-amd-shader-explicit-vertex-parameter",
+    "SPV_AMD_shader_trinary_minmax": "spv-amd-shader-trinary-minmax",
+    "TOSA.001000.1": "tosa.001000.1",
+    "Arm.MotionEngine.100": "arm.motion-engine.100",
+    "NonSemantic.DebugPrintf": "nonsemantic.debugprintf",
+    "NonSemantic.DebugBreak": "nonsemantic.debugbreak",
+    "NonSemantic.Shader.DebugInfo.": "nonsemantic.shader.debuginfo",
+    "NonSemantic.ClspvReflection.": "nonsemantic.clspvreflection",
+    "NonSemantic.VkspReflection.": "nonsemantic.vkspreflection",
+}
+_IMPORTABLE_WITHOUT_GRAMMAR = ("NonSemantic.", "Arm.ExperimentalMLOperations.")
+
+# Nor do they say which operations OpSpecConstantOp takes.
+_SPEC_OPERATIONS = re.compile(
+    r"""Op( (Untyped)?(InBounds)?(Ptr)?AccessChain(KHR)? | VectorShuffle | Composite(Extract|Insert)
+          | Convert(FTo[US]|[US]ToF|PtrToU|UToPtr) | [USF]Convert | QuantizeToF16
+          | PtrCastToGeneric | GenericCastToPtr | Bitcast
+          | [SF](Negate|Rem) | [IF](Add|Sub|Mul) | [USF](Div|Mod)
+          | Logical(Equal|NotEqual|Or|And|Not) | Select | I(Not)?Equal | [US](Greater|Less)Than(Equal)?
+          | Shift(Right(Logical|Arithmetic)|LeftLogical) | Bitwise(Or|Xor|And) | Not
+          | CooperativeMatrixLength(KHR|NV) )""",
+    re.VERBOSE,
+)
+
+_FORMS = {
+    "Id": Form.ID,
+    "ValueEnum": Form.ENUMERANT,
+    "BitEnum": Form.MASK,
+    "Composite": Form.PAIR,
+    "LiteralInteger": Form.INTEGER,
+    "LiteralFloat": Form.FLOAT,
+    "LiteralString": Form.STRING,
+    "LiteralContextDependentNumber": Form.CONSTANT,
+    "LiteralExtInstInteger": Form.EXTENDED_INSTRUCTION,
+    "LiteralSpecConstantOpInteger": Form.SPEC_OPERATION,
+}
+
+Json = dict[str, Any]
+
+
+class Grammar:
+    """The core grammar in a folder, and on demand the extended sets beside it."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._sets: dict[str, dict[str, Opcode]] = {}
+        core = json.loads((folder / "spirv.core.grammar.json").read_bytes())
+        _amend(core, json.loads((GRAMMAR_FOLDER / "amendments.json").read_bytes()))
+        self.kinds = _kinds(core, {})
+        self._shape_pairs()
+        self.opcodes = _opcodes(core, self.kinds)  # aliases included
+        self.by_number = {op.number: op for op in self.opcodes.values()}
+        self.spec_operations = {name[2:]: op for name, op in self.opcodes.items() if _SPEC_OPERATIONS.fullmatch(name)}
+
+    def instruction_set(self, name: str) -> InstructionSet | None:
+        """The set that `OpExtInstImport name` imports, or None if that cannot be imported."""
+        for known, stem in SET_FILES.items():
+            if name == known or (known.endswith(".") and name.startswith(known)):
+                if stem not in self._sets:
+                    grammar = json.loads((self._folder / f"extinst.{stem}.grammar.json").read_bytes())
+                    self._sets[stem] = _opcodes(grammar, _kinds(grammar, self.kinds))
+                return InstructionSet(name, self._sets[stem])
+        return InstructionSet(name, {}) if name.startswith(_IMPORTABLE_WITHOUT_GRAMMAR) else None
+
+    def _shape_pairs(self) -> None:
+        identifier, integer = self.kinds["IdRef"], self.kinds["LiteralInteger"]
+        case = Kind("LiteralInteger", Form.CASE)
+        self.kinds["PairLiteralIntegerIdRef"].parts = (Slot(case, "Literal"), Slot(identifier, "Label"))
+        self.kinds["PairIdRefLiteralInteger"].parts = (Slot(identifier, "Target"), Slot(integer, "Member"))
+        # Half a pair of ids still assembles.
+        self.kinds["PairIdRefIdRef"].parts = (Slot(identifier, "Value"), Slot(identifier, "Parent", "?"))
+
+
+@cache
+def bundled_grammar() -> Grammar:
+    return Grammar(GRAMMAR_FOLDER / "khronos")
+
+
+def _amend(core: Json, amendments: Json) -> None:
+    for items, item_name, field, entry_name in (
+        (core["instructions"], "opname", "operands", "name"),
+        (core["operand_kinds"], "kind", "enumerants", "enumerant"),
+    ):
+        for item in items:
+            for entry in amendments[field].get(item[item_name], ()):
+                if all(known.get(entry_name) != entry[entry_name] for known in item[field]):
+                    item[field].append(entry)
+
+
+def _kinds(grammar: Json, inherited: dict[str, Kind]) -> dict[str, Kind]:
+    entries = grammar.get("operand_kinds", ())
+    kinds = dict(inherited)
+    for entry in entries:
+        name = entry["kind"]
+        kinds[name] = Kind(name, _FORMS[name if entry["category"] == "Literal" else entry["category"]])
+    for entry in entries:
+        kind = kinds[entry["kind"]]
+        for item in entry.get("enumerants", ()):
+            value = int(str(item["value"]), 0)
+            enumerant = Enumerant(item["enumerant"], value, _slots(item.get("parameters", []), kinds), _needs(item))
+            kind.by_value.setdefault(value, enumerant)
+            for name in (enumerant.name, *item.get("aliases", ())):
+                kind.enumerants[name] = enumerant
+    return kinds
+
+
+def _opcodes(grammar: Json, kinds: dict[str, Kind]) -> dict[str, Opcode]:
+    opcodes = {}
+    for item in grammar["instructions"]:
+        slots = _slots(item.get("operands", []), kinds)
+        op = Opcode(item["opname"], item["opcode"], item.get("class", ""), slots, _needs(item))
+        for name in (op.name, *item.get("aliases", ())):
+            opcodes[name] = op
+    return opcodes
+
+
+def _slots(operands: list[Json], kinds: dict[str, Kind]) -> tuple[Slot, ...]:
+    return tuple([Slot(kinds[item["kind"]], item.get("name", ""), item.get("quantifier", "")) for item in operands])
+
+
+def _needs(item: Json) -> Needs:
+    needs = Needs(
+        tuple(item.get("capabilities", ())),
+        tuple(item.get("extensions", ())),
+        _version(item.get("version", "1.0")),
+        _version(item.get("lastVersion", "None")),
+    )
+    return ALWAYS if needs == ALWAYS else needs
+
+
+@cache
+def _version(text: str) -> Version | None:
+    return None if text == "None" else Version(*map(int, text.split(".")))
