@@ -1,0 +1,139 @@
+"""The one encoder: statements to a binary module."""
+
+from __future__ import annotations
+
+import struct
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
+from typing import Final, NamedTuple
+
+from spirv_ls.spec.grammar import Grammar
+from spirv_ls.spec.numbers import U32
+from spirv_ls.spec.targets import Version
+from spirv_ls.syntax.instruction import Instruction, Operand
+from spirv_ls.syntax.literals import LiteralError, parse_integer
+from spirv_ls.syntax.matcher import NO_OPCODE, match
+from spirv_ls.syntax.statement import STAND_IN, Finding, Related, Severity, Statement
+from spirv_ls.syntax.wording import quote
+
+MAGIC: Final = 0x07230203
+GENERATOR: Final = 0  # unregistered
+_LARGEST_ID: Final = 0xFFFFFFFE  # the bound must fit in a word too
+
+
+class Encoded(NamedTuple):
+    binary: bytes | None  # None if any finding is an error
+    findings: list[Finding]
+
+
+def encode(statements: Sequence[Statement], grammar: Grammar, version: Version, preserve_numeric_ids: bool) -> Encoded:
+    return _Encoder(statements, grammar, version, preserve_numeric_ids).run()
+
+
+def id_number(name: str) -> int | None:
+    """The number that an id keeps when numeric ids are preserved."""
+    if not name[1:2].isdigit():
+        return None
+    try:
+        return parse_integer(name[1:], U32)
+    except LiteralError:
+        return None
+
+
+class _Encoder:
+    def __init__(self, statements: Sequence[Statement], grammar: Grammar, version: Version, preserve: bool) -> None:
+        self.grammar = grammar
+        self._statements = statements
+        self._version = version
+        self._findings: list[Finding] = []
+        self._preserved = _preserved_numbers(statements) if preserve else {}
+        # Other ids are numbered as they first appear in the binary.
+        self._numbers: defaultdict[str, int] = defaultdict(_free_numbers(set(self._preserved.values())))
+        self._numbers.update(self._preserved)
+        self._definitions: defaultdict[str | int, list[Statement]] = defaultdict(list)
+        self._stand_ins: dict[str, str] = {}
+        self._asked_for_definition = False
+        for statement in statements:
+            if statement.result is not None:
+                self._define(statement.result, statement)
+
+    def definitions(self, name: str) -> Sequence[Statement]:
+        self._asked_for_definition = True
+        return self._definitions.get(self._preserved.get(name, name), ())
+
+    def run(self) -> Encoded:
+        words = [MAGIC, self._version.word, GENERATOR, 0, 0]
+        numbers, stand_in = self._numbers, self._stand_ins.get
+        # Statements that differ only in their ids are matched once.
+        templates: dict[tuple[str, ...], list[int]] = {}
+        for statement in self._statements:
+            text = statement.words
+            pattern = tuple(map(stand_in, text, text))
+            template = templates.get(pattern)
+            if template is None:
+                found, self._asked_for_definition = len(self._findings), False
+                template = self._template(match(statement, self))
+                if len(self._findings) == found and not self._asked_for_definition:
+                    templates[pattern] = template
+            for item in template:
+                words.append(item if item >= 0 else numbers[text[~item]])
+        words[3] = max(numbers.values(), default=0) + 1
+        if words[3] > _LARGEST_ID + 1:
+            self._refuse_largest_id()
+        if any(finding.severity is Severity.ERROR for finding in self._findings):
+            return Encoded(None, self._findings)
+        return Encoded(struct.pack(f"<{len(words)}I", *words), self._findings)
+
+    def _define(self, name: str, statement: Statement) -> None:
+        earlier, op = self._definitions[self._preserved.get(name, name)], statement.op
+        if op is not None:
+            self._stand_ins[name] = STAND_IN
+            # A second value of one name has a place in the binary. A second type or set would make literals ambiguous.
+            if earlier and (op.declares_type or op.name == "OpExtInstImport"):
+                rivals = (s for s in earlier if s.op is op or (s.op and s.op.declares_type and op.declares_type))
+                if first := next(rivals, None):
+                    self._findings.append(duplicate_definition(statement, first))
+        earlier.append(statement)
+
+    def _template(self, instruction: Instruction) -> list[int]:
+        """The instruction's words, with `~index` for the id that is the statement's word at `index`."""
+        self._findings += instruction.findings
+        op, statement = instruction.op, instruction.statement
+        raw = _items(instruction.raw)
+        if op is NO_OPCODE:
+            return raw
+        if not (op.needs.in_core(self._version) or op.needs.capabilities or op.needs.extensions):
+            message = f"`{op.name}` needs SPIR-V {op.needs.first_version}, but the module is {self._version}"
+            self._findings.append(Finding(statement, statement.opcode_index, "version-too-old", message))
+        items = _items(instruction.written)
+        if op.has_result:
+            items.insert(op.has_type, ~0)
+        return [len(items) + 1 << 16 | op.number, *items, *raw]
+
+    def _refuse_largest_id(self) -> None:
+        for statement in self._statements:
+            for index, word in enumerate(statement.words):
+                if self._preserved.get(word, 0) > _LARGEST_ID:
+                    message = f"{quote(word)} cannot keep its number: the largest id is {_LARGEST_ID}"
+                    self._findings.append(Finding(statement, index, "invalid-id", message))
+                    return
+
+
+def duplicate_definition(statement: Statement, first: Statement) -> Finding:
+    related = (Related(first, 0, "it is first defined here"),)
+    return Finding(statement, 0, "duplicate-id", f"{quote(statement.words[0])} is already defined", related=related)
+
+
+def _items(operands: list[Operand]) -> list[int]:
+    return [item for operand in operands for item in operand.encoded or (~operand.index,)]
+
+
+def _preserved_numbers(statements: Sequence[Statement]) -> dict[str, int]:
+    names = {word for statement in statements for word in statement.words if word[0] == "%"}
+    return {name: number for name in names if (number := id_number(name)) is not None}
+
+
+def _free_numbers(taken: set[int]) -> Callable[[], int]:
+    free: Iterator[int] = (number for number in count(1) if number not in taken) if taken else count(1)
+    return free.__next__

@@ -1,0 +1,101 @@
+"""The one settings resolver: flags, then a file's comments, then `spirv-ls.toml`, then the editor."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from spirv_ls.spec.targets import LATEST, TARGETS, Version
+from spirv_ls.syntax.diagnostic import Diagnostic
+from spirv_ls.syntax.header import Header
+from spirv_ls.syntax.statement import Severity
+from spirv_ls.syntax.wording import did_you_mean, quote, suggest
+
+# Named as spirv-val names them.
+VALIDATOR_OPTIONS = (
+    "allow-localsizeid",
+    "allow-offset-texture-operand",
+    "allow-vulkan-32-bit-bitwise",
+    "before-hlsl-legalization",
+    "relax-block-layout",
+    "relax-logical-pointer",
+    "relax-struct-store",
+    "scalar-block-layout",
+    "skip-block-layout",
+    "uniform-buffer-standard-layout",
+    "workgroup-scalar-block-layout",
+)
+KEYS: dict[str, type] = {
+    "target-env": str,
+    "out-dir": str,
+    "assemble-on-save": bool,
+    "preserve-numeric-ids": bool,
+    **dict.fromkeys(VALIDATOR_OPTIONS, bool),
+}
+
+# What one place sets, by key.
+Layer = Mapping[str, object]
+
+
+class Configuration(NamedTuple):
+    """What is set outside a file's text."""
+
+    flags: Layer = {}
+    defaults: Layer = {}  # the project's, over the editor's
+    version: Version | None = None  # overrides the version comment, as `as --target-env` does
+
+
+class Settings(NamedTuple):
+    target: str | None
+    version: Version
+    version_is_assumed: bool
+    options: frozenset[str]
+    assemble_on_save: bool
+    preserve_numeric_ids: bool
+
+
+def problem_with(key: str, value: object) -> str | None:
+    if key not in KEYS:
+        return f"{quote(key)} is not a setting{did_you_mean(suggest(key, KEYS))}"
+    if not isinstance(value, KEYS[key]):
+        return f"`{key}` must be {'true or false' if KEYS[key] is bool else 'a string'}, not {quote(str(value))}"
+    if key == "target-env" and value not in TARGETS:
+        return f"{quote(str(value))} is not a target environment{did_you_mean(suggest(str(value), TARGETS))}"
+    return None
+
+
+def checked(values: Layer) -> tuple[Layer, list[str]]:
+    """The sound values, and what is wrong with the others."""
+    problems = {key: problem for key, value in values.items() if (problem := problem_with(key, value))}
+    return {key: value for key, value in values.items() if key not in problems}, list(problems.values())
+
+
+def resolve(configuration: Configuration, header: Header) -> tuple[Settings, list[Diagnostic]]:
+    """The settings in force for a text, and the problems of its header."""
+    diagnostics = list(header.diagnostics)
+    own: dict[str, object] = {"target-env": header.run_target} if header.run_target else {}
+    for key, text, span in header.directives:
+        value = {None: True, "true": True, "false": False}.get(text, text) if KEYS.get(key) is bool else text or ""
+        problem = (
+            "a file cannot set `out-dir`; set it in spirv-ls.toml" if key == "out-dir" else problem_with(key, value)
+        )
+        if problem:
+            diagnostics.append(Diagnostic(span, "invalid-setting", problem, Severity.WARNING))
+        else:
+            own[key] = value
+    values = {**configuration.defaults, **own, **configuration.flags}
+
+    target = str(values["target-env"]) if "target-env" in values else None
+    version = configuration.version or header.version or (TARGETS[target] if target else None)
+    if header.version and header.version != version:
+        message = f"`--target-env {target}` makes the module SPIR-V {version}, whatever this comment says"
+        diagnostics.append(Diagnostic(header.version_span, "version-comment", message, Severity.WARNING))
+    settings = Settings(
+        target,
+        version or LATEST,
+        version is None,
+        frozenset(option for option in VALIDATOR_OPTIONS if values.get(option)),
+        bool(values.get("assemble-on-save", True)),
+        bool(values.get("preserve-numeric-ids")),
+    )
+    return settings, diagnostics

@@ -1,0 +1,37 @@
+"""Findings, placed in the text."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from spirv_ls.syntax.scanner import Span
+from spirv_ls.syntax.source import Source
+from spirv_ls.syntax.statement import Finding, Severity, Statement
+
+
+class Diagnostic(NamedTuple):
+    span: Span
+    code: str
+    message: str
+    severity: Severity = Severity.ERROR
+    related: tuple[tuple[Span, str], ...] = ()
+
+
+def locate(findings: list[Finding], source: Source) -> list[Diagnostic]:
+    spans: dict[Statement, list[Span]] = {}
+
+    def span(statement: Statement, word: int) -> Span:
+        if statement not in spans:
+            spans[statement] = source.spans(statement)
+        return spans[statement][word]
+
+    return [
+        Diagnostic(
+            span(finding.statement, finding.word),
+            finding.code,
+            finding.message,
+            finding.severity,
+            tuple([(span(other.statement, other.word), other.message) for other in finding.related]),
+        )
+        for finding in findings
+    ]

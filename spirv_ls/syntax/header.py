@@ -1,0 +1,68 @@
+"""The comments above the first instruction: the version, `spirv-ls:` settings and lit's RUN lines."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from spirv_ls.spec.targets import LATEST, TARGETS, Version
+from spirv_ls.syntax.diagnostic import Diagnostic
+from spirv_ls.syntax.scanner import Span
+from spirv_ls.syntax.source import Source
+from spirv_ls.syntax.statement import Severity
+
+_BLANKS = r"[ \t\ufeff]*+"
+_VERSION = re.compile(_BLANKS + r"(;+[ \t]*version[ \t]*:[ \t]*([0-9]{1,3})\.([0-9]{1,3})(?![0-9]))", re.IGNORECASE)
+_DIRECTIVE = re.compile(_BLANKS + r";+[ \t]*spirv-ls[ \t]*:", re.IGNORECASE)
+_RUN_TARGET = re.compile(_BLANKS + r";+[ \t]*RUN:.*?--target-env[ =]+([\w.]+)")
+_SETTING = re.compile(r"([^\s=,]+)(?:[ \t]*=[ \t]*([^\s,]*))?")
+
+
+class Directive(NamedTuple):
+    key: str
+    value: str | None
+    span: Span
+
+
+class Header(NamedTuple):
+    version: Version | None = None
+    version_span: Span = Span(0, 0, 0, 0)
+    run_target: str | None = None
+    directives: tuple[Directive, ...] = ()
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+
+def header_end(source: Source) -> int:
+    """The first line that is not above every statement."""
+    return source.line_of(source.statements[0]) if source.statements else len(source.lines)
+
+
+def read_header(source: Source) -> Header:
+    exact: list[tuple[Version, Span]] = []
+    loose: list[tuple[Version, Span]] = []
+    directives: list[Directive] = []
+    diagnostics: list[Diagnostic] = []
+    run_target = None
+    for number, line in enumerate(source.lines[: header_end(source)]):
+        if found := _VERSION.match(line):
+            version, span = Version(int(found[2]), int(found[3])), Span(number, found.start(1), number, found.end(1))
+            if version in TARGETS.values():
+                (exact if found[1] == f"; Version: {version}" else loose).append((version, span))
+            elif re.match(r";+\s*Version", found[1]) and version.major == LATEST.major:
+                message = f"there is no SPIR-V {version}, so this comment is ignored; the latest is {LATEST}"
+                diagnostics.append(Diagnostic(span, "version-comment", message, Severity.WARNING))
+        elif found := _DIRECTIVE.match(line):
+            for setting in _SETTING.finditer(line, found.end()):
+                directives.append(
+                    Directive(setting[1], setting[2], Span(number, setting.start(), number, setting.end()))
+                )
+        elif run_target is None and (found := _RUN_TARGET.match(line)) and found[1] in TARGETS:
+            run_target = found[1]
+    header = Header(run_target=run_target, directives=tuple(directives))
+    if exact or loose:
+        version, span = (exact or loose)[0]
+        header = header._replace(version=version, version_span=span)
+        if not exact:
+            message = f"spirv-as ignores this comment unless it is written exactly `; Version: {version}`"
+            diagnostics.append(Diagnostic(span, "version-comment", message, Severity.WARNING))
+    return header._replace(diagnostics=tuple(diagnostics))

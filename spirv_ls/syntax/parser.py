@@ -1,0 +1,146 @@
+"""Groups words into statements, by the text alone.
+
+Text is taken in chunks. A chunk opens at a line that starts a statement whatever came before it, so parsing can
+start, and stop, at any chunk.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from spirv_ls.spec.model import Opcode
+from spirv_ls.syntax.scanner import Lines
+from spirv_ls.syntax.statement import Statement
+from spirv_ls.syntax.terminals import BARE, ID, ID_START, OPCODE_START, PLAIN_LINE
+
+
+class Parser:
+    def __init__(self, text: Lines, keys: list[int], opcodes: dict[str, Opcode]) -> None:
+        self._text = text
+        self._keys = keys
+        self._opcodes = opcodes
+        self.statements: list[Statement] = []
+        self.open_strings: list[int] = []  # lines
+        # The chunk being gathered, when it is more than one plain line.
+        self._words: list[str] = []
+        self._positions: list[int] = []
+        self._line_starts: list[int] = []
+
+    def parse(self, line: int, earliest_stop: int, can_stop: Callable[[int], bool]) -> int:
+        """Parse from the chunk at `line` up to a chunk at which `can_stop`, or the end. Return the line reached."""
+        lines, keys, opcodes, statements = self._text.lines, self._keys, self._opcodes, self.statements
+        is_plain, count = PLAIN_LINE.fullmatch, len(lines)
+        while line < count:
+            plain = is_plain(lines[line])
+            if plain is None or (self._words and self._words[-1] == "="):
+                row = self._text.row(line)
+                if row.words:
+                    opens_chunk = self._opens_chunk(row.words)
+                    if opens_chunk and line >= earliest_stop and can_stop(line):
+                        break
+                    self._gather(row.words, keys[line], opens_chunk)
+                if row.has_open_string:
+                    self.open_strings.append(row.next_line - 1)
+                line = row.next_line
+                continue
+            if line >= earliest_stop and can_stop(line):
+                break
+            if self._words:
+                self._end_chunk()
+            if plain.lastindex is None:
+                words = tuple(lines[line].split())
+            elif plain["string"]:
+                words = (*lines[line][: plain.start("string")].split(), plain["string"])
+            else:
+                words = tuple(lines[line][: plain.start("comment")].split())
+            result = words[0] if words[0][0] == "%" else None
+            op = opcodes.get(words[2] if result else words[0])
+            if op is not None and op.has_result is (result is None):
+                op = None
+            statements.append(Statement(words, op, result, keys[line], True))
+            line += 1
+        self._end_chunk()
+        return line
+
+    def _opens_chunk(self, row: list[str]) -> bool:
+        if OPCODE_START.match(row[0]):
+            return self._words[-1:] != ["="]
+        return row[0][0] == "%" and row[1:2] == ["="]
+
+    def _gather(self, row: list[str], key: int, opens_chunk: bool) -> None:
+        if opens_chunk:
+            self._end_chunk()
+        elif not self._words and self.statements:
+            continued = self.statements.pop()
+            self._append(list(continued.words), continued.position)
+        self._append(row, key)
+
+    def _append(self, row: list[str], key: int) -> None:
+        self._line_starts.append(len(self._words))
+        self._words += row
+        self._positions += range(key, key + len(row))
+
+    def _end_chunk(self) -> None:
+        words, line_starts = self._words, set(self._line_starts)
+        if not words:
+            return
+        starts = self._statement_starts(line_starts)
+        for start, end in zip(starts, [*starts[1:], len(words)], strict=True):
+            own = tuple(words[start:end])
+            breaks = tuple([index - start for index in range(start + 1, end) if index in line_starts])
+            op, result = self._head(own)
+            is_raw = own[0] == "OpUnknown" or any(word[0] == "!" for word in own)
+            self.statements.append(Statement(own, op, result, self._positions[start], start == 0, breaks, is_raw))
+        self._words, self._positions, self._line_starts = [], [], []
+
+    def _statement_starts(self, line_starts: set[int]) -> list[int]:
+        words, starts, index = self._words, [0], 0
+        while index < len(words):
+            if self._is_assignment(index):
+                head_end = index + (3 if self._completes_head(index + 2, line_starts) else 2)
+            elif OPCODE_START.match(words[index]):
+                # The operation is written without `Op`, but one written with it is still that operand.
+                is_operation = index >= 2 and words[index - 2] == "OpSpecConstantOp" and index not in line_starts
+                head_end = index if is_operation else index + 1
+            else:
+                head_end = self._broken_head_end(index, line_starts) if index in line_starts else index
+            if head_end > index > 0:
+                starts.append(index)
+            index = max(head_end, index + 1)
+        return starts
+
+    def _is_assignment(self, index: int) -> bool:
+        return self._words[index][0] == "%" and self._words[index + 1 : index + 2] == ["="]
+
+    def _completes_head(self, index: int, line_starts: set[int]) -> bool:
+        """Whether this word belongs to the `%name =` before it, rather than that being half typed."""
+        if index == len(self._words) or self._is_assignment(index):
+            return False
+        op = self._opcodes.get(self._words[index])
+        return index not in line_starts or op is None or op.has_result
+
+    def _broken_head_end(self, start: int, line_starts: set[int]) -> int:
+        """Past a botched `%name = OpName` at the start of a line, such as `%a=OpName`; else `start`."""
+        words, end = self._words, start + 1
+        while end < len(words) and end not in line_starts and not OPCODE_START.match(words[end]):
+            if self._is_assignment(end):
+                return start
+            end += 1
+        has_opcode = end < len(words) and end not in line_starts
+        if any("=" in word and '"' not in word for word in words[start:end]):
+            return end + has_opcode
+        op = self._opcodes.get(words[end]) if has_opcode else None
+        return end + 1 if op is not None and op.has_result and end == start + 1 else start
+
+    def _head(self, words: tuple[str, ...]) -> tuple[Opcode | None, str | None]:
+        first = words[0]
+        if OPCODE_START.match(first):
+            op = self._opcodes.get(first)
+            return (None if op is None or op.has_result else op), None
+        if words[1:2] != ("=",):
+            name = ID_START.match(first)
+            return None, name.group() if name else None
+        if not ID.fullmatch(first):
+            return None, first if first[0] == "%" else "%" + first if BARE.fullmatch(first) else None
+        op = self._opcodes.get(words[2]) if len(words) > 2 else None
+        return (op if op is not None and op.has_result else None), first

@@ -1,0 +1,81 @@
+"""Cuts lines into words."""
+
+from __future__ import annotations
+
+import io
+from typing import NamedTuple
+
+from spirv_ls.syntax.terminals import STRING, TOKEN, UNCLOSED
+
+
+class Span(NamedTuple):
+    """A stretch of text. Lines count from 0, and columns count code points from 0."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+class Row(NamedTuple):
+    """The words of a line, and of the further lines that its strings reach into."""
+
+    words: list[str]
+    spans: list[Span]
+    next_line: int
+    has_open_string: bool  # one that a later edit could close
+
+
+def split_lines(text: str) -> list[str]:
+    """Split at LF, CRLF and CR alone, keeping the line ends."""
+    return io.StringIO(text, newline="").readlines()
+
+
+class Lines:
+    """A text's lines. Every one but the last, which may be empty, has its line end."""
+
+    def __init__(self, text: str) -> None:
+        self.lines = split_lines(text)
+        if not text or text[-1] in "\r\n":
+            self.lines.append("")
+        # Marks the lines on which a string that comes from above would end, well-formed or not.
+        self._ends_string = _string_ends(self.lines)
+
+    def replace(self, first: int, end: int, lines: list[str]) -> None:
+        self.lines[first:end] = lines
+        self._ends_string[first:end] = _string_ends(lines)
+
+    def closing_line(self, line: int) -> int | None:
+        """Where a string that is open at the end of `line` closes, if it closes well-formed."""
+        found = self._ends_string.find(1, line + 1)
+        return found if found >= 0 and STRING.match('"' + self.lines[found]) else None
+
+    def row(self, line: int) -> Row:
+        words: list[str] = []
+        spans: list[Span] = []
+        text, column, has_open_string = self.lines[line], 0, False
+        while token := TOKEN.match(text, column):
+            kind, start, column = token.lastgroup, column, token.end()
+            if kind == "SPACE" or kind == "COMMENT":
+                continue
+            word, first_line = token.group(), line
+            if kind == "UNCLOSED":
+                closing = self.closing_line(line) if word[0] == '"' else None
+                if closing is None:
+                    has_open_string = word[0] == '"'
+                    words.append(word)
+                    spans.append(Span(line, start, line, start + len(word.rstrip("\r\n"))))
+                    break
+                text = self.lines[closing]
+                tail = STRING.match('"' + text)
+                assert tail is not None
+                column = tail.end() - 1
+                word = "".join([word, *self.lines[line + 1 : closing], text[:column]])
+                line = closing
+            words.append(word)
+            spans.append(Span(first_line, start, line, column))
+        return Row(words, spans, line + 1, has_open_string)
+
+
+def _string_ends(lines: list[str]) -> bytearray:
+    return bytearray(['"' in line and not UNCLOSED.match('"' + line) for line in lines])

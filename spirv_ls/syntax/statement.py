@@ -1,0 +1,73 @@
+"""Statements, and what is found wrong with them."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import Final, NamedTuple
+
+from spirv_ls.spec.model import Opcode
+
+# No scanned word starts so. Such a word is an id that stands for any id of one sort.
+STAND_IN: Final = "% "
+
+
+class Statement:
+    """The words from the start of one instruction to the start of the next. Only its place ever changes."""
+
+    __slots__ = ("has_raw_words", "line_starts", "op", "opens_chunk", "position", "result", "words")
+
+    def __init__(
+        self,
+        words: tuple[str, ...],
+        op: Opcode | None,
+        result: str | None,
+        position: int,
+        opens_chunk: bool = False,
+        line_starts: tuple[int, ...] = (),
+        has_raw_words: bool = False,
+    ) -> None:
+        self.words = words
+        self.op = op  # None unless it starts with a known opcode, after `%result =` if that has a result
+        self.result = result  # set even when the statement is broken
+        self.position = position  # orders statements; `Source` knows its line
+        self.opens_chunk = opens_chunk  # parsing can start afresh here
+        self.line_starts = line_starts  # the words, after the first, that start a line
+        self.has_raw_words = has_raw_words  # `!` or `OpUnknown`
+
+    @property
+    def opcode_index(self) -> int:
+        return 2 if self.words[1:2] == ("=",) else 0
+
+    @property
+    def result_type(self) -> str | None:
+        """The word in the result type's place."""
+        return self.words[3] if self.op is not None and self.op.has_type and len(self.words) > 3 else None
+
+    def __repr__(self) -> str:
+        return f"<{' '.join(self.words)}>"
+
+
+def position_of(statement: Statement) -> int:
+    return statement.position
+
+
+class Severity(IntEnum):
+    ERROR = 1
+    WARNING = 2
+
+
+class Related(NamedTuple):
+    statement: Statement
+    word: int
+    message: str
+
+
+class Finding(NamedTuple):
+    """A problem at a word. It holds no line number, so edits elsewhere leave it true."""
+
+    statement: Statement
+    word: int
+    code: str
+    message: str
+    severity: Severity = Severity.ERROR
+    related: tuple[Related, ...] = ()
