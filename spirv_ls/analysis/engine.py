@@ -1,0 +1,148 @@
+"""Records what each task reads, and wakes the readers of what changes. Knows nothing of SPIR-V.
+
+An input is any key that is `read` and announced as `changed`; it need not exist, so a failed look-up is recorded like
+any other. A query is a memoised function of inputs and other queries, and wakes its readers only if its value changes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from typing import Any, Generic, TypeVar
+
+Key = TypeVar("Key", bound=Hashable)
+Task = TypeVar("Task", bound=Hashable)
+Value = TypeVar("Value")
+
+
+class _Cell:
+    __slots__ = ("compute", "key", "readers", "value")
+
+    def __init__(self, key: Hashable, compute: Callable[[Any], Any] | None) -> None:
+        self.key = key
+        self.compute = compute
+        self.value: Any = None
+        self.readers: set[Any] = set()  # tasks, and the cells of queries
+
+
+class Engine(Generic[Task]):
+    def __init__(self, records: bool) -> None:
+        self.pending: dict[Task, None] = {}  # an ordered set
+        self._records = records
+        self._cells: dict[Hashable, _Cell] = {}
+        self._reads: dict[Task | _Cell, list[_Cell]] = {}
+        self._stale: dict[_Cell, None] = {}
+        self._unread: list[_Cell] = []
+        self._reader: Task | _Cell | None = None
+        self._reading: list[_Cell] = []
+
+    @property
+    def is_idle(self) -> bool:
+        return not self.pending and not self._stale
+
+    @property
+    def size(self) -> int:
+        """How many things are remembered."""
+        return len(self._cells) + len(self._reads)
+
+    def read(self, key: Hashable) -> None:
+        if self._reader is not None:
+            cell = self._cells.get(key)
+            if cell is None:
+                cell = self._cells[key] = _Cell(key, None)
+            cell.readers.add(self._reader)
+            self._reading.append(cell)
+
+    def query(self, key: Key, compute: Callable[[Key], Value]) -> Value:
+        """`compute(key)`. A key always comes with the same function, and a query never reaches itself."""
+        cell = self._cells.get(key)
+        if cell is None:
+            cell = _Cell(key, compute)
+            cell.value = self._record(cell, compute, key)
+            self._cells[key] = cell
+            if self._reader is None and self._records:
+                self._unread.append(cell)
+        elif cell in self._stale:
+            self._refresh(cell)
+        if self._reader is not None:
+            cell.readers.add(self._reader)
+            self._reading.append(cell)
+        value: Value = cell.value
+        return value
+
+    def changed(self, key: Hashable) -> None:
+        cell = self._cells.get(key)
+        if cell is not None:
+            self._wake_readers(cell)
+
+    def forget(self, task: Task) -> None:
+        self.pending.pop(task, None)
+        self._release(task)
+
+    def work(self, run: Callable[[Task], None], steps: int) -> None:
+        """Take up to `steps` steps. Queries are brought up to date first, so that a task sees only settled values."""
+        stale, pending = self._stale, self.pending
+        for _ in range(steps):
+            if stale:
+                cell = stale.popitem()[0]
+                if cell.readers:
+                    self._refresh(cell)
+                else:
+                    self._drop(cell)
+            elif pending:
+                task = pending.popitem()[0]
+                self._record(task, run, task)
+            else:
+                break
+        # Not before: the statement that replaces an edited one mostly reads the same things.
+        while self._unread and self.is_idle:
+            cell = self._unread.pop()
+            if not cell.readers:
+                self._drop(cell)
+
+    def _record(self, reader: Task | _Cell, function: Callable[[Any], Value], argument: object) -> Value:
+        if not self._records:
+            return function(argument)
+        if reader in self._reads:
+            self._release(reader)
+        outer, outer_reading = self._reader, self._reading
+        self._reader = reader
+        self._reading = self._reads[reader] = []
+        try:
+            return function(argument)
+        finally:
+            self._reader, self._reading = outer, outer_reading
+
+    def _refresh(self, cell: _Cell) -> None:
+        assert cell.compute is not None
+        self._stale.pop(cell, None)
+        try:
+            value = self._record(cell, cell.compute, cell.key)
+        except Exception:
+            # Its readers ask again, and so meet the exception where it can be reported.
+            self._drop(cell)
+            self._wake_readers(cell)
+            if self._reader is not None:
+                raise
+            return
+        if value != cell.value:
+            cell.value = value
+            self._wake_readers(cell)
+
+    def _wake_readers(self, cell: _Cell) -> None:
+        for reader in cell.readers:
+            if type(reader) is _Cell:
+                self._stale[reader] = None
+            else:
+                self.pending[reader] = None
+
+    def _release(self, reader: Task | _Cell) -> None:
+        for cell in self._reads.pop(reader, ()):
+            cell.readers.discard(reader)
+            if not cell.readers:
+                self._unread.append(cell)
+
+    def _drop(self, cell: _Cell) -> None:
+        if self._cells.get(cell.key) is cell:
+            del self._cells[cell.key]
+        self._stale.pop(cell, None)
+        self._release(cell)

@@ -1,0 +1,133 @@
+"""What an instruction uses is enabled by the module's capabilities, extensions and version."""
+
+from __future__ import annotations
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.rules.registry import general_rule, rule
+from spirv_ls.spec.model import ALWAYS, Enumerant, Form, Needs
+from spirv_ls.spec.targets import Version
+from spirv_ls.syntax.instruction import Instruction, Operand
+from spirv_ls.syntax.literals import parse_string
+from spirv_ls.syntax.wording import one_of, quote
+
+_STORAGE_16 = ("StorageBuffer16BitAccess", "StoragePushConstant16", "StorageInputOutput16")
+_STORAGE_8 = ("StorageBuffer8BitAccess", "StoragePushConstant8")
+
+# What lets a scalar type be declared. The first capability is the one to suggest.
+_INT_WIDTHS = {
+    8: ("Int8", *_STORAGE_8, "WorkgroupMemoryExplicitLayout8BitAccessKHR"),
+    16: ("Int16", *_STORAGE_16, "WorkgroupMemoryExplicitLayout16BitAccessKHR"),
+    64: ("Int64",),
+    4: ("Int4TypeINTEL",),
+}
+_FLOAT_WIDTHS = {
+    16: ("Float16", "Float16Buffer", *_STORAGE_16, "WorkgroupMemoryExplicitLayout16BitAccessKHR"),
+    64: ("Float64",),
+}
+_AMD_WIDTHS = {
+    "OpTypeInt": ("SPV_AMD_gpu_shader_int16",),
+    "OpTypeFloat": ("SPV_AMD_gpu_shader_half_float", "SPV_AMD_gpu_shader_half_float_fetch"),
+}
+
+# Compilers declare these members of gl_PerVertex whether or not a shader touches them.
+_FREELY_DECLARED_BUILT_INS = ("PointSize", "ClipDistance", "CullDistance")
+_AMD_GROUP_OPERATIONS = ("Reduce", "InclusiveScan", "ExclusiveScan")
+
+
+@general_rule("missing-capability")
+def enabled(cx: Context, inst: Instruction) -> None:
+    if inst.op.needs is not ALWAYS and not _opcode_is_enabled(cx, inst):
+        return  # its operands mostly need the same thing
+    for operand in inst.written:
+        for enumerant in operand.enumerants:
+            if enumerant.needs is not ALWAYS and (enumerant.value or operand.slot.kind.form is not Form.MASK):
+                _check_enumerant(cx, inst, operand, enumerant)
+        if inst.inner is not None and operand.slot.kind.form is Form.EXTENDED_INSTRUCTION:
+            _has_capability(cx, operand, operand.text, inst.inner.needs.capabilities)
+
+
+def _opcode_is_enabled(cx: Context, inst: Instruction) -> bool:
+    needs = inst.op.needs
+    if inst.op.name.endswith("NonUniformAMD") and cx.facts.has_extension("SPV_AMD_shader_ballot"):
+        return True
+    if not _has_capability(cx, None, inst.name, needs.capabilities):
+        return False
+    # A capability brings its instructions with it, and its own version and extension are checked where it is declared.
+    is_brought = needs.capabilities and needs.last_version is None and inst.op.name != "OpTerminateInvocation"
+    return bool(is_brought) or _is_available(cx, None, inst.name, needs)
+
+
+def _check_enumerant(cx: Context, inst: Instruction, operand: Operand, enumerant: Enumerant) -> None:
+    kind = operand.slot.kind.name
+    name = operand.text if len(operand.enumerants) == 1 and "|" not in operand.text else enumerant.name
+    if kind == "BuiltIn" and enumerant.name in _FREELY_DECLARED_BUILT_INS:
+        return
+    if enumerant.name in _AMD_GROUP_OPERATIONS and cx.facts.has_extension("SPV_AMD_shader_ballot"):
+        return
+    # What a capability lists are the capabilities that it implies.
+    if kind == "Capability" or _has_capability(cx, operand, name, enumerant.needs.capabilities):
+        needs = enumerant.needs
+        if needs.first_version is not None or needs.extensions:
+            _is_available(cx, operand, name, needs)
+
+
+def _has_capability(cx: Context, at: Operand | None, name: str, capabilities: tuple[str, ...]) -> bool:
+    if not capabilities or cx.facts.has_capability(*capabilities):
+        return True
+    known = cx.facts.grammar.kinds["Capability"].enumerants
+    names = list(dict.fromkeys(known[capability].name for capability in capabilities))
+    cx.error(at, f"{quote(name)} needs the capability {one_of(names)}", code="missing-capability")
+    return False
+
+
+def _is_available(cx: Context, at: Operand | None, name: str, needs: Needs) -> bool:
+    settings = cx.facts.settings
+    version, first, last = settings.version, needs.first_version, needs.last_version
+    if last is not None and version > last:
+        why = f"the module is {version}"
+        if settings.version_is_assumed:
+            why = f"with no version given, {version} is assumed; start the file with `; Version: {last}`"
+        cx.error(at, f"{quote(name)} was removed after SPIR-V {last}, and {why}", code="version-too-new")
+    elif needs.in_core(version) or cx.facts.has_extension(*needs.extensions):
+        return True
+    elif needs.extensions:
+        alternative = f", or SPIR-V {first} (the module is {version})" if first else ""
+        message = f"{quote(name)} needs the extension {one_of(needs.extensions)}{alternative}"
+        cx.error(at, message, code="missing-extension")
+    elif first is None:
+        cx.error(at, f"{quote(name)} is reserved: no version of SPIR-V has it", code="version-too-old")
+    else:
+        cx.error(at, f"{quote(name)} needs SPIR-V {first}, but the module is {version}", code="version-too-old")
+    return False
+
+
+@rule("missing-capability", "OpTypeInt OpTypeFloat")
+def scalar_width(cx: Context, inst: Instruction) -> None:
+    width, is_int = inst.operands[0], inst.op.name == "OpTypeInt"
+    if not is_int and len(inst.operands) > 1:
+        return  # the encoding names its own capability
+    capabilities = (_INT_WIDTHS if is_int else _FLOAT_WIDTHS).get(width.number)
+    if capabilities is None or cx.facts.has_capability(*capabilities):
+        return
+    if is_int and cx.facts.has_capability("ArbitraryPrecisionIntegersALTERA"):
+        return
+    if width.number != 16 or not cx.facts.has_extension(*_AMD_WIDTHS[inst.op.name]):
+        cx.error(
+            width, f"{width.number}-bit {'integers' if is_int else 'floats'} need the capability `{capabilities[0]}`"
+        )
+
+
+@rule("missing-capability", "OpTypeVector")
+def vector_size(cx: Context, inst: Instruction) -> None:
+    size = inst.operands[1]
+    if size.number > 4 or size.number == 1:
+        enabling = ("Vector16",) * (size.number in (8, 16)) + ("LongVectorEXT",)
+        if not cx.facts.has_capability(*enabling, "VectorAnyINTEL"):
+            cx.error(size, f"vectors of {size.number} components need the capability {one_of(enabling)}")
+
+
+@rule("missing-extension", "OpExtInstImport")
+def non_semantic_import(cx: Context, inst: Instruction) -> None:
+    name = parse_string(inst.operands[0].text)
+    if name.startswith("NonSemantic."):
+        _is_available(cx, inst.operands[0], name, Needs((), ("SPV_KHR_non_semantic_info",), Version(1, 6), None))

@@ -1,0 +1,171 @@
+"""Types in instructions that build composites and take them apart."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.types import Type, Unknown, counts_agree
+from spirv_ls.rules import patterns as p
+from spirv_ls.rules.patterns import Pattern, expect, expect_result, expect_result_type, expect_type, shape, signature
+from spirv_ls.rules.registry import rule
+from spirv_ls.syntax.instruction import Instruction, Operand
+from spirv_ls.syntax.wording import plural, quote
+
+CODE = "composite-type"
+
+_UNDEFINED_COMPONENT = 0xFFFFFFFF
+_COMPOSITE = shape("a composite", lambda t: t.is_composite)
+_VECTOR_OF_RESULT = Pattern("a vector of its result type `{}`", lambda found, r: found.is_vector and found.element is r)
+_VECTOR_LIKE_RESULT = p.VECTOR & p.SAME_COMPONENT
+_TRANSPOSED = Pattern(
+    "the transpose of its result type `{}`",
+    lambda found, r: counts_agree(found.count, r.element.count) and counts_agree(found.element.count, r.count),
+)
+
+signature(CODE, "OpVectorExtractDynamic", shape("a scalar", lambda t: not t.is_composite), _VECTOR_OF_RESULT, p.INT)
+signature(CODE, "OpVectorInsertDynamic", p.VECTOR, p.SAME_HERE, p.COMPONENT, p.INT)
+signature(CODE, "OpCopyObject", shape("a value", lambda t: not t.is_void), p.SAME_HERE)
+signature(CODE, "OpTranspose", p.FLOAT_MATRIX, p.FLOAT_MATRIX & p.SAME_COMPONENT & _TRANSPOSED)
+signature(CODE, "OpConstantTrue OpConstantFalse OpSpecConstantTrue OpSpecConstantFalse", p.BOOL)
+
+
+def part_name(composite: Type) -> str:
+    if composite.is_struct or composite.is_matrix:
+        return "member" if composite.is_struct else "column"
+    return "element" if composite.is_array else "component"
+
+
+def step_into(cx: Context, composite: Type, index: Operand, value: int | None) -> Type:
+    """The part that one index selects. A value, where one is given, must be in range."""
+    if not composite.is_composite:
+        cx.fail(index, f"one index too many: the others already reach `{composite}`, which has no parts")
+    count = composite.count
+    if value is not None and count is not None and not 0 <= value < count:
+        shown = f"{quote(index.text)} is {value}, which" if index.is_id else f"index {value}"
+        cx.fail(index, f"{shown} is out of range: `{composite}` has {plural(count, part_name(composite))}")
+    if composite.op == "OpTypeTensorARM":
+        raise Unknown  # its parts are tensors of lower rank, which need not be declared
+    return composite.part(value or 0) if composite.is_struct else composite.element
+
+
+def _selected(cx: Context, inst: Instruction, composite: Type, indices: list[Operand]) -> Type:
+    if not indices:
+        cx.fail(None, f"`{inst.name}` needs at least one index")
+    for index in indices:
+        composite = step_into(cx, composite, index, index.number)
+    return composite
+
+
+@rule(CODE, "OpCompositeExtract")
+def extract(cx: Context, inst: Instruction) -> None:
+    composite, *indices = inst.operands
+    selected = _selected(cx, inst, expect(cx, composite, _COMPOSITE), indices)
+    expect_result_type(cx, inst, selected, "the part that it selects, {}")
+
+
+@rule(CODE, "OpCompositeInsert")
+def insert(cx: Context, inst: Instruction) -> None:
+    part, composite, *indices = inst.operands
+    found = expect(cx, composite, _COMPOSITE)
+    expect_result_type(cx, inst, found, "the type of its composite, {}")
+    expect_type(cx, part, _selected(cx, inst, found, indices), "an object like the part that it replaces, {}")
+
+
+@rule(CODE, "OpCompositeConstruct OpConstantComposite OpSpecConstantComposite")
+def construct(cx: Context, inst: Instruction) -> None:
+    result, parts = expect_result(cx, inst, _COMPOSITE), inst.operands
+    if result.op == "OpTypeTensorARM":
+        return
+    if result.is_vector and inst.op.name == "OpCompositeConstruct":
+        _concatenate(cx, inst, result)
+        return
+    count = 1 if result.is_cooperative_matrix else result.count
+    may_continue = count is not None and len(parts) < count and cx.facts.has_capability("LongCompositesINTEL")
+    if not counts_agree(count, len(parts)) and not may_continue:
+        _wrong_count(cx, inst, result, len(parts))
+        return
+    for number, part in enumerate(parts):
+        with suppress(Unknown):
+            wanted = result.part(number) if result.is_struct else result.element
+            role = f"member {number}" if result.is_struct else f"each {part_name(result)}"
+            expect_type(cx, part, wanted, f"{{}} for {role} of `{result}`")
+
+
+def _concatenate(cx: Context, inst: Instruction, result: Type) -> None:
+    counts = []
+    for part in inst.operands:
+        with suppress(Unknown):
+            found = cx.type_of(part)
+            if (found.element if found.is_vector else found) is result.element:
+                counts.append(found.count)
+            else:
+                cx.mismatch(part, f"`{result.element}` scalars or vectors to build `{result}`", result.element)
+    total = sum(count or 0 for count in counts)
+    if len(counts) == len(inst.operands) and None not in counts and not counts_agree(result.count, total):
+        _wrong_count(cx, inst, result, total)
+    elif len(counts) == len(inst.operands) == 1 and not _may_be_short(cx, result):
+        cx.error(inst.operands[0], f"`{inst.name}` builds a vector from at least two parts; use `OpCopyObject`")
+
+
+def _may_be_short(cx: Context, vector: Type) -> bool:
+    return vector.op != "OpTypeVector" or cx.facts.has_capability("LongVectorEXT", "VectorAnyINTEL")
+
+
+def _wrong_count(cx: Context, inst: Instruction, result: Type, given: int) -> None:
+    if all(cx.facts.is_defined(part.text) for part in inst.operands):
+        count = plural(result.count or 1, part_name(result))
+        cx.error(inst.result_type, f"`{inst.name}` needs {count} for `{result}`, but has {given}")
+
+
+@rule(CODE, "OpCompositeConstructReplicateEXT OpConstantCompositeReplicateEXT OpSpecConstantCompositeReplicateEXT")
+def replicate(cx: Context, inst: Instruction) -> None:
+    result = expect_result(cx, inst, _COMPOSITE)
+    if result.op != "OpTypeTensorARM":
+        for number in range(len(result.operands) if result.is_struct else 1):
+            expect_type(cx, inst.operands[0], result.part(number), f"{{}} to fill `{result}`")
+
+
+@rule(CODE, "OpVectorShuffle")
+def shuffle(cx: Context, inst: Instruction) -> None:
+    first, second = p.check_signature(cx, inst, p.VECTOR, (_VECTOR_LIKE_RESULT, _VECTOR_LIKE_RESULT))
+    selectors = inst.operands[2:]
+    if not counts_agree(cx.result_type.count, len(selectors)):
+        indices = plural(cx.result_type.count or 0, "index")
+        cx.error(inst.result_type, f"`{inst.name}` needs {indices} for `{cx.result_type}`, but has {len(selectors)}")
+    if first.count is not None and second.count is not None:
+        available = first.count + second.count
+        for selector in selectors:
+            if available <= selector.number != _UNDEFINED_COMPONENT:
+                cx.error(
+                    selector, f"index {selector.number} is out of range: the two vectors have {available} components"
+                )
+
+
+@rule(CODE, "OpCopyLogical")
+def copy_logical(cx: Context, inst: Instruction) -> None:
+    operand = inst.operands[0]
+    result, found = cx.result_type, cx.type_of(operand)
+    if found is result:
+        cx.error(operand, f"`{inst.name}` changes the type, but {quote(operand.text)} is already `{result}`")
+    elif not match_logically(found, result):
+        cx.mismatch(operand, f"an operand with the same members and lengths as its result type `{result}`", result)
+
+
+def match_logically(first: Type, second: Type) -> bool:
+    """Whether two types differ in nothing but the declarations of their arrays and structs."""
+    waiting, seen = [(first, second)], {(first.name, second.name)}
+    while waiting:
+        left, right = waiting.pop()
+        if left is right:
+            continue
+        if left.op != right.op or left.op not in ("OpTypeArray", "OpTypeStruct"):
+            return False
+        if not counts_agree(left.count, right.count):
+            return False
+        for number in range(len(left.operands) if left.is_struct else 1):
+            pair = left.part(number), right.part(number)
+            if (pair[0].name, pair[1].name) not in seen:
+                seen.add((pair[0].name, pair[1].name))
+                waiting.append(pair)
+    return True

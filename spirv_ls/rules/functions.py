@@ -1,0 +1,98 @@
+"""Types in functions, their parameters, calls and returns."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from contextlib import suppress
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.types import Type, Unknown
+from spirv_ls.rules.composites import match_logically
+from spirv_ls.rules.patterns import expect_result_type, expect_type
+from spirv_ls.rules.registry import rule
+from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.statement import Related, Statement, position_of
+from spirv_ls.syntax.wording import plural, quote
+
+CODE = "call-type"
+
+
+def _function_type(cx: Context, function: Statement | None) -> Type:
+    """The type of a function whose own declaration agrees with it."""
+    found = cx.facts.type_named(function.words[5]) if function is not None and len(function.words) > 5 else None
+    if (
+        function is None
+        or found is None
+        or found.op != "OpTypeFunction"
+        or found.operands[0].text != function.result_type
+    ):
+        raise Unknown
+    return found
+
+
+@rule(CODE, "OpFunction")
+def function(cx: Context, inst: Instruction) -> None:
+    operand = inst.operands[1]
+    found = cx.type_named(operand)
+    if found.op != "OpTypeFunction":
+        cx.fail(operand, f"`{inst.name}` needs a function type, but {cx.describe(operand)}", *cx.defined(operand))
+    expect_result_type(cx, inst, found.part(0), f"{{}}, which {quote(operand.text)} returns")
+    wanted, given = len(found.operands) - 1, len(cx.facts.parameters_of(cx.statement))
+    if given != wanted:
+        message = f"{quote(operand.text)} has {plural(wanted, 'parameter')}, but the function declares {given}"
+        # spirv-val lets a function leave parameters out.
+        (cx.error if given > wanted else cx.warning)(operand, message, *cx.defined(operand))
+
+
+@rule(CODE, "OpFunctionParameter")
+def parameter(cx: Context, inst: Instruction) -> None:
+    owner = cx.facts.function_around(cx.statement)
+    found = _function_type(cx, owner)
+    parameters = cx.facts.parameters_of(owner) if owner else []
+    if len(parameters) == len(found.operands) - 1:
+        number = bisect_left(parameters, cx.statement.position, key=position_of) + 1
+        expect_result_type(cx, inst, found.part(number), f"{{}}, which is parameter {number} of {quote(found.name)}")
+
+
+@rule(CODE, "OpFunctionCall")
+def call(cx: Context, inst: Instruction) -> None:
+    callee, *arguments = inst.operands
+    if cx.facts.opcode_of(callee.text) not in (None, "OpFunction"):
+        cx.fail(callee, f"`{inst.name}` needs a function, but {cx.describe(callee)}", *cx.defined(callee))
+    found, name = _function_type(cx, cx.facts.definition(callee.text)), quote(callee.text)
+    with suppress(Unknown):
+        expect_result_type(cx, inst, found.part(0), f"{{}}, which {name} returns")
+    wanted = len(found.operands) - 1
+    if len(arguments) != wanted:
+        if all(cx.facts.is_defined(argument.text) for argument in arguments):
+            at = arguments[wanted] if len(arguments) > wanted else callee
+            cx.error(
+                at, f"{name} takes {plural(wanted, 'argument')}, but is given {len(arguments)}", *cx.defined(callee)
+            )
+        return
+    for number, argument in enumerate(arguments, 1):
+        with suppress(Unknown):
+            given, parameter_type = cx.type_of(argument), found.part(number)
+            if given is not parameter_type and not _is_legalized_later(cx, given, parameter_type):
+                expect_type(cx, argument, parameter_type, f"{{}} for argument {number} of {name}")
+
+
+def _is_legalized_later(cx: Context, given: Type, wanted: Type) -> bool:
+    are_pointers = given.is_typed_pointer and wanted.is_typed_pointer
+    is_allowed = are_pointers and "before-hlsl-legalization" in cx.facts.settings.options
+    return is_allowed and match_logically(given.pointee, wanted.pointee)
+
+
+@rule(CODE, "OpReturn OpReturnValue")
+def returned_value(cx: Context, inst: Instruction) -> None:
+    owner = cx.facts.function_around(cx.statement)
+    returned = _function_type(cx, owner).part(0)
+    assert owner is not None
+    name, declared = quote(owner.words[0]), Related(owner, 3, "the return type is declared here")
+    if inst.op.name == "OpReturn":
+        if not returned.is_void:
+            cx.error(None, f"{name} returns `{returned}`: use `OpReturnValue`", declared)
+    elif returned.is_void:
+        cx.error(inst.operands[0], f"{name} returns nothing: use `OpReturn`", declared)
+    else:
+        expect_type(cx, inst.operands[0], returned, f"{{}}, which {name} returns")

@@ -1,0 +1,37 @@
+"""Every id is defined, once."""
+
+from __future__ import annotations
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.binary.encoder import duplicate_definition
+from spirv_ls.rules.registry import general_rule
+from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.statement import STAND_IN
+from spirv_ls.syntax.wording import quote
+
+
+@general_rule("undefined-id")
+def undefined_id(cx: Context, inst: Instruction) -> None:
+    for operand in inst.written:
+        if operand.is_id and not cx.facts.is_defined(operand.text):
+            cx.error(operand, f"{quote(operand.text)} is not defined")
+
+
+@general_rule("duplicate-id")
+def duplicate_id(cx: Context, inst: Instruction) -> None:
+    name = inst.statement.result
+    if name is None or name.startswith(STAND_IN) or inst.statement.op is None:
+        return
+    definitions = cx.facts.definitions(name)
+    if len(definitions) > 1:
+        # A broken line that names an id is more often a stray use than a rival definition.
+        first = next(found for found in definitions if found.op is not None)
+        if first is not cx.statement:
+            finding = duplicate_definition(cx.statement, first)
+            cx.error(finding.word, finding.message, *finding.related)
+
+
+@general_rule("not-a-type")
+def result_type_is_a_type(cx: Context, inst: Instruction) -> None:
+    if inst.op.has_type and inst.written and inst.result_type.is_id:
+        cx.type_named(inst.result_type)

@@ -1,0 +1,58 @@
+"""Types in comparisons and logical instructions."""
+
+from __future__ import annotations
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.rules import patterns as p
+from spirv_ls.rules.patterns import check_signature, expect, expect_type, shape, signature
+from spirv_ls.rules.registry import rule
+from spirv_ls.spec.targets import Version
+from spirv_ls.syntax.instruction import Instruction
+
+CODE = "logic-type"
+
+_FLOATS = p.FLOATS & p.SAME_COUNT
+_INTS = p.INTS & p.SAME_COUNT
+_ORDERINGS = ("LessThan", "GreaterThan", "LessThanEqual", "GreaterThanEqual")
+
+signature(CODE, "OpAny OpAll", p.BOOL, shape("a `bool` vector", lambda t: t.is_vector and t.component.is_bool))
+signature(CODE, "OpIsNan OpIsInf OpIsFinite OpIsNormal OpSignBitSet", p.BOOLS, _FLOATS)
+signature(CODE, "OpLogicalEqual OpLogicalNotEqual OpLogicalOr OpLogicalAnd OpLogicalNot", p.BOOLS, p.SAME, p.SAME)
+
+
+@rule(CODE, " ".join(f"OpF{way}{test}" for way in ("Ord", "Unord") for test in ("Equal", "NotEqual", *_ORDERINGS)))
+@rule(CODE, "OpLessOrGreater OpOrdered OpUnordered")
+def float_comparison(cx: Context, inst: Instruction) -> None:
+    left, _ = check_signature(cx, inst, p.BOOLS, (_FLOATS, _FLOATS))
+    expect_type(cx, inst.operands[1], left, "a second operand like its first, {}")
+
+
+@rule(CODE, " ".join(["OpIEqual OpINotEqual", *(f"Op{sign}{test}" for sign in "US" for test in _ORDERINGS)]))
+def integer_comparison(cx: Context, inst: Instruction) -> None:
+    left, right = check_signature(cx, inst, p.BOOLS, (_INTS, _INTS))
+    if left.component.width != right.component.width:
+        cx.mismatch(inst.operands[1], f"a second operand as wide as its first, `{left}`")
+
+
+@rule(CODE, "OpSelect")
+def select(cx: Context, inst: Instruction) -> None:
+    condition, *objects = inst.operands
+    result, facts = cx.result_type, cx.facts
+    takes_composites = facts.settings.version >= Version(1, 4)
+    is_handle = result.op in ("OpTypeImage", "OpTypeSampler", "OpTypeSampledImage")
+    is_bindless = is_handle and facts.has_capability("BindlessTextureNV")
+    if result.is_composite and not result.is_vector and not takes_composites:
+        cx.mismatch(inst.result_type, "SPIR-V 1.4 to choose between composites other than vectors")
+    elif not (result.is_scalar or result.is_pointer or result.is_composite or is_bindless):
+        cx.mismatch(inst.result_type, "to give a scalar, a pointer or a composite")
+    if cx.findings:
+        return
+    first, second = (facts.type_of(operand.text) for operand in objects)
+    if first is not None and first is second:
+        p.expect_result_type(cx, inst, first, "the type of its objects, {}")
+        result = first
+    for operand in objects:
+        expect_type(cx, operand, result, "objects of its result type {}")
+    found = expect(cx, condition, p.BOOLS)
+    if found.is_vector or (result.is_vector and not takes_composites):
+        expect(cx, condition, p.SAME_COUNT, result)
