@@ -1,0 +1,3 @@
+from spirv_ls.cli.main import main
+
+main()

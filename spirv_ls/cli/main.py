@@ -1,0 +1,96 @@
+"""Arguments, and the process's start and end."""
+
+from __future__ import annotations
+
+import argparse
+import gc
+import io
+import os
+import sys
+from typing import NoReturn
+
+from spirv_ls import __version__
+from spirv_ls.settings import VALIDATOR_OPTIONS, problem_with
+
+
+def main() -> NoReturn:
+    gc.disable()  # it costs more than parsing; each command collects when that is cheap
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = 130
+    except BrokenPipeError:
+        status = 141
+    # Freeing a large module object by object would take a tenth as long as checking it.
+    os._exit(status)
+
+
+def run(arguments: list[str]) -> int:
+    parser = _parser()
+    options = parser.parse_args(arguments)
+    # Each command imports only what it needs: the protocol alone takes a quarter of a second.
+    if options.command == "check":
+        from spirv_ls.cli.check import check
+
+        return check(options)
+    if options.command == "as":
+        from spirv_ls.cli.assemble import assemble_files
+
+        return assemble_files(options)
+    if not options.stdio and sys.stdin.isatty():
+        print(
+            "spirv-ls: waiting for an editor on standard input; `spirv-ls --help` lists the commands", file=sys.stderr
+        )
+    from spirv_ls.server.main import serve
+
+    return serve()
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="spirv-ls",
+        description="Tools for SPIR-V assembly. With no command, runs the language server.",
+        epilog="Exit status: 0 fine, 1 errors in the input, 2 wrong usage or a path that cannot be read or written.",
+    )
+    parser.add_argument("--version", action="version", version=f"spirv-ls {__version__}")
+    parser.add_argument("--stdio", action="store_true", help="run the language server on standard input and output")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    check = _command(commands, "check", "report every problem in each file")
+    _add_target(check, "the environment whose rules apply; a `; Version:` comment stays in force")
+    check.add_argument("--format", choices=("text", "json", "github"), default="text")
+    relaxations = check.add_argument_group("validator options, as in spirv-val")
+    for option in VALIDATOR_OPTIONS:
+        relaxations.add_argument(f"--{option}", action="store_true", default=None)
+
+    assemble = _command(commands, "as", "assemble each file, by default to NAME.spv beside it, without validating")
+    _add_target(assemble, "the environment whose SPIR-V version is written, whatever a `; Version:` comment says")
+    destination = assemble.add_mutually_exclusive_group()
+    destination.add_argument("-o", dest="output", metavar="FILE", help="write here; - is standard output")
+    destination.add_argument("--out-dir", metavar="DIR", help="write under this folder, mirroring subfolders")
+    assemble.add_argument(
+        "--preserve-numeric-ids", action="store_true", default=None, help="keep the number of each %%N"
+    )
+    return parser
+
+
+def _command(
+    commands: argparse._SubParsersAction[argparse.ArgumentParser], name: str, job: str
+) -> argparse.ArgumentParser:
+    command = commands.add_parser(name, help=job, description=job[0].upper() + job[1:] + ".", allow_abbrev=False)
+    command.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder to search, or - for standard input")
+    return command
+
+
+def _add_target(command: argparse.ArgumentParser, meaning: str) -> None:
+    def target(name: str) -> str:
+        if problem := problem_with("target-env", name):
+            raise argparse.ArgumentTypeError(problem)
+        return name
+
+    command.add_argument(
+        "--target-env", type=target, metavar="ENV", help=f"such as vulkan1.3, spv1.6 or opencl2.2: {meaning}"
+    )

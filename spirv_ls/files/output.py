@@ -1,0 +1,94 @@
+"""Writes binaries: atomically, and never over the only copy of one that spirv-ls did not make."""
+
+from __future__ import annotations
+
+import errno
+import hashlib
+import os
+import shutil
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """Write where the user said. A link is written through, and a device or pipe is written into."""
+    if path.exists() and not path.is_file():
+        path.write_bytes(data)
+    else:
+        _replace(Path(os.path.realpath(path)), data)
+
+
+def write_named_binary(path: Path, data: bytes) -> None:
+    """As `write_file`, and note the binary as spirv-ls's own, so that a later save need not keep it."""
+    write_file(path, data)
+    if path.suffix == ".spv":
+        _remember(Path(os.path.realpath(path)), data)
+
+
+def write_binary(path: Path, data: bytes) -> Path | None:
+    """Write where the user did not say. Return the copy that holds a foreign binary which this replaced."""
+    target = Path(os.path.realpath(path))
+    if target.suffix != ".spv" or (target.exists() and not target.is_file()):
+        raise PermissionError(errno.EPERM, "it is not a plain .spv file, or links to something that is not")
+    previous = target.read_bytes() if target.exists() else None
+    if previous == data:
+        return None  # unchanged, so a capture is still a capture
+    _require_writable(target)
+    copy = _keep(target, previous) if previous is not None and not _is_own(target, previous) else None
+    _replace(target, data)
+    _remember(target, data)
+    return copy
+
+
+def _keep(target: Path, content: bytes) -> Path:
+    for number in count():
+        copy = target.with_name(f"{target.name}.orig{f'.{number}' if number else ''}")
+        if not os.path.lexists(copy):
+            _replace(copy, content, durably=True)
+            break
+        if not copy.is_symlink() and copy.is_file() and copy.read_bytes() == content:
+            break
+    return copy
+
+
+def _require_writable(target: Path) -> None:
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, "it is read-only")
+
+
+def _replace(target: Path, data: bytes, durably: bool = False) -> None:
+    _require_writable(target)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = target.with_name(f".spirv-ls-{os.urandom(6).hex()}.tmp")
+    try:
+        with scratch.open("xb") as stream:
+            stream.write(data)
+            if durably:
+                stream.flush()
+                os.fsync(stream.fileno())
+        with suppress(FileNotFoundError):
+            shutil.copymode(target, scratch)
+        scratch.replace(target)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+# Where the record cannot be kept or read, a binary counts as foreign: the cost is a spare copy.
+
+
+def _record(target: Path) -> Path:
+    from platformdirs import user_cache_path
+
+    return user_cache_path("spirv-ls", appauthor=False) / "written" / hashlib.sha256(os.fsencode(target)).hexdigest()
+
+
+def _is_own(target: Path, content: bytes) -> bool:
+    with suppress(OSError):
+        return _record(target).read_bytes() == hashlib.sha256(content).digest()
+    return False
+
+
+def _remember(target: Path, content: bytes) -> None:
+    with suppress(OSError):
+        _replace(_record(target), hashlib.sha256(content).digest())

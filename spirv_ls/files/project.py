@@ -1,0 +1,68 @@
+"""Settings from `spirv-ls.toml`, and where a source's binary goes."""
+
+from __future__ import annotations
+
+import os
+import tomllib
+from pathlib import Path
+from typing import NamedTuple
+
+from spirv_ls.files.sources import decode, read_bytes, reason
+from spirv_ls.settings import Layer, checked
+
+PROJECT_FILE = "spirv-ls.toml"
+
+
+class Project(NamedTuple):
+    """Settings, and the folder that their paths start from."""
+
+    root: Path
+    values: Layer = {}
+    problems: tuple[str, ...] = ()
+
+    def out_folder(self, source: Path) -> Path | None:
+        """Where `out-dir`, if set, puts a source's binary. Subfolders are mirrored, so that names cannot clash."""
+        if not self.values.get("out-dir"):
+            return None
+        folder = absolute(source).parent
+        below = folder.relative_to(self.root) if folder.is_relative_to(self.root) else Path()
+        return self.root / str(self.values["out-dir"]) / below
+
+
+def absolute(path: Path) -> Path:
+    """Without `..`, and without following links."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def nearest_project(folder: Path) -> Project:
+    folder = absolute(folder)
+    for candidate in (folder, *folder.parents):
+        if os.path.isfile(candidate / PROJECT_FILE):  # noqa: PTH113  (this one never raises)
+            return _load(candidate)
+    return Project(folder)
+
+
+def _load(root: Path) -> Project:
+    path = root / PROJECT_FILE
+    try:
+        values, problems = checked(tomllib.loads(decode(read_bytes(path))))
+    except OSError as error:
+        values, problems = {}, [reason(error)]
+    except (ValueError, RecursionError) as error:
+        values, problems = {}, [str(error)]
+    return Project(root, values, tuple(f"{path}: {problem}" for problem in problems))
+
+
+def binary_name(source: Path) -> str:
+    return source.name.removesuffix(".spvasm") + ".spv"
+
+
+def binary_path(source: Path, project: Project, editor: Project | None = None) -> Path:
+    """Where a source is assembled to when no path is given. Raises OSError if the project may not write there."""
+    if folder := project.out_folder(source):
+        output = folder / binary_name(source)
+        # A project comes with its files, so neither its settings nor its links may lead out of it.
+        if not Path(os.path.realpath(output)).is_relative_to(os.path.realpath(project.root)):
+            raise PermissionError(f"`out-dir` in {project.root / PROJECT_FILE} leads out of that folder")
+        return output
+    return ((editor and editor.out_folder(source)) or source.parent) / binary_name(source)

@@ -1,0 +1,39 @@
+"""Finds and reads source files."""
+
+from __future__ import annotations
+
+import errno
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+TEXT_SUFFIXES = (".spvasm", ".spvasm32", ".spvasm64")
+LARGEST_FILE = 100_000_000
+
+
+def read_stream(stream: BinaryIO) -> bytes:
+    data = stream.read(LARGEST_FILE + 1)
+    if len(data) > LARGEST_FILE:
+        raise OSError(errno.EFBIG, f"it is larger than {LARGEST_FILE // 10**6} MB, the most that spirv-ls takes")
+    return data
+
+
+def read_bytes(path: Path) -> bytes:
+    with path.open("rb") as stream:
+        return read_stream(stream)
+
+
+def decode(data: bytes) -> str:
+    """Bytes that are not UTF-8 survive, to be stored as they are if they are in a string."""
+    return data.decode("utf-8-sig", "surrogateescape")
+
+
+def find_files(folder: Path, suffixes: tuple[str, ...], on_error: Callable[[OSError], None]) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder, onerror=on_error):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (Path(parent, name) for name in sorted(names) if name.endswith(suffixes))
+
+
+def reason(error: OSError) -> str:
+    return error.strerror or str(error)

@@ -1,0 +1,71 @@
+"""Definitions and references of ids. They come from the index alone, so they work in a broken file."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from spirv_ls.analysis.index import RAW_MENTIONS, id_in
+from spirv_ls.analysis.module import Module
+from spirv_ls.syntax.scanner import Span
+from spirv_ls.syntax.statement import Statement, position_of
+
+# Editors ask for highlights whenever the cursor rests, and can show only a screen of them.
+_HIGHLIGHT_REACH = 300
+
+
+class Occurrence(NamedTuple):
+    span: Span
+    is_definition: bool
+
+
+def id_at(module: Module, line: int, column: int) -> str | None:
+    """The id under the cursor or just before it."""
+    statement = module.source.statement_at(line, column)
+    if statement is not None:
+        for index, span in enumerate(module.source.spans(statement)):
+            if span.line == line and span.column <= column <= span.end_column and (name := _id(statement, index)):
+                return name
+    return None
+
+
+def definitions(module: Module, name: str) -> list[Span]:
+    if found := module.index.definitions.get(name):
+        return [found.span for found in _occurrences(module, name, found) if found.is_definition]
+    raw = sorted(module.index.filed.get((RAW_MENTIONS, name), ()), key=position_of)
+    return [found.span for found in _occurrences(module, name, raw[:1])[:1]]
+
+
+def references(module: Module, name: str) -> list[Occurrence]:
+    return _occurrences(module, name, sorted(module.index.mentions.get(name, ()), key=position_of))
+
+
+def highlights(module: Module, name: str, line: int) -> list[Occurrence]:
+    """All references, or where there are very many, those around a line."""
+    mentions, statements = module.index.mentions.get(name, set()), module.source.statements
+    if len(mentions) <= 2 * _HIGHLIGHT_REACH:
+        return references(module, name)
+    middle = bisect_left(statements, line, key=module.source.line_of)
+    nearby = statements[max(middle - _HIGHLIGHT_REACH, 0) : middle + _HIGHLIGHT_REACH]
+    return _occurrences(module, name, [statement for statement in nearby if statement in mentions])
+
+
+def _id(statement: Statement, index: int) -> str | None:
+    word = statement.words[index]
+    if index == 0 and statement.result is not None:
+        return statement.result
+    return id_in(word) if word[0] == "%" and len(word) > 1 else None
+
+
+def _occurrences(module: Module, name: str, statements: Iterable[Statement]) -> list[Occurrence]:
+    found = []
+    for statement in statements:
+        spans = module.source.spans(statement)
+        for index, word in enumerate(statement.words):
+            if word == name or (statement.op is None and _id(statement, index) == name):
+                span = spans[index]
+                if len(word) > len(name):
+                    span = span._replace(end_line=span.line, end_column=span.column + len(name))
+                found.append(Occurrence(span, index == 0 and statement.result == name))
+    return found

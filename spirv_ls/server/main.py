@@ -1,0 +1,56 @@
+"""The routing table, and the server's entry point."""
+
+from __future__ import annotations
+
+import logging
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from lsprotocol import types
+from pygls.io_ import StdoutWriter
+
+from spirv_ls.server import completion, lifecycle, loop, navigation
+from spirv_ls.server.session import Session
+
+_ROUTES: list[tuple[str, Callable[[Session, Any], object], object]] = [
+    (types.INITIALIZE, lifecycle.initialize, None),
+    (types.INITIALIZED, lifecycle.initialized, None),
+    (types.WORKSPACE_DID_CHANGE_CONFIGURATION, lifecycle.did_change_configuration, None),
+    (types.WORKSPACE_DID_CHANGE_WATCHED_FILES, lifecycle.did_change_watched_files, None),
+    (types.TEXT_DOCUMENT_DID_OPEN, lifecycle.did_open, None),
+    (types.TEXT_DOCUMENT_DID_CHANGE, lifecycle.did_change, None),
+    (types.TEXT_DOCUMENT_DID_SAVE, lifecycle.did_save, None),
+    (types.TEXT_DOCUMENT_DID_CLOSE, lifecycle.did_close, None),
+    (types.TEXT_DOCUMENT_DEFINITION, navigation.definition, None),
+    (types.TEXT_DOCUMENT_REFERENCES, navigation.references, None),
+    (types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT, navigation.highlight, None),
+    (types.TEXT_DOCUMENT_COMPLETION, completion.completion, completion.OPTIONS),
+]
+
+
+def serve() -> int:
+    """Serve on standard input and output. Return the exit status that the protocol asks for."""
+    logging.basicConfig(level=logging.ERROR, stream=sys.stderr)
+    session = Session()
+    for method, handler, options in _ROUTES:
+        session.feature(method, options)(handler)  # pygls passes the session to a parameter named `ls`
+    session.protocol.set_writer(StdoutWriter(sys.stdout.buffer))
+    # A stream of its own: the reader thread still holds its lock at exit, when Python closes sys.stdin.
+    stdin = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
+    with suppress(BrokenPipeError):
+        loop.run(stdin, session.protocol.receive, partial(_work, session))
+    return 0 if session.protocol.was_shut_down else 1
+
+
+def _work(session: Session) -> bool:
+    try:
+        return session.work()
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        logging.getLogger(__name__).exception("checking failed")
+        session.tell(types.MessageType.Error, f"spirv-ls failed while checking; please report it: {error!r}")
+        return True

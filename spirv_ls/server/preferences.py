@@ -1,0 +1,22 @@
+"""The editor's settings."""
+
+from __future__ import annotations
+
+import re
+
+from spirv_ls.settings import Layer, checked
+
+SECTION = "spirv-ls"
+_FOR_THE_CLIENT = ("path", "trace")
+
+
+def read_preferences(values: object) -> tuple[Layer, list[str]]:
+    """The sound settings and the problems. Editors spell keys in camel case, and send an empty value for "not set"."""
+    if not isinstance(values, dict):
+        return {}, []
+    if SECTION in values:
+        return read_preferences(values[SECTION])
+    given = {key: value for key, value in values.items() if key not in _FOR_THE_CLIENT and value not in (None, "")}
+    return checked(
+        {re.sub("(?<=[a-z])(?=[A-Z0-9])|(?<=[0-9])(?=[A-Z])", "-", key).lower(): value for key, value in given.items()}
+    )

@@ -1,0 +1,81 @@
+"""Where spirv-ls departs from pygls' protocol: it keeps its own documents, and answers every request."""
+
+from __future__ import annotations
+
+import logging
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.protocol import JsonRPCResponseMessage, LanguageServerProtocol, lsp_method
+
+from spirv_ls.server.positions import Json
+
+_log = logging.getLogger(__name__)
+
+
+class Protocol(LanguageServerProtocol):
+    @property
+    def was_shut_down(self) -> bool:
+        return self._shutdown
+
+    def receive(self, message: object) -> bool:
+        """Handle one message. Return whether to go on."""
+        if not isinstance(message, dict):
+            code = types.ErrorCodes.ParseError if isinstance(message, Exception) else types.ErrorCodes.InvalidRequest
+            self._refuse(None, code, "the message is not a JSON object")
+            return True
+        method = message.get("method")
+        if method == types.EXIT:
+            return False
+        if method is not None and (refusal := self._refusal(method)):
+            if "id" in message:
+                self._refuse(message["id"], *refusal)
+            return True
+        try:
+            self.handle_message(self.structure_message({**message, "jsonrpc": self.VERSION}))
+        except JsonRpcException as error:
+            _log.warning("cannot read a %s message: %r", method, error.__cause__)
+            if method is not None and "id" in message:
+                self._refuse(message["id"], types.ErrorCodes.InvalidParams, f"the parameters of {method} are invalid")
+        return True
+
+    def notify_json(self, method: str, params: Json) -> None:
+        """Notify without the converter, which takes longer over diagnostics than finding them does."""
+        self._send_data({"jsonrpc": self.VERSION, "method": method, "params": params})
+
+    def warm_up(self) -> None:
+        """The converter generates code for each message type on first use, which would delay the first keystroke."""
+        position = {"line": 0, "character": 0}
+        change = {"range": {"start": position, "end": position}, "text": ""}
+        params = {"textDocument": {"uri": "", "version": 0}, "contentChanges": [change]}
+        self.structure_message({"jsonrpc": self.VERSION, "method": types.TEXT_DOCUMENT_DID_CHANGE, "params": params})
+
+    def _refusal(self, method: object) -> tuple[types.ErrorCodes, str] | None:
+        if self._shutdown:
+            return types.ErrorCodes.InvalidRequest, "the server has been shut down"
+        if self._workspace is None and method != types.INITIALIZE:
+            return types.ErrorCodes.ServerNotInitialized, "the server has not been initialized"
+        return None
+
+    def _refuse(self, request: object, code: types.ErrorCodes, message: str) -> None:
+        self._send_data({"jsonrpc": self.VERSION, "id": request, "error": {"code": code.value, "message": message}})
+
+    def _serialize_message(self, data: Any) -> Json:
+        if isinstance(data, JsonRPCResponseMessage):
+            return {"jsonrpc": data.jsonrpc, "id": data.id, "result": data.result}
+        return super()._serialize_message(data)
+
+    # pygls' own store rebuilds the whole text on each edit, and breaks lines where the protocol does not.
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
+    def lsp_text_document__did_open(self, params: Any) -> None:
+        self.fm.features[types.TEXT_DOCUMENT_DID_OPEN](params)
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: Any) -> None:
+        self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE](params)
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_CLOSE)
+    def lsp_text_document__did_close(self, params: Any) -> None:
+        self.fm.features[types.TEXT_DOCUMENT_DID_CLOSE](params)

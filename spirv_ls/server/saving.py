@@ -1,0 +1,53 @@
+"""Assemble on save."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+from lsprotocol.types import MessageType
+
+from spirv_ls.analysis.module import Module, assemble
+from spirv_ls.files.output import write_binary
+from spirv_ls.files.project import Project, binary_name, binary_path
+from spirv_ls.files.sources import decode, read_bytes, reason
+from spirv_ls.rules import RULES
+from spirv_ls.settings import Configuration
+from spirv_ls.syntax.source import Source
+from spirv_ls.syntax.statement import Severity
+from spirv_ls.syntax.wording import plural
+
+
+class Outcome(NamedTuple):
+    level: MessageType  # Log when there is nothing that the user needs to hear
+    message: str
+
+
+def assemble_saved(
+    path: Path, shown: Module, configuration: Configuration, project: Project, editor: Project
+) -> Outcome | None:
+    """Assemble what is on disk: the editor's text has lost its stray bytes, and may have moved on since."""
+    name = binary_name(path)
+    try:
+        text = decode(read_bytes(path))
+        module = shown
+        if text != shown.source.text:
+            module = Module(Source(text, shown.source.grammar), RULES, configuration, editable=False)
+        if not module.settings.assemble_on_save:
+            return None
+        binary, diagnostics = assemble(module.source, module.settings)
+        if binary is None:
+            first = next(found for found in diagnostics if found.severity is Severity.ERROR)
+            cause = f"{path.name} does not assemble. Line {first.span.line + 1}: {first.message}"
+            return Outcome(MessageType.Warning, f"{name} was not updated, because {cause}")
+        output = binary_path(path, project, editor)
+        copy = write_binary(output, binary)
+    except OSError as error:
+        where = f" ({error.filename})" if error.filename and not str(error.filename).endswith(".tmp") else ""
+        return Outcome(MessageType.Error, f"Could not write {name}: {reason(error)}{where}")
+    kept = f" The binary that was there was not written by spirv-ls, and is kept as {copy.name}." if copy else ""
+    if errors := module.error_count():
+        return Outcome(
+            MessageType.Warning, f"Wrote {name}, but the module is invalid ({plural(errors, 'error')}).{kept}"
+        )
+    return Outcome(MessageType.Info, f"Wrote {name}.{kept}") if copy else Outcome(MessageType.Log, f"Wrote {output}")

@@ -1,0 +1,141 @@
+"""The server's state: open documents, their settings, and which of them await checking."""
+
+from __future__ import annotations
+
+import gc
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from spirv_ls import __version__
+from spirv_ls.files.project import Project, nearest_project
+from spirv_ls.server.documents import Document, path_of
+from spirv_ls.server.preferences import read_preferences
+from spirv_ls.server.protocol import Protocol
+from spirv_ls.server.saving import assemble_saved
+from spirv_ls.settings import Configuration, Layer
+
+_SLICE_SECONDS = 0.002
+
+
+class Session(LanguageServer):
+    protocol: Protocol
+
+    def __init__(self) -> None:
+        super().__init__("spirv-ls", __version__, protocol_cls=Protocol)
+        self.documents: dict[str, Document] = {}
+        self.initial_preferences: Layer = {}
+        self._preferences: Layer = {}
+        self._unpublished: dict[Document, None] = {}  # the latest edited last
+        self._loading: set[Document] = set()
+        self._reported: set[str] = set()
+
+    def open(self, item: types.TextDocumentItem) -> None:
+        self._discard(item.uri)
+        gc.disable()  # it would take longer than the parse, to find nothing
+        encoding = self.workspace.position_encoding or types.PositionEncodingKind.Utf16
+        configuration = self._configuration(self._project(path_of(item.uri)))
+        document = self.documents[item.uri] = Document(item, getattr(encoding, "value", encoding), configuration)
+        self._loading.add(document)
+        self._unpublished[document] = None
+
+    def change(self, params: types.DidChangeTextDocumentParams) -> None:
+        if document := self.documents.get(params.text_document.uri):
+            self._unpublished.pop(document, None)
+            self._unpublished[document] = None
+            document.change(params.text_document.version, params.content_changes)
+
+    def close(self, uri: str) -> None:
+        self._discard(uri)
+        self.protocol.notify_json(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, {"uri": uri, "diagnostics": []})
+        gc.unfreeze()
+        gc.collect()
+        self._settle_collector()
+
+    def save(self, uri: str) -> None:
+        document = self.documents.get(uri)
+        if document is None or document.path is None:
+            return
+        project = self._project(document.path)
+        configuration = self._configure(document, project)
+        editor = Project(self._workspace_folder(document.path), self._editor_values())
+        if outcome := assemble_saved(document.path, document.module, configuration, project, editor):
+            self.tell(*outcome)
+
+    def work(self) -> bool:
+        """Check for a moment, publishing if that catches up. Return whether anything is left."""
+        if not self._unpublished:
+            return False
+        document = next(reversed(self._unpublished))
+        del self._unpublished[document]  # first, so that a fault is not met over and over
+        if not document.module.check(_SLICE_SECONDS):
+            self._unpublished[document] = None
+            return True
+        if document in self._loading:
+            document.module.prepare_for_edits()
+            self._loading.remove(document)
+            self._settle_collector()
+        self.protocol.notify_json(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, document.diagnostics())
+        return bool(self._unpublished)
+
+    def tell(self, level: types.MessageType, message: str) -> None:
+        if level is types.MessageType.Log:
+            self.window_log_message(types.LogMessageParams(level, message))
+        else:
+            self.window_show_message(types.ShowMessageParams(level, message))
+
+    # Settings
+
+    def checked_preferences(self, values: object) -> Layer:
+        preferences, problems = read_preferences(values)
+        self._report([f"In the editor's spirv-ls settings, {problem}" for problem in problems])
+        return preferences
+
+    def set_preferences(self, values: object) -> None:
+        self._preferences = self.checked_preferences(values)
+        self.reconfigure()
+
+    def reconfigure(self) -> None:
+        for document in self.documents.values():
+            self._configure(document, self._project(document.path))
+
+    def _configure(self, document: Document, project: Project) -> Configuration:
+        configuration, before = self._configuration(project), document.module.settings
+        document.module.configure(configuration)
+        if document.module.settings != before:
+            self._unpublished[document] = None
+        return configuration
+
+    def _configuration(self, project: Project) -> Configuration:
+        return Configuration(defaults={**self._editor_values(), **project.values})
+
+    def _editor_values(self) -> Layer:
+        return {**self.initial_preferences, **self._preferences}
+
+    def _project(self, path: Path | None) -> Project:
+        project = nearest_project(path.parent) if path else Project(Path())
+        self._report(list(project.problems))
+        return project
+
+    def _workspace_folder(self, path: Path) -> Path:
+        uris = [*self.workspace.folders, self.workspace.root_uri or ""]
+        folders = [folder for uri in uris if (folder := path_of(uri)) and path.is_relative_to(folder)]
+        return max(folders, key=lambda folder: len(folder.parts), default=path.parent)
+
+    def _report(self, problems: list[str]) -> None:
+        for problem in problems:
+            if problem not in self._reported:
+                self._reported.add(problem)
+                self.tell(types.MessageType.Warning, problem)
+
+    def _discard(self, uri: str) -> None:
+        if document := self.documents.pop(uri, None):
+            self._unpublished.pop(document, None)
+            self._loading.discard(document)
+
+    def _settle_collector(self) -> None:
+        """Keep what has been loaded out of later collections, each of which would walk it all."""
+        if not self._loading:
+            gc.freeze()
+            gc.enable()

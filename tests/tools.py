@@ -1,0 +1,42 @@
+"""Programs and inputs from outside the project."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+EXAMPLES = ROOT / "examples"
+SPIRV_LS = [sys.executable, "-m", "spirv_ls"]
+
+
+def program(name):
+    """The path of a program. Without it a test is skipped, but in CI fails."""
+    found = shutil.which(name)
+    if found is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return found
+
+
+def corpus():
+    """The folder of extra inputs that SPIRV_LS_CORPUS names. Without it a test is skipped, but in CI fails."""
+    folder = os.environ.get("SPIRV_LS_CORPUS")
+    if not folder:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("SPIRV_LS_CORPUS is not set")
+    return Path(folder)
+
+
+def reference_binary(text, *flags):
+    """What spirv-as makes of a text, with the generator word cleared, or None if it refuses."""
+    source = text.encode("utf-8", "surrogateescape")
+    done = subprocess.run([program("spirv-as"), "-", "-o", "-", *flags], input=source, capture_output=True)
+    return done.stdout[:8] + bytes(4) + done.stdout[12:] if done.returncode == 0 else None
+
+
+def reference_complaint(binary, *flags):
+    """What spirv-val says is wrong with a binary; empty if it is valid."""
+    done = subprocess.run([program("spirv-val"), "-", *flags], input=binary, capture_output=True)
+    return done.stderr.decode(errors="replace") or "invalid" if done.returncode else ""
