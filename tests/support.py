@@ -9,12 +9,14 @@ code. A diagnostic that is not marked fails the test, like one that is missing.
 
 import re
 import struct
+from collections import defaultdict
 from textwrap import dedent
 
 from spirv_ls.analysis.module import Module, assemble
 from spirv_ls.rules import RULES
 from spirv_ls.settings import Configuration
 from spirv_ls.spec.grammar import bundled_grammar
+from spirv_ls.spec.sections import Section, section_of
 from spirv_ls.syntax.source import Source
 
 MARKER = re.compile(r" *;? *?(\^+) (?:(warning|hint) )?([a-z-]+)(?:: (.*))?")
@@ -111,3 +113,41 @@ def module_with(body="", *, head="", annotations="", declarations="", functions=
 def check_body(body="", *, settings=None, **parts):
     """Expect exactly the marked diagnostics of `module_with` these parts."""
     check(module_with(body, **parts), **(settings or {}))
+
+
+def completed(fragment):
+    """A whole module from the lines that matter, each put in its section. With an OpMemoryModel, it is whole already.
+
+    Loose instructions go into `%main`, and the ids of TYPES are declared. Marker lines stay with the line above.
+    """
+    fragment = dedent(fragment)
+    if "OpMemoryModel" in fragment:
+        return fragment
+    comments, parts, section, in_function = [], defaultdict(list), None, False
+    for line in fragment.split("\n"):
+        found = re.match(r"\s*(?:%\S+ = )?(Op\w+)", line)
+        if op := found and bundled_grammar().opcodes.get(found[1]):
+            is_global = "Variable" in op.name and not re.search(r" Function\b", line)
+            section = Section.DECLARATIONS if is_global else section_of(op)
+            section = "functions" if in_function or op.name == "OpFunction" else section
+            in_function = section == "functions" and op.name != "OpFunctionEnd"
+        (comments if section is None else parts[section]).append(line)
+
+    def lines(first, last):
+        return "\n".join(line for section in Section if first <= section <= last for line in parts[section])
+
+    text = module_with(
+        lines(Section.FUNCTIONS, Section.FUNCTIONS),
+        head=lines(Section.CAPABILITIES, Section.IMPORTS),
+        annotations=lines(Section.SAMPLER_ADDRESSING, Section.ANNOTATIONS),
+        declarations=lines(Section.DECLARATIONS, Section.DECLARATIONS),
+        functions="\n".join(parts["functions"] + parts[Section.GRAPHS]),
+    )
+    if parts[Section.ENTRY_POINTS]:
+        text = text.replace("OpCapability Linkage\n", "", 1)
+    return "\n".join([*comments, text])
+
+
+def check_fragment(fragment, **settings):
+    """Expect exactly the marked diagnostics of the `completed` fragment."""
+    check(completed(fragment), **settings)

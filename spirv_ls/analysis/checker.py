@@ -12,12 +12,12 @@ from enum import Enum, auto
 from typing import Final
 
 from spirv_ls.analysis.context import Context, Rule, RuleBook
-from spirv_ls.analysis.engine import Engine
 from spirv_ls.analysis.facts import Facts, TooSpecific
-from spirv_ls.analysis.index import Index
+from spirv_ls.analysis.place import Place
 from spirv_ls.analysis.types import Unknown
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.matcher import match
+from spirv_ls.syntax.matcher import NO_OPCODE, match
+from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.statement import Finding, Statement
 
 # Instructions of these classes are mostly one of a kind.
@@ -32,35 +32,62 @@ class _Verdict(Enum):
     DEPENDS = auto()
 
 
+# The task of the rules about the module as a whole, and the key of its first statement.
+WHOLE_MODULE: Final = Statement(("",), None, None, 0)
+
+
 class Checker:
-    def __init__(self, rules: RuleBook, facts: Facts, index: Index, engine: Engine[Statement]) -> None:
-        self.findings: dict[Statement, list[Finding]] = {}
+    def __init__(self, rules: RuleBook, facts: Facts, source: Source) -> None:
+        self.findings: dict[Statement, list[Finding]] = {}  # by the task that found them
         self.checks_run = 0
+        self.place = Place(facts, source)
         self._rules = rules
         self._facts = facts
-        self._index = index
-        self._query = engine.query
+        self._source = source
+        self._index = facts.index
+        self._query = facts.engine.query
 
     def check(self, statement: Statement) -> None:
         self.checks_run += 1
-        op, words = statement.op, statement.words
-        if op is not None and op.category not in _UNSHARED and not statement.line_starts:
-            signature = tuple(map(self._index.stand_ins.get, words, words))
-            verdict = self._query(signature, self._judge)
-            if verdict is _Verdict.DEPENDS:  # most often on a constant's value, as in an access chain
-                constants = self._index.constants
-                signature = tuple(
-                    [w if w in constants else general for w, general in zip(words, signature, strict=True)]
-                )
-                verdict = self._query(signature, self._judge)
-            if verdict is _Verdict.SOUND:
-                if self.findings:
-                    self.findings.pop(statement, None)
-                return
-        if found := self._run_rules(statement, is_signature=False):
-            self.findings[statement] = found
+        if statement is WHOLE_MODULE:
+            found = self._check_module()
         else:
+            found = [] if self._has_sound_signature(statement) else self._run_rules(statement, is_signature=False)
+            if statement.op is not None:
+                self._check_place(statement, found)
+        if found:
+            self.findings[statement] = found
+        elif self.findings:
             self.findings.pop(statement, None)
+
+    def _has_sound_signature(self, statement: Statement) -> bool:
+        op, words = statement.op, statement.words
+        if op is None or op.category in _UNSHARED or statement.line_starts:
+            return False
+        signature = tuple(map(self._index.stand_ins.get, words, words))
+        verdict = self._query(signature, self._judge)
+        if verdict is _Verdict.DEPENDS:  # most often on a constant's value, as in an access chain
+            constants = self._index.constants
+            signature = tuple([w if w in constants else general for w, general in zip(words, signature, strict=True)])
+            verdict = self._query(signature, self._judge)
+        return verdict is _Verdict.SOUND
+
+    def _check_place(self, statement: Statement, found: list[Finding]) -> None:
+        self.place.move_to(statement, found)
+        try:
+            for rule in self._rules.for_every_place:
+                rule(self.place)
+        except Exception as error:
+            found.append(_internal_error(statement, "placing", error))
+
+    def _check_module(self) -> list[Finding]:
+        self._facts.engine.read(WHOLE_MODULE)
+        if not self._source.statements:
+            return []
+        instruction = Instruction(self._source.statements[0], NO_OPCODE)
+        context = Context(self._facts, instruction, is_signature=False)
+        _apply(self._rules.for_the_module, context, instruction)
+        return context.findings
 
     def _judge(self, signature: tuple[str, ...]) -> _Verdict:
         self.checks_run += 1

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from typing import NamedTuple, NoReturn
 
-from spirv_ls.analysis.facts import Facts, TooSpecific
+from spirv_ls.analysis.entry_points import EntryPoint, entry_points_reaching
+from spirv_ls.analysis.facts import Facts, TooSpecific, query
+from spirv_ls.analysis.place import Place
 from spirv_ls.analysis.types import Type, Unknown
+from spirv_ls.settings import VALIDATOR_OPTIONS
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import STAND_IN, Finding, Related, Severity, Statement
 from spirv_ls.syntax.wording import quote
@@ -20,6 +24,29 @@ class Rule(NamedTuple):
 class RuleBook(NamedTuple):
     for_every_statement: Sequence[Rule]  # run on broken ones too
     by_opcode: Mapping[str, Sequence[Rule]]  # run when every operand is sound
+    for_the_module: Sequence[Rule]  # run once, with the first statement
+    for_every_place: Sequence[Callable[[Place], None]]
+
+
+# A device feature can turn these on, so they hold where Vulkan is only assumed.
+_FEATURE_GATED = frozenset(VALIDATOR_OPTIONS) - {
+    "before-hlsl-legalization",
+    "relax-logical-pointer",
+    "relax-struct-store",
+    "skip-block-layout",
+}
+
+At = Operand | int | Related | None
+
+
+@query
+def vulkan_release(facts: Facts) -> int | None:
+    """The minor version of the Vulkan whose rules are in force. With no target, a plain shader is taken for Vulkan."""
+    target = facts.settings.target
+    if target is not None:
+        return int(target[len("vulkan1.")]) if target.startswith("vulkan") else None
+    is_shader = facts.declares("Shader") and not facts.has_capability("Linkage", "Kernel")
+    return 4 if is_shader and not facts.lacks("OpEntryPoint") else None
 
 
 class Context:
@@ -31,6 +58,7 @@ class Context:
         self.findings = list(instruction.findings)
         self._instruction = instruction
         self._is_signature = is_signature
+        self._vuid: str | None = None
 
     @property
     def statement(self) -> Statement:
@@ -38,6 +66,42 @@ class Context:
         if self._is_signature:
             raise TooSpecific
         return self._instruction.statement
+
+    @property
+    def entry_points(self) -> tuple[EntryPoint, ...]:
+        """Those that reach this statement."""
+        function = self.facts.function_around(self.statement)
+        return entry_points_reaching(self.facts, function.words[0]) if function is not None else ()
+
+    @property
+    def vulkan(self) -> bool:
+        """Whether Vulkan's rules are in force. It may be only assumed, so it must never cause a plain error."""
+        return vulkan_release(self.facts) is not None
+
+    def target_is(self, family: str) -> bool:
+        """Whether a target such as "opencl", "opencl1.2" or "vulkan" was really set."""
+        return (self.facts.settings.target or "").startswith(family)
+
+    def has_option(self, option: str) -> bool:
+        settings = self.facts.settings
+        return option in settings.options or (settings.target is None and option in _FEATURE_GATED)
+
+    @contextmanager
+    def under_vulkan(self, vuid: str = "") -> Iterator[None]:
+        """What is reported inside breaks a Vulkan rule, such as "StandaloneSpirv-None-04633", and cannot end the rule.
+
+        That is an error with a Vulkan target, a warning where Vulkan is assumed, and otherwise nothing.
+        """
+        outer, self._vuid = self._vuid, vuid
+        try:
+            with suppress(Unknown):
+                yield
+        finally:
+            self._vuid = outer
+
+    def vulkan_error(self, at: At, vuid: str, message: str, *related: Related, code: str = "") -> None:
+        with self.under_vulkan(vuid):
+            self.error(at, message, *related, code=code)
 
     def type_of(self, operand: Operand) -> Type:
         """The type of an operand that must be a value. Where there is none, the rule ends."""
@@ -77,16 +141,16 @@ class Context:
             what = {"OpLabel": "a label", "OpFunction": "a function"}.get(opcode, f"an `{opcode}`")
         return f"{quote(operand.text)} is {what}"
 
-    def error(self, at: Operand | int | None, message: str, *related: Related, code: str = "") -> None:
-        """Report at an operand, at a word's index, or with None at the opcode."""
+    def error(self, at: At, message: str, *related: Related, code: str = "") -> None:
+        """Report at an operand, at a word's index, with None at the opcode, or at a word of another statement."""
         self._report(at, code or self.code, message, Severity.ERROR, related)
 
-    def warning(self, at: Operand | int | None, message: str, *related: Related) -> None:
-        self._report(at, self.code, message, Severity.WARNING, related)
+    def warning(self, at: At, message: str, *related: Related, code: str = "") -> None:
+        self._report(at, code or self.code, message, Severity.WARNING, related)
 
-    def fail(self, at: Operand | int | None, message: str, *related: Related) -> NoReturn:
+    def fail(self, at: At, message: str, *related: Related, code: str = "") -> NoReturn:
         """Report an error and end the rule."""
-        self.error(at, message, *related)
+        self.error(at, message, *related, code=code)
         raise Unknown
 
     def mismatch(self, operand: Operand, wanted: str, wanted_type: Type | None = None) -> None:
@@ -108,14 +172,22 @@ class Context:
         definition = self.facts.definition(operand.text)
         return (Related(definition, 0, f"{quote(operand.text)} is defined here"),) if definition else ()
 
-    def _report(
-        self, at: Operand | int | None, code: str, message: str, severity: Severity, related: tuple[Related, ...]
-    ) -> None:
-        statement = self._instruction.statement
-        word = statement.opcode_index if at is None else at if isinstance(at, int) else at.index
+    def _report(self, at: At, code: str, message: str, severity: Severity, related: tuple[Related, ...]) -> None:
+        if self._vuid is not None:
+            if not self.vulkan:
+                return
+            reference = f" (VUID-{self._vuid})" if self._vuid else ""
+            if self.facts.settings.target is None:
+                message, severity = f"Vulkan rejects this: {message}", Severity.WARNING
+            message += reference
+        if isinstance(at, Related):
+            statement, word = at.statement, at.word
+        else:
+            statement = self._instruction.statement
+            word = statement.opcode_index if at is None else at if isinstance(at, int) else at.index
         # One mistake gives one finding: the first said about a word, and none that only repeats a message.
-        if not any(
-            found.severity <= severity and (found.word == word or found.message == message)
-            for found in self.findings[-64:]
-        ):
-            self.findings.append(Finding(statement, word, code, message, severity, related))
+        for found in self.findings[-64:]:
+            is_same = found.word == word or found.message == message
+            if is_same and found.statement is statement and found.severity <= severity:
+                return
+        self.findings.append(Finding(statement, word, code, message, severity, related))

@@ -57,7 +57,11 @@ class Engine(Generic[Task]):
         cell = self._cells.get(key)
         if cell is None:
             cell = _Cell(key, compute)
-            cell.value = self._record(cell, compute, key)
+            try:
+                cell.value = self._record(cell, compute, key)
+            except Exception:
+                self._pass_reads_up(cell)
+                raise
             self._cells[key] = cell
             if self._reader is None and self._records:
                 self._unread.append(cell)
@@ -68,6 +72,14 @@ class Engine(Generic[Task]):
             self._reading.append(cell)
         value: Value = cell.value
         return value
+
+    def is_fresh(self, key: Hashable) -> bool:
+        """Whether a query would be answered without computing."""
+        cell = self._cells.get(key)
+        return cell is not None and cell not in self._stale
+
+    def is_read(self, key: Hashable) -> bool:
+        return key in self._cells
 
     def changed(self, key: Hashable) -> None:
         cell = self._cells.get(key)
@@ -119,6 +131,7 @@ class Engine(Generic[Task]):
             value = self._record(cell, cell.compute, cell.key)
         except Exception:
             # Its readers ask again, and so meet the exception where it can be reported.
+            self._pass_reads_up(cell)
             self._drop(cell)
             self._wake_readers(cell)
             if self._reader is not None:
@@ -127,6 +140,14 @@ class Engine(Generic[Task]):
         if value != cell.value:
             cell.value = value
             self._wake_readers(cell)
+
+    def _pass_reads_up(self, failed: _Cell) -> None:
+        """An exception is not memoised, but whoever meets it depends on all that led to it."""
+        for cell in self._reads.get(failed, ()):
+            if self._reader is not None:
+                cell.readers.add(self._reader)
+                self._reading.append(cell)
+        self._release(failed)
 
     def _wake_readers(self, cell: _Cell) -> None:
         for reader in cell.readers:

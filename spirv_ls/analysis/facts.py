@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
-from typing import Final
+from bisect import bisect_left
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache, wraps
+from typing import Any, Concatenate, Final, ParamSpec
 
-from spirv_ls.analysis.engine import Engine
-from spirv_ls.analysis.index import ANY_LABEL, DECLARATIONS, DECORATIONS, FUNCTION, RAW_MENTIONS, Index
+from spirv_ls.analysis.engine import Engine, Value
+from spirv_ls.analysis.index import ANY_LABEL, MEANT, OPCODE, RAW_MENTIONS, USERS, USING_FUNCTIONS, Index
+from spirv_ls.analysis.skeleton import BOUNDS, CALLS, PARAMETERS
 from spirv_ls.analysis.types import Type
 from spirv_ls.settings import Settings
 from spirv_ls.spec.grammar import Grammar
@@ -18,43 +21,81 @@ from spirv_ls.syntax.wording import suggest
 
 SETTINGS: Final = ("settings", None)
 _ANYTHING: Final = "*"
+_CONDITIONAL: Final = {"OpCapability": "OpConditionalCapabilityINTEL", "OpExtension": "OpConditionalExtensionINTEL"}
+
+Arguments = ParamSpec("Arguments")
 
 
 class TooSpecific(Exception):
     """The question has no one answer for all that a stand-in stands for."""
 
 
+def query(function: Callable[Concatenate[Facts, Arguments], Value]) -> Callable[Concatenate[Facts, Arguments], Value]:
+    """Memoise a function of the module, and wake its readers only when its value changes (by `==`).
+
+    Arguments are positional, hashable and never stand-ins: pass names rather than `Type`s. It must not recurse over the
+    user's data, which can be deep: `Facts.fold` does that for types.
+    """
+
+    @wraps(function)
+    def ask(facts: Facts, /, *arguments: Arguments.args, **_: Arguments.kwargs) -> Value:
+        value: Value = facts.engine.query((function, arguments), facts.answer)
+        return value
+
+    return ask
+
+
 class Facts:
     def __init__(self, grammar: Grammar, index: Index, engine: Engine[Statement], settings: Settings) -> None:
         self.grammar = grammar
-        self._index = index
-        self._engine = engine
+        self.index = index
+        self.engine = engine
         self._settings = settings
         self._types: dict[str, Type | None] = {}
 
     @property
     def settings(self) -> Settings:
-        self._engine.read(SETTINGS)
+        self.engine.read(SETTINGS)
         return self._settings
 
     def set_settings(self, settings: Settings) -> None:
         if settings != self._settings:
             self._settings = settings
-            self._engine.changed(SETTINGS)
+            self.engine.changed(SETTINGS)
 
     def changed(self, key: Hashable) -> None:
         """Take note that an entry of the index changed."""
         if isinstance(key, str):
             self._types.pop(key, None)
-        self._engine.changed(key)
+        self.engine.changed(key)
+
+    def answer(self, key: tuple[Callable[..., Any], tuple[Any, ...]]) -> Any:
+        return key[0](self, *key[1])
+
+    # Statements
+
+    def statements(self, opcode: str) -> list[Statement]:
+        """Those with an opcode, in the order of the text. For opcodes that are rare, or from within a query."""
+        self.engine.read((OPCODE, opcode))
+        return sorted(self.index.by_opcode.get(opcode, ()), key=position_of)
+
+    def lacks(self, opcode: str) -> bool:
+        """Whether the module surely has no such instruction, not even a broken one or one in raw words."""
+        return not self.filed((MEANT, opcode)) and not self.statements(opcode)
+
+    def users(self, name: str) -> list[Statement]:
+        """The statements that mention an id, but for its definition. Only for ids that cannot have many."""
+        definitions = self.definitions(name)
+        self.engine.read((USERS, name))
+        return sorted(self.index.mentions.get(name, set()).difference(definitions), key=position_of)
 
     # Ids
 
     def definitions(self, name: str) -> Sequence[Statement]:
         if name.startswith(STAND_IN):
             raise TooSpecific
-        self._engine.read(name)
-        return self._index.definitions.get(name, ())
+        self.engine.read(name)
+        return self.index.definitions.get(name, ())
 
     def definition(self, name: str) -> Statement | None:
         """The id's one definition, if that has an opcode."""
@@ -78,8 +119,8 @@ class Facts:
         return name.startswith(STAND_IN) or bool(self.definitions(name) or self.filed((RAW_MENTIONS, name)))
 
     def filed(self, key: Hashable) -> set[Statement]:
-        self._engine.read(key)
-        return self._index.filed.get(key) or set()
+        self.engine.read(key)
+        return self.index.filed.get(key) or set()
 
     # Types and constants
 
@@ -87,7 +128,7 @@ class Facts:
         """The type that an id declares."""
         if name.startswith(STAND_IN):
             return None
-        self._engine.read(name)
+        self.engine.read(name)
         if name not in self._types:
             definition = self.definition(name)
             if definition is None or definition.op is None or not definition.op.declares_type:
@@ -113,6 +154,26 @@ class Facts:
             return None
         return self.type_named(definition.result_type) if definition.result_type else None
 
+    def fold(self, combine: Callable[[Facts, Type, list[Value]], Value], root: Type) -> Value:
+        """A memoised property of a type, from that of its members or its element. Pointers are not followed.
+
+        `combine` is a module-level function. A part that is broken or undefined is left out.
+        """
+        waiting = [root]
+        while waiting:
+            top = waiting[-1]
+            is_known = self.engine.is_fresh((_folded, (combine, top.name)))
+            parts = [] if is_known else [p for p in top.parts if not self.engine.is_fresh((_folded, (combine, p.name)))]
+            if parts:
+                waiting += dict.fromkeys(parts)
+            else:
+                value: Value = self.engine.query((_folded, (combine, waiting.pop().name)), self.answer)
+        return value
+
+    def contains(self, root: Type, test: Callable[[Type], bool]) -> bool:
+        """Whether a type, or any part of it, passes a module-level test. Pointers are not followed."""
+        return self.fold(_any_part(test), root)
+
     def integer_named(self, name: str) -> int | None:
         """The value of an integer constant that specialisation cannot change."""
         found = self.type_of(name)
@@ -121,7 +182,7 @@ class Facts:
         opcode = self.opcode_of(name)
         if opcode == "OpConstantNull":
             return 0
-        return self._engine.query(("integer", name), self._integer) if opcode == "OpConstant" else None
+        return self.engine.query(("integer", name), self._integer) if opcode == "OpConstant" else None
 
     def _integer(self, key: tuple[str, str]) -> int | None:
         constant, found = self.instruction(key[1]), self.type_of(key[1])
@@ -134,22 +195,22 @@ class Facts:
 
     def declares(self, capability: str) -> bool:
         """Whether the module surely has a capability."""
-        return self._engine.query(("OpCapability", capability, True), self._holds)
+        return self.engine.query(("OpCapability", capability, True), self._holds)
 
     def has_capability(self, *capabilities: str) -> bool:
         """Whether the module has any of them, or may have through a declaration that cannot be read."""
-        return any(self._engine.query(("OpCapability", name, False), self._holds) for name in capabilities)
+        return any(self.engine.query(("OpCapability", name, False), self._holds) for name in capabilities)
 
     def has_extension(self, *extensions: str) -> bool:
-        return any(self._engine.query(("OpExtension", name, False), self._holds) for name in extensions)
+        return any(self.engine.query(("OpExtension", name, False), self._holds) for name in extensions)
 
     def _holds(self, key: tuple[str, str, bool]) -> bool:
         opcode, name, surely = key
-        declared = self._engine.query(("declared", opcode), self._declared)
+        declared = self.engine.query(("declared", opcode), self._declared)
         return name in declared or (not surely and _ANYTHING in declared)
 
     def _declared(self, key: tuple[str, str]) -> frozenset[str]:
-        statements = self.filed((DECLARATIONS, key[1]))
+        statements = [*self.filed((MEANT, key[1])), *self.statements(key[1]), *self.statements(_CONDITIONAL[key[1]])]
         if any(statement.has_raw_words for statement in statements):
             return frozenset({_ANYTHING})
         words = [word for s in statements for word in s.words[s.op is not None :] if word[0] != "%"]
@@ -176,29 +237,47 @@ class Facts:
                 names.add(word.strip().strip('"'))
         return frozenset(names - {_ANYTHING})
 
-    # Decorations
-
-    def decorations(self, target: str, member: int | None = None) -> dict[str, list[Instruction]]:
-        """Those applied directly to an id or to one of its members, by name, in the order of the text."""
-        if target.startswith(STAND_IN):
-            raise TooSpecific
-        return self._engine.query(("decorated", target, member), self._decorations)
-
-    def _decorations(self, key: tuple[str, str, int | None]) -> dict[str, list[Instruction]]:
-        found: dict[str, list[Instruction]] = {}
-        for statement in sorted(self.filed((DECORATIONS, *key[1:])), key=position_of):
-            instruction = match(statement, self)
-            if instruction.complete:
-                found.setdefault(instruction.written[1 if key[2] is None else 2].name, []).append(instruction)
-        return found
-
     # Functions
 
+    def bound_before(self, statement: Statement) -> Statement | None:
+        """The last statement before this one that starts or ends a function or a graph."""
+        bound = self.index.bound_before(statement.position)
+        self.engine.read((BOUNDS, bound))
+        return bound
+
     def function_around(self, statement: Statement) -> Statement | None:
-        bound = self._index.bound_before(statement.position)
-        self._engine.read((FUNCTION, bound))
+        bound = self.bound_before(statement)
         return bound if bound is not None and bound.op is not None and bound.op.name == "OpFunction" else None
 
+    def within(self, kind: str, function: Statement) -> list[Statement]:
+        """A function's statements of one of the skeleton's kinds."""
+        self.engine.read((kind, function))
+        return self.index.skeleton.within(kind, function)
+
     def parameters_of(self, function: Statement) -> list[Statement]:
-        self._engine.read((FUNCTION, function))
-        return self._index.parameters_of(function)
+        return self.within(PARAMETERS, function)
+
+    def called_from(self, function: Statement) -> list[str]:
+        return [call.words[4] for call in self.within(CALLS, function) if len(call.words) > 4]
+
+    def functions_mentioning(self, name: str) -> list[str]:
+        self.engine.read((USING_FUNCTIONS, name))
+        positions = sorted(map(position_of, self.index.mentions.get(name, ())))
+        found, at = [], 0
+        while at < len(positions):
+            bound = self.index.bound_before(positions[at] + 1)
+            if bound is not None and bound.result is not None:
+                found.append(bound.result)
+            following = self.index.skeleton.after(BOUNDS, positions[at])
+            at = bisect_left(positions, following.position) if following else len(positions)
+        return found
+
+
+def _folded(facts: Facts, combine: Callable[[Facts, Type, list[Value]], Value], name: str) -> Value | None:
+    found = facts.type_named(name)
+    return None if found is None else combine(facts, found, [facts.fold(combine, part) for part in found.parts])
+
+
+@cache
+def _any_part(test: Callable[[Type], bool]) -> Callable[[Facts, Type, list[bool]], bool]:
+    return lambda _facts, found, parts: any(parts) or test(found)

@@ -5,11 +5,13 @@ from __future__ import annotations
 import sys
 from bisect import bisect_left, insort
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator
 from typing import Final
 
 from spirv_ls.analysis.engine import Key
 from spirv_ls.analysis.names import Names
+from spirv_ls.analysis.skeleton import BOUNDS, LABELS, Skeleton
+from spirv_ls.spec.grammar import Grammar
 from spirv_ls.spec.numbers import U32
 from spirv_ls.syntax.heads import intent
 from spirv_ls.syntax.literals import LiteralError, parse_integer
@@ -19,23 +21,22 @@ from spirv_ls.syntax.terminals import ID_START
 
 ANY_LABEL: Final = STAND_IN + "label"
 
-DECORATIONS: Final = "decorations"
-DECLARATIONS: Final = "declarations"
-RAW_MENTIONS: Final = "raw mentions"
-FUNCTION: Final = "function"
+# What `filed` is keyed by, with the rest of the key.
+DECORATIONS: Final = "decorations"  # the target, and the member or None
+DECORATED_WITH: Final = "decorated with"  # the decoration
+MODES: Final = "modes"  # the function
+RAW_MENTIONS: Final = "raw mentions"  # the id
+MEANT: Final = "meant"  # the opcode that a broken statement was meant to have, or that raw words may spell
 
-# Filed under (DECLARATIONS, opcode) by what they were meant to be, so that a slip in one does not cascade.
-_DECLARING: Final = {
-    "OpCapability": "OpCapability",
-    "OpConditionalCapabilityINTEL": "OpCapability",
-    "OpExtension": "OpExtension",
-    "OpConditionalExtensionINTEL": "OpExtension",
-}
+# What else is announced as changed.
+OPCODE: Final = "opcode"
+USERS: Final = "users"
+USING_FUNCTIONS: Final = "using functions"
+
 _DECORATING: Final = frozenset({"OpDecorate", "OpDecorateId", "OpDecorateString"})
 _DECORATING_MEMBER: Final = frozenset({"OpMemberDecorate", "OpMemberDecorateIdEXT", "OpMemberDecorateString"})
-_FILED: Final = frozenset({*_DECLARING, *_DECORATING, *_DECORATING_MEMBER})
-_BOUNDS: Final = frozenset({"OpFunction", "OpFunctionEnd"})
-_PARAMETERS: Final = frozenset({"OpFunctionParameter"})
+_MODES: Final = frozenset({"OpExecutionMode", "OpExecutionModeId"})
+_FILED: Final = frozenset({*_DECORATING, *_DECORATING_MEMBER, *_MODES, "OpGroupDecorate", "OpGroupMemberDecorate"})
 
 
 class Index:
@@ -46,8 +47,9 @@ class Index:
         self.stand_ins: dict[str, str] = {}
         self.constants: set[str] = set()
         self.filed: dict[Hashable, set[Statement]] = {}
-        self.function_bounds = self._select(source.statements, _BOUNDS)
-        self.parameters = self._select(source.statements, _PARAMETERS)
+        self.by_opcode: defaultdict[str, set[Statement]] = defaultdict(set)
+        self.skeleton = Skeleton(source.statements, source.grammar)
+        self.function_bounds = self.skeleton.lists[BOUNDS]
         self._mentions: defaultdict[str, set[Statement]] | None = None
         self._names: Names | None = None
         for statement in source.statements:
@@ -70,39 +72,59 @@ class Index:
             self._names = Names(self.definitions)
         return self._names
 
-    def update(self, change: Change, changed: Callable[[Hashable], None]) -> list[str]:
-        """Follow an edit, announcing each key whose entry changed. Return the ids whose stand-in changed."""
+    def update(self, change: Change, changed: Callable[[Hashable], None]) -> list[Statement]:
+        """Follow an edit, announcing each key whose entry changed.
+
+        Return the statements whose signature or surroundings changed, which no key stands for.
+        """
         touched = [*change.removed, *change.added]
         before = {name: self._standing(name) for statement in touched if (name := statement.result)}
         for statement in change.removed:
             self._remove(statement)
         for statement in change.added:
             self._add(statement)
+        if self._names is not None:
+            self._names.update(before, self.definitions)
         for name in before:
             changed(name)
         for statement in touched:
             for key in self._keys(statement):
                 changed(key)
-        if self._names is not None:
-            self._names.update(before, self.definitions)
-        self._update_functions(change, touched, changed)
-        return [name for name, standing in before.items() if standing != self._standing(name)]
+            if statement.op is not None:
+                changed((OPCODE, statement.op.name))
+        lost, gained = _ids_in(change.removed), _ids_in(change.added)
+        for name in lost | gained:
+            changed((USERS, name))
+
+        kinds = self.skeleton.update(change, changed)
+        moved = self._moved(change, BOUNDS if BOUNDS in kinds else LABELS) if kinds & {BOUNDS, LABELS} else []
+        for name in lost | _ids_in(moved) if BOUNDS in kinds else lost ^ gained:
+            changed((USING_FUNCTIONS, name))
+        # One definition put in place of another has the same statements before and after it.
+        names = {name for name, standing in before.items() if standing != self._standing(name)}
+        names.update(statement.result for statement in moved if statement.result is not None)
+        return moved + [statement for name in names for statement in self.mentions.get(name, ())]
 
     def bound_before(self, position: int) -> Statement | None:
         """The last OpFunction or OpFunctionEnd before a position."""
-        index = bisect_left(self.function_bounds, position, key=position_of)
-        return self.function_bounds[index - 1] if index else None
+        return self.skeleton.before(BOUNDS, position)
 
-    def parameters_of(self, function: Statement) -> list[Statement]:
-        following = bisect_left(self.function_bounds, function.position, key=position_of) + 1
-        low = bisect_left(self.parameters, function.position, key=position_of)
-        if following == len(self.function_bounds):
-            return self.parameters[low:]
-        end = self.function_bounds[following].position
-        return self.parameters[low : bisect_left(self.parameters, end, key=position_of)]
+    def _moved(self, change: Change, kind: str) -> list[Statement]:
+        """The statements that may now be in another function, or another block."""
+        ends = [self.skeleton.after(edge, change.end - 1) for edge in {kind, BOUNDS}]
+        statements = self._source.statements
+        low = bisect_left(statements, change.start, key=position_of)
+        indices = [bisect_left(statements, end.position, key=position_of) + 1 for end in ends if end is not None]
+        return statements[low : min(indices, default=None)]
 
-    def _standing(self, name: str) -> tuple[str | None, bool]:
-        return self.stand_ins.get(name), name in self.constants
+    def _standing(self, name: str) -> tuple[object, ...]:
+        definitions = self.definitions.get(name, [])
+        return (
+            self.stand_ins.get(name),
+            name in self.constants,
+            len(definitions),
+            [s.op is None for s in definitions[:1]],
+        )
 
     def _add(self, statement: Statement) -> None:
         name, op = statement.result, statement.op
@@ -112,6 +134,8 @@ class Index:
             else:
                 self.definitions[name] = [statement]
             self._classify(name)
+        if op is not None:
+            self.by_opcode[op.name].add(statement)
         if op is None or op.name in _FILED or statement.has_raw_words:
             for key in self._keys(statement):
                 self.filed.setdefault(key, set()).add(statement)
@@ -125,6 +149,8 @@ class Index:
             if not self.definitions[statement.result]:
                 del self.definitions[statement.result]
             self._classify(statement.result)
+        if statement.op is not None:
+            self.by_opcode[statement.op.name].discard(statement)
         for key in self._keys(statement):
             _discard(self.filed, key, statement)
         if self._mentions is not None:
@@ -145,39 +171,39 @@ class Index:
             self.stand_ins.pop(name, None)
 
     def _keys(self, statement: Statement) -> Iterator[Hashable]:
-        """What a statement is filed under."""
-        words, name = statement.words, intent(statement, self._source.grammar)
-        if name in _DECLARING:
-            yield DECLARATIONS, _DECLARING[name]
-        elif statement.op is not None and len(words) > 2:
-            if name in _DECORATING:
-                yield DECORATIONS, words[1], None
-            elif name in _DECORATING_MEMBER and (member := _integer(words[2])) is not None:
-                yield DECORATIONS, words[1], member
+        """What a statement is filed under. A broken one counts as what it was meant to be, so as not to cascade."""
+        grammar = self._source.grammar
+        words, name = statement.words, intent(statement, grammar)
+        if statement.op is None:
+            yield MEANT, name
+        if name in _FILED and len(words) > 1:
+            yield from _annotation_keys(name, words, grammar)
         if statement.has_raw_words:
             yield from ((RAW_MENTIONS, word) for word in words if word[0] == "%")
-            # Raw words can spell any instruction.
-            numbers = [_integer(word[1:]) for word in words if word[0] == "!"]
-            numbers += [_integer(words[2])] if words[0] == "OpUnknown" and len(words) > 2 else []
-            for opcode in _DECLARING.values():
-                wanted = self._source.grammar.opcodes[opcode].number
-                if any(n is not None and n & 0xFFFF == wanted and (n >> 16 or statement.op is None) for n in numbers):
-                    yield DECLARATIONS, opcode
+            firsts = [number for word in words if word[0] == "!" and (number := _integer(word[1:]) or 0) >> 16]
+            for number in firsts + [_integer(word) or 0 for word in words[2:3] if words[0] == "OpUnknown"]:
+                if op := grammar.by_number.get(number & 0xFFFF):
+                    yield MEANT, op.name
 
-    def _select(self, statements: Sequence[Statement], opcodes: frozenset[str]) -> list[Statement]:
-        grammar = self._source.grammar
-        return [s for s in statements if (s.op.name if s.op is not None else intent(s, grammar)) in opcodes]
 
-    def _update_functions(self, change: Change, touched: list[Statement], changed: Callable[[Hashable], None]) -> None:
-        if not self._select(touched, _BOUNDS | _PARAMETERS):
-            return
-        changed((FUNCTION, self.bound_before(change.start)))
-        for statements, opcodes in ((self.function_bounds, _BOUNDS), (self.parameters, _PARAMETERS)):
-            low = bisect_left(statements, change.start, key=position_of)
-            high = bisect_left(statements, change.end, key=position_of)
-            for statement in statements[low:high]:
-                changed((FUNCTION, statement))
-            statements[low:high] = self._select(change.region, opcodes)
+def _annotation_keys(name: str, words: tuple[str, ...], grammar: Grammar) -> Iterator[Hashable]:
+    if name in _MODES:
+        yield MODES, words[1]
+    elif name == "OpGroupDecorate":
+        yield from ((DECORATIONS, target, None) for target in words[2:])
+    elif name == "OpGroupMemberDecorate":
+        yield from (
+            (DECORATIONS, t, _integer(member) or 0) for t, member in zip(words[2::2], words[3::2], strict=False)
+        )
+    elif name in _DECORATING or len(words) > 2:
+        at = 2 if name in _DECORATING else 3
+        yield DECORATIONS, words[1], None if name in _DECORATING else _integer(words[2].removeprefix("!")) or 0
+        if found := grammar.kinds["Decoration"].enumerants.get("".join(words[at : at + 1])):
+            yield DECORATED_WITH, found.name
+
+
+def _ids_in(statements: list[Statement]) -> set[str]:
+    return {name for statement in statements for name in mentioned_ids(statement)}
 
 
 def mentioned_ids(statement: Statement) -> list[str]:

@@ -6,7 +6,7 @@ import heapq
 import time
 from itertools import chain
 
-from spirv_ls.analysis.checker import Checker
+from spirv_ls.analysis.checker import WHOLE_MODULE, Checker
 from spirv_ls.analysis.context import RuleBook
 from spirv_ls.analysis.engine import Engine
 from spirv_ls.analysis.facts import Facts
@@ -36,8 +36,8 @@ class Module:
         self.settings, self._header_diagnostics = resolve(configuration, self._header)
         self._engine: Engine[Statement] = Engine(records=editable)
         self.facts = Facts(source.grammar, self.index, self._engine, self.settings)
-        self._checker = Checker(rules, self.facts, self.index, self._engine)
-        self._engine.pending = dict.fromkeys(reversed(source.statements))
+        self._checker = Checker(rules, self.facts, source)
+        self._engine.pending = dict.fromkeys([WHOLE_MODULE, *reversed(source.statements)])
 
     @property
     def is_checked(self) -> bool:
@@ -57,14 +57,17 @@ class Module:
         intended_opcode("Op", self.source.grammar)
 
     def edit(self, span: Span, text: str) -> None:
+        first = self.source.statements[:1]
         change = self.source.replace(span, text)
-        pending = self._engine.pending
         for statement in change.removed:
             self._engine.forget(statement)
             self._checker.findings.pop(statement, None)
-        for name in self.index.update(change, self.facts.changed):
-            pending.update(dict.fromkeys(self.index.mentions.get(name, ())))
-        pending.update(dict.fromkeys(change.added))
+        affected = self.index.update(change, self.facts.changed)
+        if change.removed or change.added:
+            affected += self._checker.place.edited(change)
+        self._engine.pending.update(dict.fromkeys(reversed(change.added + affected)))
+        if first != self.source.statements[:1]:
+            self._engine.changed(WHOLE_MODULE)
         if span.line <= header_end(self.source):
             self._header = read_header(self.source)
             self.configure(self._configuration)

@@ -56,10 +56,23 @@ class Type:
 
     def part(self, index: int) -> Type:
         """The type that an operand of the declaration names, such as a struct's member."""
-        found = self._lookup.type_named(self.operands[index].text)
+        found = self._part(index)
         if found is None:
             raise Unknown
         return found
+
+    @property
+    def parts(self) -> list[Type]:
+        """The sound ones among its members, or its element. They never lead back to it."""
+        count = len(self.operands) if self.is_struct else int(self.is_composite)
+        return [found for index in range(count) if (found := self._part(index)) is not None]
+
+    def _part(self, index: int) -> Type | None:
+        found = self._lookup.type_named(self.operands[index].text)
+        if found is None or found.is_pointer:
+            return found
+        # Only a pointer may be used before it is declared, so every cycle passes through one.
+        return found if found.declaration.statement.position < self.declaration.statement.position else None
 
     def constant(self, index: int) -> int | None:
         """The value that an operand of the declaration names, unless specialisation can change it."""

@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from spirv_ls.analysis.context import Context, Rule, RuleBook
+from spirv_ls.analysis.place import Place
 from spirv_ls.syntax.instruction import Instruction
 
 Check = Callable[[Context, Instruction], None]
 
 _for_every_statement: list[Rule] = []
 _by_opcode: dict[str, list[Rule]] = {}
-RULES = RuleBook(_for_every_statement, _by_opcode)
+_for_the_module: list[Rule] = []
+_for_every_place: list[Callable[[Place], None]] = []
+RULES = RuleBook(_for_every_statement, _by_opcode, _for_the_module, _for_every_place)
 
 
 def rule(code: str, opcodes: str) -> Callable[[Check], Check]:
@@ -33,3 +36,19 @@ def general_rule(code: str) -> Callable[[Check], Check]:
         return check
 
     return register
+
+
+def module_rule(code: str) -> Callable[[Callable[[Context], None]], Callable[[Context], None]]:
+    """Run a check once, for what no one instruction is to blame for. A report at None goes on the first statement."""
+
+    def register(check: Callable[[Context], None]) -> Callable[[Context], None]:
+        _for_the_module.append(Rule(code, lambda cx, _: check(cx)))
+        return check
+
+    return register
+
+
+def place_rule(check: Callable[[Place], None]) -> Callable[[Place], None]:
+    """Run a check of where it stands on every statement with an opcode. No result is shared, so it must be quick."""
+    _for_every_place.append(check)
+    return check

@@ -7,9 +7,9 @@ from contextlib import suppress
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.rules import patterns as p
-from spirv_ls.rules.composites import match_logically, step_into
 from spirv_ls.rules.patterns import expect, expect_result, expect_result_type, expect_type, shape
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.values.composites import match_logically, step_into
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import quote
 

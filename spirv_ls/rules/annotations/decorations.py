@@ -6,10 +6,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.decorations import Decoration, decoration_in, decorations
 from spirv_ls.analysis.types import Unknown
 from spirv_ls.rules.registry import rule
 from spirv_ls.syntax.instruction import Instruction, Operand
-from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import plural, quote
 
 _ON_ID = "OpDecorate OpDecorateId OpDecorateString"
@@ -96,7 +96,7 @@ _RIVALS = {
 
 @rule("decoration-target", _ON_ID)
 def decoration_target(cx: Context, inst: Instruction) -> None:
-    _check_target(cx, inst.operands[0], inst)
+    _check_target(cx, inst.operands[0], decoration_in(inst))
 
 
 @rule("decoration-target", _ON_MEMBER)
@@ -112,7 +112,7 @@ def group_decoration(cx: Context, inst: Instruction) -> None:
     group, *rest = inst.operands
     if cx.facts.opcode_of(group.text) not in (None, "OpDecorationGroup"):
         cx.fail(group, f"`{inst.name}` needs an `OpDecorationGroup`, but {cx.describe(group)}", *cx.defined(group))
-    carried = [found[0] for found in cx.facts.decorations(group.text).values()]
+    carried = [found[0] for found in decorations(cx.facts, group.text).values() if found]
     if inst.op.name == "OpGroupMemberDecorate":
         for struct, member in zip(rest[::2], rest[1::2], strict=True):
             _check_member(cx, struct, member)
@@ -124,12 +124,12 @@ def group_decoration(cx: Context, inst: Instruction) -> None:
             _check_target(cx, target, decoration, is_sure=False)
 
 
-def _check_target(cx: Context, target: Operand, decorating: Instruction, is_sure: bool = True) -> None:
-    decoration, opcode = decorating.operands[1], cx.facts.opcode_of(target.text)
-    allowed, name = _TARGETS.get(decoration.name), decoration.text
+def _check_target(cx: Context, target: Operand, decoration: Decoration, is_sure: bool = True) -> None:
+    opcode = cx.facts.opcode_of(target.text)
+    allowed, name = _TARGETS.get(decoration.name), decoration.operand.text
     if allowed is None or opcode is None or opcode == "OpDecorationGroup":
         return
-    if decoration.name == "BuiltIn" and decorating.operands[2].name == "WorkgroupSize":
+    if decoration.name == "BuiltIn" and decoration.parameters[0].name == "WorkgroupSize":
         if not cx.facts.declares("Shader"):
             return
         allowed, name = _CONSTANT, "BuiltIn WorkgroupSize"
@@ -161,31 +161,26 @@ def _check_member(cx: Context, struct: Operand, member: Operand) -> None:
 
 @rule("decoration-repeated", f"{_ON_ID} {_ON_MEMBER}")
 def repeated_or_in_conflict(cx: Context, inst: Instruction) -> None:
-    at = 2 if inst.op.name.startswith("OpMember") else 1
-    target, decoration = inst.operands[0], inst.operands[at]
-    member = inst.operands[1].number if at == 2 else None
-    present = cx.facts.decorations(target.text, member)
+    target, own = inst.operands[0], decoration_in(inst)
+    member = inst.operands[1].number if inst.op.name.startswith("OpMember") else None
+    present, word = decorations(cx.facts, target.text, member), own.operand
     subject = quote(target.text) if member is None else f"member {member} of {quote(target.text)}"
 
-    def earlier(others: list[Instruction]) -> Instruction | None:
-        return others[0] if others and others[0].statement.position < cx.statement.position else None
+    def earlier(others: list[Decoration]) -> Decoration | None:
+        """What a group brings counts as coming first."""
+        found = (o for o in others if o.statement.position < cx.statement.position or o.applied_by is not o.statement)
+        return next(found, None)
 
-    same = [] if decoration.name in _REPEATABLE else present.get(decoration.name, [])
-    if decoration.name in _ONCE_PER_CACHE_LEVEL:
-        same = [other for other in same if other.operands[at + 1].number == inst.operands[at + 1].number]
+    same = [] if own.name in _REPEATABLE else present.get(own.name, [])[:64]
+    if own.name in _ONCE_PER_CACHE_LEVEL:
+        same = [other for other in same if other.value == own.value]
     if first := earlier(same):
-        # spirv-val lets the Id and String forms repeat.
-        is_plain = inst.op is first.op and inst.op.name in ("OpDecorate", "OpMemberDecorate")
-        related = Related(first.statement, first.operands[at].index, "it is first applied here")
+        # spirv-val lets the Id and String forms repeat, and does not look through groups.
+        is_plain = inst.op is first.applied_by.op and inst.op.name in ("OpDecorate", "OpMemberDecorate")
         (cx.error if is_plain else cx.warning)(
-            decoration, f"{subject} is already decorated with `{decoration.text}`", related
+            word, f"{subject} is already decorated with `{word.text}`", first.related
         )
-    elif rival := earlier(present.get(_RIVALS.get(decoration.name, ""), [])):
-        other = rival.operands[at]
-        related = Related(rival.statement, other.index, f"`{other.text}` is applied here")
-        cx.error(
-            decoration,
-            f"{subject} cannot be both `{other.text}` and `{decoration.text}`",
-            related,
-            code="decoration-conflict",
-        )
+    elif rival := earlier(present.get(_RIVALS.get(own.name, ""), [])[:64]):
+        report = cx.error if rival.applied_by is rival.statement else cx.warning
+        message = f"{subject} cannot be both `{rival.operand.text}` and `{word.text}`"
+        report(word, message, rival.related, code="decoration-conflict")

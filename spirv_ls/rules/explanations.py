@@ -1,0 +1,30 @@
+"""The explanation of each diagnostic code, from the Markdown files beside the rules."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+_SECTION = re.compile(
+    r"^## (?P<code>\S+)\n+(?P<text>.*?)\n+```spvasm wrong\n(?P<wrong>.*?)```\n+```spvasm right\n(?P<right>.*?)```",
+    re.DOTALL | re.MULTILINE,
+)
+
+
+class Explanation(NamedTuple):
+    area: str
+    code: str
+    text: str
+    wrong: str
+    right: str
+
+
+@cache
+def explanations() -> list[Explanation]:
+    return [
+        Explanation(path.parent.name, *section.groups())
+        for path in sorted(Path(__file__).parent.glob("*/*.md"))
+        for section in _SECTION.finditer(path.read_text(encoding="utf-8"))
+    ]

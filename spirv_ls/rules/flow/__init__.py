@@ -1,0 +1,1 @@
+"""Rules about functions, blocks and control flow."""

@@ -1,0 +1,1 @@
+"""Rules about entry points, their execution modes, interfaces and built-ins."""

@@ -1,0 +1,1 @@
+"""Rules about variables, pointers and memory access."""
