@@ -21,9 +21,7 @@ from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.statement import Finding, Statement
 
 # Instructions of these classes are mostly one of a kind.
-_UNSHARED: Final = frozenset(
-    {"Debug", "Annotation", "Extension", "Mode-Setting", "Type-Declaration", "Constant-Creation"}
-)
+_UNSHARED: Final = frozenset({"Debug", "Annotation", "Mode-Setting", "Type-Declaration", "Constant-Creation"})
 
 
 class _Verdict(Enum):
@@ -64,9 +62,13 @@ class Checker:
         op, words = statement.op, statement.words
         if op is None or op.category in _UNSHARED or statement.line_starts:
             return False
+        if op.category == "Extension" and not op.has_type:
+            return False
         signature = tuple(map(self._index.stand_ins.get, words, words))
         verdict = self._query(signature, self._judge)
-        if verdict is _Verdict.DEPENDS:  # most often on a constant's value, as in an access chain
+        if verdict is _Verdict.DEPENDS and op.category == "Extension":  # debug information asks what each operand is
+            verdict = self._query(signature[:1] + words[1:], self._judge)
+        elif verdict is _Verdict.DEPENDS:  # most often on a constant's value, as in an access chain
             constants = self._index.constants
             signature = tuple([w if w in constants else general for w, general in zip(words, signature, strict=True)])
             verdict = self._query(signature, self._judge)

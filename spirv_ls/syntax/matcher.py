@@ -219,7 +219,9 @@ class _Matcher:
         if not definitions:
             code = "undefined-id" if name == blamed.text else "literal-type"
             raise self._fail(code, f"{quote(name)} is not defined", blamed.index)
-        earlier = [found for found in definitions if found.position < self._statement.position]
+        # A signature has no place. An import that follows its use is out of its section, and is reported for that.
+        is_signature = self._words[0].startswith(STAND_IN)
+        earlier = [found for found in definitions if is_signature or found.position < self._statement.position]
         if not earlier:
             message = f"{quote(name)} must be defined before `{self._instruction.name}` uses it"
             related = (Related(definitions[0], 0, "it is defined here"),)
