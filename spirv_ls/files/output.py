@@ -5,9 +5,9 @@ from __future__ import annotations
 import errno
 import hashlib
 import os
+import re
 import shutil
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
 
@@ -33,6 +33,9 @@ def write_binary(path: Path, data: bytes) -> Path | None:
         raise PermissionError(errno.EPERM, "it is not a plain .spv file, or links to something that is not")
     previous = target.read_bytes() if target.exists() else None
     if previous == data:
+        if _is_own(target, data):
+            with suppress(OSError):
+                os.utime(target)  # or `make` would think it older than its source
         return None  # unchanged, so a capture is still a capture
     _require_writable(target)
     copy = _keep(target, previous) if previous is not None and not _is_own(target, previous) else None
@@ -42,18 +45,22 @@ def write_binary(path: Path, data: bytes) -> Path | None:
 
 
 def _keep(target: Path, content: bytes) -> Path:
-    for number in count():
-        copy = target.with_name(f"{target.name}.orig{f'.{number}' if number else ''}")
-        if not os.path.lexists(copy):
-            _replace(copy, content, durably=True)
-            break
-        if not copy.is_symlink() and copy.is_file() and copy.read_bytes() == content:
-            break
+    """The copy that already holds this content, or else a new one, numbered after all the others."""
+    first = f"{target.name}.orig"
+    numbered = re.compile(re.escape(first) + r"(?:\.([0-9]+))?", re.IGNORECASE)
+    copies = {path: int(found[1] or 0) for path in target.parent.iterdir() if (found := numbered.fullmatch(path.name))}
+    for copy in sorted(copies):
+        with suppress(OSError):
+            if not copy.is_symlink() and copy.is_file() and copy.read_bytes() == content:
+                return copy
+    copy = target.with_name(f"{first}.{max(copies.values()) + 1}" if copies else first)
+    _replace(copy, content, durably=True)
     return copy
 
 
 def _require_writable(target: Path) -> None:
-    if target.exists() and not os.access(target, os.W_OK):
+    # The mode counts too, because the superuser has access to everything.
+    if target.exists() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
         raise PermissionError(errno.EACCES, "it is read-only")
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import tomllib
 from pathlib import Path
@@ -24,9 +25,12 @@ class Project(NamedTuple):
         """Where `out-dir`, if set, puts a source's binary. Subfolders are mirrored, so that names cannot clash."""
         if not self.values.get("out-dir"):
             return None
+        out_dir = str(self.values["out-dir"])
+        if "\0" in out_dir:
+            raise OSError(errno.EINVAL, "`out-dir` is not a folder's name")
         folder = absolute(source).parent
         below = folder.relative_to(self.root) if folder.is_relative_to(self.root) else Path()
-        return self.root / str(self.values["out-dir"]) / below
+        return self.root / os.path.expanduser(out_dir) / below  # noqa: PTH111  (this one never raises)
 
 
 def absolute(path: Path) -> Path:

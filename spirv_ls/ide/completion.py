@@ -3,27 +3,25 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cache
-from itertools import chain, islice
 from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.ide.slots import ANYTHING, Sort, sort_of, sorts_for
+from spirv_ls.ide.candidates import definitions_for, undefined_near
+from spirv_ls.ide.slots import ANYTHING, Sort, Wanted, sort_of, wanted_in
 from spirv_ls.spec.model import Enumerant, Form, Needs, Opcode, Slot
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.matcher import imported_set, match
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.statement import Statement, position_of
-from spirv_ls.syntax.terminals import ID
+from spirv_ls.syntax.statement import Statement
 from spirv_ls.syntax.wording import printable, slot_title
 
-MOST_IDS = 100
-_MOST_SEARCHED = 1000  # statements in each direction; a typed prefix finds any other id
+MOST_OPCODES = 300  # the grammar lists the core ones first; another letter brings any other
 
-_WORD_CHARACTERS = re.compile(r"[\w%.|]*")
+_WORD_START = re.compile(r"[\w%.|]*")  # matched backwards from the cursor
+_WORD_REST = re.compile(r"\w*")
 
 
 class Category(Enum):
@@ -39,15 +37,14 @@ class Item(NamedTuple):
 
 
 class Completions(NamedTuple):
-    span: Span  # what an item replaces
+    span: Span  # the word so far, which an item replaces
     items: list[Item]  # best first
-    is_partial: bool = False
+    is_partial: bool = False  # the editor must ask again as the word changes
 
 
 def complete(module: Module, line: int, column: int) -> Completions:
     text = module.source.lines[line]
-    start = column - _word_length(text[:column][::-1])
-    end = column + _word_length(text[column:])
+    start = column - _length(_WORD_START, text[:column][::-1])
     span, prefix = Span(line, start, line, column), text[start:column]
     statement = module.source.statement_at(line, start)
     spans = module.source.spans(statement) if statement is not None else []
@@ -55,26 +52,47 @@ def complete(module: Module, line: int, column: int) -> Completions:
     if _is_in_string_or_comment(text, spans, count, span):
         return Completions(span, [])
 
-    is_last = text[end:].strip()[:1] in ("", ";")
     before = _truncated(statement, count) if statement is not None and count else None
     starts_line = not text[:start].strip()
     if before is not None and before.words[1:] == ("=",) and not starts_line:
-        return Completions(span, _opcodes(module, prefix, has_result=True, with_operands=is_last))
+        return _opcodes(module, span, prefix, has_result=True)
     if before is not None and before.op is not None and count > before.opcode_index:
         instruction = match(before, module.facts)
         slot = _next_slot(instruction)
-        # At the start of a line, a word goes on with the instruction above only if that cannot end.
-        if slot is not None and (not starts_line or (not slot.optional and not prefix.startswith("O"))):
+        if slot is not None and (not starts_line or _continues(slot, prefix)):
             return _operand(module, instruction, slot, span, prefix)
-    if prefix.startswith("%"):
-        is_readable = statement is None or statement.op is not None or starts_line
-        return Completions(span, []) if is_readable else _ids(module, statement, ANYTHING, span, prefix)
-    return Completions(span, _opcodes(module, prefix, has_result=False, with_operands=is_last) if starts_line else [])
+    if prefix.startswith("%") and statement is not None:
+        if starts_line:
+            return Completions(span, [_awaited(name) for name in undefined_near(module, statement, prefix)], True)
+        if statement.op is None:
+            return _ids(module, statement, Wanted(ANYTHING), span, prefix)
+    return _opcodes(module, span, prefix, has_result=False) if starts_line else Completions(span, [])
 
 
-def _word_length(text: str) -> int:
-    found = _WORD_CHARACTERS.match(text)
+def word_end(module: Module, span: Span) -> int:
+    """The column at which the name that is being completed ends."""
+    return span.end_column + _length(_WORD_REST, module.source.lines[span.line][span.end_column :])
+
+
+def _length(word: re.Pattern[str], text: str) -> int:
+    found = word.match(text)
     return found.end() if found else 0
+
+
+def _ends_line(module: Module, span: Span) -> bool:
+    """Operands are filled in only where none are written yet."""
+    return module.source.lines[span.line][span.end_column :].strip()[:1] in ("", ";")
+
+
+def _continues(slot: Slot, prefix: str) -> bool:
+    """Whether the first word of a line goes on with the instruction above: only if that lacks just such a word."""
+    if slot.optional or prefix.startswith("Op"):
+        return False
+    if slot.kind.form is Form.ID:
+        return prefix[:1] in ("", "%")
+    if slot.kind.form in (Form.ENUMERANT, Form.MASK):
+        return any(name.startswith(prefix.split("|")[0]) for name in slot.kind.enumerants) and prefix != "O"
+    return slot.kind.form in (Form.EXTENDED_INSTRUCTION, Form.SPEC_OPERATION) and prefix[:1] not in ("%", "O")
 
 
 def _is_in_string_or_comment(text: str, spans: list[Span], count: int, cursor: Span) -> bool:
@@ -110,11 +128,13 @@ def _matching(prefix: str, names: Iterator[str]) -> Iterator[str]:
 # Opcodes
 
 
-def _opcodes(module: Module, prefix: str, has_result: bool, with_operands: bool) -> list[Item]:
-    opcodes = module.source.grammar.opcodes
+def _opcodes(module: Module, span: Span, prefix: str, has_result: bool) -> Completions:
+    opcodes, with_operands = module.source.grammar.opcodes, _ends_line(module, span)
     names = _matching(prefix, (name for name, op in opcodes.items() if op.has_result or not has_result))
-    ranked = sorted(names, key=lambda name: (not name.startswith(prefix), opcodes[name].name != name))
-    return [_opcode_item(name, opcodes[name], not has_result, with_operands) for name in ranked]
+    start = "op" + prefix.lower().removeprefix("op")
+    ranked = sorted(names, key=lambda name: (not name.lower().startswith(start), opcodes[name].name != name))
+    items = [_opcode_item(name, opcodes[name], not has_result, with_operands) for name in ranked[:MOST_OPCODES]]
+    return Completions(span, items, len(items) < len(ranked))
 
 
 @cache
@@ -147,13 +167,14 @@ def _snippet(head: list[str], slots: tuple[Slot, ...], first_stop: int = 1) -> s
 def _operand(module: Module, instruction: Instruction, slot: Slot, span: Span, prefix: str) -> Completions:
     form, grammar = slot.kind.form, module.source.grammar
     if form is Form.ID:
-        is_debug_info = instruction.inner is not None and instruction.inner.name.startswith("Debug")
-        return _ids(module, instruction.statement, sorts_for(instruction.op, slot, is_debug_info), span, prefix)
-    is_last = module.source.lines[span.line][span.end_column :].strip()[:1] in ("", ";")
+        return _ids(module, instruction.statement, wanted_in(slot, instruction, module.facts), span, prefix)
+    is_last = _ends_line(module, span)
     if form is Form.ENUMERANT or form is Form.MASK:
         *chosen, typed = prefix.split("|")
         enumerants = slot.kind.enumerants
-        names = _matching(typed, (name for name in enumerants if name not in chosen))
+        names = _matching(
+            typed, (name for name in enumerants if name not in chosen and (not chosen or enumerants[name].value))
+        )
         items = [_enumerant_item(name, enumerants[name], is_last and form is Form.ENUMERANT) for name in names]
         return Completions(span._replace(column=span.end_column - len(typed)), items)
     table: dict[str, Opcode] = grammar.spec_operations if form is Form.SPEC_OPERATION else {}
@@ -177,54 +198,15 @@ def _requirements(needs: Needs) -> str:
     return " or ".join(needs.extensions[:2] or needs.capabilities[:2])
 
 
-def _ids(module: Module, at: Statement | None, sorts: frozenset[Sort], span: Span, prefix: str) -> Completions:
-    index, typed = module.index, "%" + prefix.removeprefix("%")
-    own_bound = index.bound_before(at.position) if at is not None else None
-    is_local = own_bound is not None and sorts is not ANYTHING
-    named = (index.definitions[name][0] for name in islice(index.names.starting_with(typed), _MOST_SEARCHED))
-    lowered, found = typed.lower(), {}
-    for statement in chain(_nearby(module, at, sorts), named if len(typed) > 1 else ()):
-        name = statement.result
-        if name is None or name in found or not name.lower().startswith(lowered):
-            continue
-        sort = sort_of(statement)
-        if sort not in sorts or not ID.fullmatch(name):
-            continue
-        if at is not None and name == at.result and at.op is not None and at.op.name != "OpPhi":
-            continue
-        if (
-            is_local
-            and sort in (Sort.VALUE, Sort.LABEL)
-            and index.bound_before(statement.position) not in (own_bound, None)
-        ):
-            continue
-        found[name] = Item(name, sort, _describe(module, statement))
-        if len(found) == MOST_IDS:
-            break
-    # Partial in any case: the list is cut by the exact prefix, so the editor must ask again as that changes.
-    return Completions(span, list(found.values()), True)
+def _ids(module: Module, at: Statement, wanted: Wanted, span: Span, prefix: str) -> Completions:
+    found = definitions_for(module, at, wanted, "%" + prefix.removeprefix("%"))
+    return Completions(
+        span, [Item(each.result or "", sort_of(each.op), _describe(module, each)) for each in found], True
+    )
 
 
-def _nearby(module: Module, at: Statement | None, sorts: frozenset[Sort]) -> Iterator[Statement]:
-    """Definitions, likeliest first: up to the function's start, the module's globals, then what lies below."""
-    statements, bounds = module.source.statements, module.index.function_bounds
-    if sorts == {Sort.FUNCTION}:
-        yield from bounds[: 2 * _MOST_SEARCHED]
-        return
-
-    def place(statement: Statement | None, default: int) -> int:
-        return default if statement is None else bisect_left(statements, statement.position, key=position_of)
-
-    here = place(at, 0)
-    top = place(module.index.bound_before(at.position) if at is not None else None, 0)
-    globals_end = place(bounds[0] if bounds else None, len(statements))
-    below = statements[here : here + _MOST_SEARCHED]
-    if sorts == {Sort.LABEL}:
-        yield from below
-    yield from reversed(statements[max(top, here - _MOST_SEARCHED) : here])
-    yield from reversed(statements[max(globals_end - _MOST_SEARCHED, 0) : globals_end] if here > globals_end else ())
-    yield from statements[: min(_MOST_SEARCHED, globals_end)]
-    yield from below
+def _awaited(name: str) -> Item:
+    return Item(name, Sort.OTHER, "used, but not defined yet")
 
 
 def _describe(module: Module, definition: Statement) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from lsprotocol import types
 from lsprotocol.types import CompletionItemKind as Kind
 
-from spirv_ls.ide.completion import Category, complete
+from spirv_ls.ide.completion import Category, complete, word_end
 from spirv_ls.ide.slots import Sort
 from spirv_ls.server.positions import Json
 from spirv_ls.server.session import Session
@@ -31,10 +31,14 @@ def completion(ls: Session, params: types.CompletionParams) -> Json | None:
     if document is None:
         return None
     span, items, is_partial = complete(document.module, *document.positions.place(params.position))
-    replaced, takes_snippets = document.positions.range(span), _takes_snippets(ls.client_capabilities)
+    takes = _item_capabilities(ls.client_capabilities)
+    inserted = document.positions.range(span)
+    ranges: Json = {"range": inserted}
+    if takes.insert_replace_support and (end := word_end(document.module, span)) > span.end_column:
+        ranges = {"insert": inserted, "replace": document.positions.range(span._replace(end_column=end))}
     listed = []
     for rank, (label, category, detail, snippet) in enumerate(items):
-        edit = {"range": replaced, "newText": label}
+        edit = {**ranges, "newText": label}
         item: Json = {
             "label": label,
             "kind": _KINDS[category],
@@ -42,13 +46,13 @@ def completion(ls: Session, params: types.CompletionParams) -> Json | None:
             "sortText": f"{rank:04}",
             "textEdit": edit,
         }
-        if snippet and takes_snippets:
+        if snippet and takes.snippet_support:
             edit["newText"] = snippet
             item |= {"insertTextFormat": types.InsertTextFormat.Snippet.value, "filterText": label}
         listed.append(item)
     return {"isIncomplete": is_partial, "items": listed}
 
 
-def _takes_snippets(capabilities: types.ClientCapabilities) -> bool:
-    completion = capabilities.text_document and capabilities.text_document.completion
-    return bool(completion and completion.completion_item and completion.completion_item.snippet_support)
+def _item_capabilities(capabilities: types.ClientCapabilities) -> types.ClientCompletionItemOptions:
+    completion = capabilities.text_document.completion if capabilities.text_document else None
+    return (completion.completion_item if completion else None) or types.ClientCompletionItemOptions()

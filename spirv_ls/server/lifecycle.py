@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from lsprotocol import types
 
 from spirv_ls.files.project import PROJECT_FILE
-from spirv_ls.server.preferences import SECTION
+from spirv_ls.server.preferences import SECTION, own_section
 from spirv_ls.server.session import Session
 
 
@@ -24,17 +26,24 @@ def initialized(ls: Session, _params: types.InitializedParams) -> None:
 
 
 def did_change_configuration(ls: Session, params: types.DidChangeConfigurationParams) -> None:
-    if isinstance(params.settings, dict) and params.settings:
-        ls.set_preferences(params.settings)
-    else:
-        _ask_for_preferences(ls)
+    values = own_section(params.settings)
+    if values or not _ask_for_preferences(ls):
+        ls.set_preferences(values)
 
 
-def _ask_for_preferences(ls: Session) -> None:
+def _ask_for_preferences(ls: Session) -> bool:
+    """Return whether the client can be asked."""
+
+    def take(answers: Sequence[object] | None) -> None:
+        # A client that has no such section answers null, even if it has just sent settings without the section's name.
+        if answers and answers[0] is not None:
+            ls.set_preferences(answers[0])
+
     workspace = ls.client_capabilities.workspace
-    if workspace and workspace.configuration:
-        request = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
-        ls.workspace_configuration(request, lambda answers: ls.set_preferences(answers[0] if answers else None))
+    if not (workspace and workspace.configuration):
+        return False
+    ls.workspace_configuration(types.ConfigurationParams([types.ConfigurationItem(section=SECTION)]), take)
+    return True
 
 
 def did_change_watched_files(ls: Session, _params: types.DidChangeWatchedFilesParams) -> None:

@@ -2,28 +2,31 @@
 
 from __future__ import annotations
 
+import json
 import queue
 import sys
 import threading
-from collections.abc import Callable
-from typing import Any, BinaryIO
-
-from pygls import io_
-
-
-class _Inbox:
-    """Takes the protocol's place for pygls' reader, so that all that it does on its thread is to queue JSON."""
-
-    def __init__(self) -> None:
-        self.messages: queue.SimpleQueue[object] = queue.SimpleQueue()
-        self.handle_message = self.messages.put
-
-    @staticmethod
-    def structure_message(data: dict[str, Any]) -> dict[str, Any]:
-        return data
-
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import BinaryIO
 
 _END = object()
+
+
+class Output:
+    """An editor that quits stops reading at once, but a save that it sent before must still be served."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+
+    def write(self, data: bytes) -> None:
+        with suppress(OSError):
+            self._stream.write(data)
+            self._stream.flush()
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._stream.close()
 
 
 def run(stdin: BinaryIO, handle: Callable[[object], bool], work: Callable[[], bool]) -> None:
@@ -31,24 +34,43 @@ def run(stdin: BinaryIO, handle: Callable[[object], bool], work: Callable[[], bo
 
     `handle` gets decoded JSON, or the exception that decoding raised.
     """
-    inbox = _Inbox()
+    inbox: queue.SimpleQueue[object] = queue.SimpleQueue()
 
     def read() -> None:
         try:
-            protocol: Any = inbox
-            io_.run(threading.Event(), stdin, protocol, error_handler=lambda error, _: inbox.messages.put(error))
+            for body in _bodies(stdin):
+                inbox.put(_decoded(body))
         finally:
-            inbox.messages.put(_END)
+            inbox.put(_END)
 
     sys.setswitchinterval(0.0005)  # how long the reader waits for the interpreter while checks run
     threading.Thread(target=read, name="reader", daemon=True).start()
     is_busy = False
     while True:
         try:
-            message = inbox.messages.get(block=not is_busy)
+            message = inbox.get(block=not is_busy)
         except queue.Empty:
             is_busy = work()
             continue
         if message is _END or not handle(message):
             return
         is_busy = True
+
+
+def _bodies(stream: BinaryIO) -> Iterator[bytes]:
+    length = None
+    while line := stream.readline():
+        name, _, value = line.partition(b":")
+        if name.lower() == b"content-length" and value.strip().isdigit():
+            length = int(value)
+        elif length is not None and not line.strip():
+            yield stream.read(length)
+            length = None
+
+
+def _decoded(body: bytes) -> object:
+    try:
+        # Neovim sends a buffer's bytes as they are, UTF-8 or not; pygls' reader would drop the whole message.
+        return json.loads(body.decode("utf-8", "surrogateescape"))
+    except (ValueError, RecursionError) as error:
+        return error

@@ -5,12 +5,11 @@ from __future__ import annotations
 import logging
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing
 from functools import partial
 from typing import Any
 
 from lsprotocol import types
-from pygls.io_ import StdoutWriter
 
 from spirv_ls.server import completion, lifecycle, loop, navigation
 from spirv_ls.server.session import Session
@@ -37,10 +36,10 @@ def serve() -> int:
     session = Session()
     for method, handler, options in _ROUTES:
         session.feature(method, options)(handler)  # pygls passes the session to a parameter named `ls`
-    session.protocol.set_writer(StdoutWriter(sys.stdout.buffer))
-    # A stream of its own: the reader thread still holds its lock at exit, when Python closes sys.stdin.
+    # Streams of their own: at exit Python closes sys.stdin, whose lock the reader would hold, and flushes sys.stdout.
     stdin = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
-    with suppress(BrokenPipeError):
+    with closing(loop.Output(open(sys.stdout.fileno(), "wb", closefd=False))) as output:
+        session.protocol.set_writer(output)
         loop.run(stdin, session.protocol.receive, partial(_work, session))
     return 0 if session.protocol.was_shut_down else 1
 
@@ -48,8 +47,6 @@ def serve() -> int:
 def _work(session: Session) -> bool:
     try:
         return session.work()
-    except BrokenPipeError:
-        raise
     except Exception as error:
         logging.getLogger(__name__).exception("checking failed")
         session.tell(types.MessageType.Error, f"spirv-ls failed while checking; please report it: {error!r}")

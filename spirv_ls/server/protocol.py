@@ -56,6 +56,12 @@ class Protocol(LanguageServerProtocol):
             return types.ErrorCodes.InvalidRequest, "the server has been shut down"
         if self._workspace is None and method != types.INITIALIZE:
             return types.ErrorCodes.ServerNotInitialized, "the server has not been initialized"
+        if self._workspace is not None and method == types.INITIALIZE:
+            return types.ErrorCodes.InvalidRequest, "the server has already been initialized"
+        if not isinstance(method, str):
+            return types.ErrorCodes.InvalidRequest, "the method is not a string"
+        if method not in self.fm.features and method not in self.fm.builtin_features:
+            return types.ErrorCodes.MethodNotFound, f"spirv-ls does not serve {method}"
         return None
 
     def _refuse(self, request: object, code: types.ErrorCodes, message: str) -> None:

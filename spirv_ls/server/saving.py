@@ -27,19 +27,24 @@ def assemble_saved(
     path: Path, shown: Module, configuration: Configuration, project: Project, editor: Project
 ) -> Outcome | None:
     """Assemble what is on disk: the editor's text has lost its stray bytes, and may have moved on since."""
+    if not shown.settings.assemble_on_save:
+        return None
     name = binary_name(path)
     try:
         text = decode(read_bytes(path))
-        module = shown
-        if text != shown.source.text:
-            module = Module(Source(text, shown.source.grammar), RULES, configuration, editable=False)
-        if not module.settings.assemble_on_save:
-            return None
-        binary, diagnostics = assemble(module.source, module.settings)
-        if binary is None:
-            first = next(found for found in diagnostics if found.severity is Severity.ERROR)
-            cause = f"{path.name} does not assemble. Line {first.span.line + 1}: {first.message}"
-            return Outcome(MessageType.Warning, f"{name} was not updated, because {cause}")
+    except OSError as error:
+        return Outcome(MessageType.Error, f"{name} was not updated, because {path} cannot be read: {reason(error)}")
+    module = shown
+    if text != shown.source.text:
+        module = Module(Source(text, shown.source.grammar), RULES, configuration, editable=False)
+    if not module.settings.assemble_on_save:
+        return None
+    binary, diagnostics = assemble(module.source, module.settings)
+    if binary is None:
+        first = next(found for found in diagnostics if found.severity is Severity.ERROR)
+        cause = f"{path.name} does not assemble. Line {first.span.line + 1}: {first.message}"
+        return Outcome(MessageType.Warning, f"{name} was not updated, because {cause}")
+    try:
         output = binary_path(path, project, editor)
         copy = write_binary(output, binary)
     except OSError as error:

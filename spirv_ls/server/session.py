@@ -29,7 +29,8 @@ class Session(LanguageServer):
         self._preferences: Layer = {}
         self._unpublished: dict[Document, None] = {}  # the latest edited last
         self._loading: set[Document] = set()
-        self._reported: set[str] = set()
+        self._closed_lines = 0
+        self._reported: dict[Path | None, list[str]] = {}  # by project; None is the editor
 
     def open(self, item: types.TextDocumentItem) -> None:
         self._discard(item.uri)
@@ -49,8 +50,11 @@ class Session(LanguageServer):
     def close(self, uri: str) -> None:
         self._discard(uri)
         self.protocol.notify_json(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, {"uri": uri, "diagnostics": []})
-        gc.unfreeze()
-        gc.collect()
+        # A collection walks all that is open, so it waits until there is enough to free.
+        if 4 * self._closed_lines >= sum(len(document.module.source.lines) for document in self.documents.values()):
+            self._closed_lines = 0
+            gc.unfreeze()
+            gc.collect()
         self._settle_collector()
 
     def save(self, uri: str) -> None:
@@ -89,7 +93,7 @@ class Session(LanguageServer):
 
     def checked_preferences(self, values: object) -> Layer:
         preferences, problems = read_preferences(values)
-        self._report([f"In the editor's spirv-ls settings, {problem}" for problem in problems])
+        self._report(None, [f"In the editor's spirv-ls settings, {problem}" for problem in problems])
         return preferences
 
     def set_preferences(self, values: object) -> None:
@@ -115,24 +119,26 @@ class Session(LanguageServer):
 
     def _project(self, path: Path | None) -> Project:
         project = nearest_project(path.parent) if path else Project(Path())
-        self._report(list(project.problems))
+        self._report(project.root, list(project.problems))
         return project
 
     def _workspace_folder(self, path: Path) -> Path:
-        uris = [*self.workspace.folders, self.workspace.root_uri or ""]
+        uris = [*(folder.uri for folder in self.workspace.folders.values()), self.workspace.root_uri or ""]
         folders = [folder for uri in uris if (folder := path_of(uri)) and path.is_relative_to(folder)]
         return max(folders, key=lambda folder: len(folder.parts), default=path.parent)
 
-    def _report(self, problems: list[str]) -> None:
+    def _report(self, origin: Path | None, problems: list[str]) -> None:
+        """Tell of each problem once, until it has been put right."""
         for problem in problems:
-            if problem not in self._reported:
-                self._reported.add(problem)
+            if problem not in self._reported.get(origin, ()):
                 self.tell(types.MessageType.Warning, problem)
+        self._reported[origin] = problems
 
     def _discard(self, uri: str) -> None:
         if document := self.documents.pop(uri, None):
             self._unpublished.pop(document, None)
             self._loading.discard(document)
+            self._closed_lines += len(document.module.source.lines)
 
     def _settle_collector(self) -> None:
         """Keep what has been loaded out of later collections, each of which would walk it all."""

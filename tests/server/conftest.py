@@ -1,0 +1,28 @@
+import pytest_asyncio
+
+from tests.server.editor import running
+
+CAPABLE = {
+    "textDocument": {"completion": {"completionItem": {"snippetSupport": True, "insertReplaceSupport": True}}},
+    "workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}},
+}
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def shared_editor(tmp_path_factory):
+    base = tmp_path_factory.getbasetemp()
+    async with running(base / "cache", CAPABLE) as editor:
+        yield editor
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def editor(shared_editor):
+    """One server serves a whole file of tests. A message that a test does not expect fails it."""
+    yield shared_editor
+    unexpected = await shared_editor.shown()
+    for uri in shared_editor.published:
+        shared_editor.close(uri)
+    shared_editor.configure({})
+    await shared_editor.shown()
+    shared_editor.published.clear()
+    assert unexpected == []
