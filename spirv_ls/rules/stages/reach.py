@@ -1,0 +1,61 @@
+"""Limits on the entry points from which an instruction may be reached."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from spirv_ls.analysis.context import At, Context
+from spirv_ls.analysis.entry_points import EntryPoint, entry_points, modes
+from spirv_ls.analysis.facts import Facts, query
+from spirv_ls.syntax.statement import Related
+from spirv_ls.syntax.wording import one_of, quote
+
+WORKGROUP_MODELS = ("GLCompute", "TessellationControl", "TaskEXT", "MeshEXT", "TaskNV", "MeshNV")
+RAY_MODELS = ("RayGenerationKHR", "IntersectionKHR", "AnyHitKHR", "ClosestHitKHR", "MissKHR", "CallableKHR")
+
+_DERIVING_COMPUTE_MODELS = ("GLCompute", "MeshEXT", "TaskEXT")
+_DERIVATIVE_MODES = ("DerivativeGroupQuadsKHR", "DerivativeGroupLinearKHR")
+
+
+@query
+def models_in_module(facts: Facts) -> frozenset[str]:
+    return frozenset(entry.model for entry in entry_points(facts))
+
+
+def reaching(cx: Context, models: Collection[str]) -> list[EntryPoint]:
+    """The entry points of these models that reach the statement. Where the module has none, its place is not asked."""
+    if models_in_module(cx.facts).isdisjoint(models):
+        return []
+    return [entry for entry in cx.entry_points if entry.model in models]
+
+
+def route(cx: Context, entry: EntryPoint) -> list[Related]:
+    """The entry point, and the function in which it reaches the statement."""
+    function = cx.facts.function_around(cx.statement)
+    inside = [Related(function, 0, f"it reaches this code in {quote(function.words[0])}")] if function else []
+    return [entry.related, *inside]
+
+
+def not_in_models(cx: Context, at: At, problem: str, models: Collection[str]) -> None:
+    for entry in reaching(cx, models)[:1]:
+        message = f"{problem}, but the `{entry.model}` entry point {quote(entry.function)} reaches it"
+        cx.error(at, message, *route(cx, entry), code="wrong-stage")
+
+
+def only_in_models(cx: Context, at: At, what: str, models: Sequence[str]) -> None:
+    if others := models_in_module(cx.facts).difference(models):
+        not_in_models(cx, at, f"{what} works only in {one_of(models)}", others)
+
+
+def need_mode(cx: Context, at: At, what: str, models: Collection[str], wanted: tuple[str, ...]) -> None:
+    """Entry points of these models that reach the statement have one of these execution modes."""
+    for entry in reaching(cx, models):
+        if modes(cx.facts, entry.function).keys().isdisjoint((*wanted, "?")):
+            message = f"{what} needs the execution mode {one_of(wanted)} on the entry point {quote(entry.function)}"
+            cx.error(at, message, *route(cx, entry), code="stage-needs-mode")
+            return
+
+
+def need_derivatives(cx: Context, what: str) -> None:
+    only_in_models(cx, None, f"{what} takes derivatives, so it", ("Fragment", *_DERIVING_COMPUTE_MODELS))
+    need_mode(cx, None, f"outside `Fragment`, {what}", _DERIVING_COMPUTE_MODELS, _DERIVATIVE_MODES)
