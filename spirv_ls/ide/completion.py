@@ -56,7 +56,7 @@ def complete(module: Module, line: int, column: int) -> Completions:
     starts_line = not text[:start].strip()
     if before is not None and before.words[1:] == ("=",) and not starts_line:
         return _opcodes(module, span, prefix, has_result=True)
-    if before is not None and before.op is not None and count > before.opcode_index:
+    if before is not None and before.op is not None and count > (2 if before.op.has_result else 0):
         instruction = match(before, module.facts)
         slot = _next_slot(instruction)
         if slot is not None and (not starts_line or _continues(slot, prefix)):

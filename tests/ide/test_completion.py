@@ -140,6 +140,7 @@ def test_detail_shows_type_and_value():
         'OpEntryPoint Vertex %main "main"$0',
         'OpEntryPoint Vertex %main "ma $0',
         "OpReturn $0",
+        "%x $0= OpLabel",
         "%x = OpConstant %u32 $0",
     ],
 )
@@ -164,6 +165,13 @@ def test_large_module_gives_a_short_list_in_which_a_prefix_finds_any_id():
     assert len(offered("OpStore %p $0", declarations=constants)) == MOST_IDS
     assert "%c1500" in offered("OpStore %p %c150$0", declarations=constants)
     assert "%f32" in offered("%x = OpUndef $0", annotations=names, declarations=constants)
+
+
+def test_every_column_of_the_example_has_an_answer_on_its_line():
+    module = analyse((EXAMPLES / "double.spvasm").read_text(), editable=True)
+    for line, text in enumerate(module.source.lines):
+        for column in range(len(text)):
+            assert complete(module, line, column).span[2:] == (line, column)
 
 
 def test_every_name_in_the_example_is_offered_after_its_first_character():
