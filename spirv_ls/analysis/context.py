@@ -11,6 +11,7 @@ from spirv_ls.analysis.facts import Facts, TooSpecific, query
 from spirv_ls.analysis.place import Place
 from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.settings import VALIDATOR_OPTIONS
+from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import STAND_IN, Finding, Related, Severity, Statement
 from spirv_ls.syntax.wording import quote
@@ -85,6 +86,12 @@ class Context:
     def has_option(self, option: str) -> bool:
         settings = self.facts.settings
         return option in settings.options or (settings.target is None and option in _FEATURE_GATED)
+
+    def version_advice(self, older: Version) -> str:
+        """The end of a message about something that an older version allows, if the version was only assumed."""
+        settings = self.facts.settings
+        advice = f"; with no version given, {settings.version} is assumed: start the file with `; Version: {older}`"
+        return advice if settings.version_is_assumed else ""
 
     @contextmanager
     def under_vulkan(self, vuid: str = "") -> Iterator[None]:

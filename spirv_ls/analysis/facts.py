@@ -81,7 +81,11 @@ class Facts:
 
     def lacks(self, opcode: str) -> bool:
         """Whether the module surely has no such instruction, not even a broken one or one in raw words."""
-        return not self.filed((MEANT, opcode)) and not self.statements(opcode)
+        return not self.may_hide(opcode) and not self.statements(opcode)
+
+    def may_hide(self, opcode: str) -> bool:
+        """Whether a broken statement, or raw words, may be meant as such an instruction. "" is one past guessing."""
+        return bool(self.filed((MEANT, opcode)))
 
     def users(self, name: str) -> list[Statement]:
         """The statements that mention an id, but for its definition. Only for ids that cannot have many."""

@@ -111,7 +111,10 @@ class Index:
 
     def _moved(self, change: Change, kind: str) -> list[Statement]:
         """The statements that may now be in another function, or another block."""
-        ends = [self.skeleton.after(edge, change.end - 1) for edge in {kind, BOUNDS}]
+        ends = [self.skeleton.after(edge, change.end - 1) for edge in (kind, BOUNDS)]
+        label, bound = self.skeleton.before(LABELS, change.start), self.bound_before(change.start)
+        if ends[0] is not None and (label is None or (bound is not None and label.position < bound.position)):
+            ends[0] = self.skeleton.after(kind, ends[0].position)  # the next block was, or is now, the first
         statements = self._source.statements
         low = bisect_left(statements, change.start, key=position_of)
         indices = [bisect_left(statements, end.position, key=position_of) + 1 for end in ends if end is not None]

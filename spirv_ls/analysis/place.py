@@ -11,13 +11,12 @@ from typing import Final
 
 from spirv_ls.analysis.facts import Facts
 from spirv_ls.analysis.skeleton import BOUNDS, LABELS
+from spirv_ls.spec.sections import ALSO_GLOBAL, UNPLACED
 from spirv_ls.syntax.source import Change, Source
 from spirv_ls.syntax.statement import Finding, Related, Statement, position_of
 
 # These say nothing of the section, or of the part of a function, that they are in.
-FLOATING: Final = frozenset(
-    {"OpLine", "OpNoLine", "OpExtInst", "OpExtInstWithForwardRefsKHR", "OpUndef", "OpPoisonKHR"}
-)
+FLOATING: Final = (ALSO_GLOBAL | UNPLACED) - {"OpVariable", "OpUntypedVariableKHR"}
 
 _FAR: Final = 1 << 200
 

@@ -16,6 +16,7 @@ class Section(IntEnum):
     SOURCES = auto()
     NAMES = auto()
     PROCESSES = auto()
+    ALIAS_SCOPES = auto()
     ANNOTATIONS = auto()
     DECLARATIONS = auto()  # types, constants and global variables
     FUNCTIONS = auto()
@@ -35,8 +36,8 @@ _NAMED = {
         Section.SOURCES: "OpString OpSource OpSourceContinued OpSourceExtension",
         Section.NAMES: "OpName OpMemberName",
         Section.PROCESSES: "OpModuleProcessed",
-        Section.DECLARATIONS: "OpAsmTargetINTEL OpAsmINTEL OpGraphConstantARM "
-        "OpAliasDomainDeclINTEL OpAliasScopeDeclINTEL OpAliasScopeListDeclINTEL",
+        Section.ALIAS_SCOPES: "OpAliasDomainDeclINTEL OpAliasScopeDeclINTEL OpAliasScopeListDeclINTEL",
+        Section.DECLARATIONS: "OpAsmTargetINTEL OpAsmINTEL OpGraphConstantARM",
         Section.GRAPHS: "OpGraphEntryPointARM OpGraphARM OpGraphInputARM OpGraphSetOutputARM OpGraphEndARM",
     }.items()
     for name in names.split()
@@ -56,6 +57,9 @@ ALSO_GLOBAL = frozenset(
         "OpExtInstWithForwardRefsKHR",
     }
 )
+
+# Producers and validators disagree on where these go, so they are taken anywhere.
+UNPLACED = frozenset({"OpConstantPipeStorage", *(name for name in _NAMED if _NAMED[name] is Section.ALIAS_SCOPES)})
 
 MERGES = frozenset({"OpSelectionMerge", "OpLoopMerge"})
 BRANCHES = frozenset({"OpBranch", "OpBranchConditional", "OpSwitch"})

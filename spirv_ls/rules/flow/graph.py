@@ -1,0 +1,94 @@
+"""Rules about a function's graph as a whole, and about the graph of calls."""
+
+from __future__ import annotations
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.entry_points import callees, entry_points_reaching, modes
+from spirv_ls.analysis.facts import Facts, query
+from spirv_ls.analysis.flow import Flow, flow_of
+from spirv_ls.rules.flow.structure import Structure, branch_to, label_of
+from spirv_ls.rules.registry import rule
+from spirv_ls.spec.targets import Version
+from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.statement import Related
+from spirv_ls.syntax.wording import quote
+
+
+@rule("control-flow", "OpFunction")
+def control_flow(cx: Context, _inst: Instruction) -> None:
+    flow = flow_of(cx.facts, cx.statement)
+    if not flow.is_whole or not flow.labels:
+        return
+    for block in flow.predecessors[0]:
+        message = f"{quote(flow.name(0))} is the function's first block, which nothing may branch to"
+        cx.fail(
+            branch_to(flow, block, 0), message, label_of(flow, 0), Related(cx.statement, 0, "the function starts here")
+        )
+    reconverges = any(
+        "MaximallyReconvergesKHR" in modes(cx.facts, entry.function)
+        for entry in entry_points_reaching(cx.facts, cx.statement.words[0])
+    )
+    if reconverges:
+        _distinct_targets(cx, flow, "with `MaximallyReconvergesKHR`")
+    elif cx.facts.settings.version >= Version(1, 6):
+        _distinct_targets(cx, flow, f"from SPIR-V 1.6 on{cx.version_advice(Version(1, 5))}")
+    if cx.facts.declares("Shader"):
+        Structure(cx, flow).check()
+    if reconverges:
+        _declared_joins(cx, flow)
+    for block, parent in enumerate(flow.dominators.parent):
+        if parent > block:
+            message = f"block {quote(flow.name(block))} must come after {quote(flow.name(parent))}, which dominates it"
+            cx.error(label_of(flow, block), message, label_of(flow, parent))
+
+
+def _distinct_targets(cx: Context, flow: Flow, when: str) -> None:
+    for successors, terminator in zip(flow.successors, flow.terminators, strict=True):
+        if len(successors) == 2 and successors[0] == successors[1] and terminator and terminator.words[0] != "OpSwitch":
+            message = f"the two targets of a conditional branch must differ {when}"
+            cx.error(Related(terminator, 3, ""), message)
+
+
+def _declared_joins(cx: Context, flow: Flow) -> None:
+    joins = {block for declared in flow.declared for block in declared}
+    for block, terminator in enumerate(flow.terminators):
+        if len(flow.declared[block]) == 2:
+            joins.add(block)
+        elif terminator is not None and terminator.words[0] == "OpSwitch":
+            joins.update(flow.successors[block])
+    for block, predecessors in enumerate(flow.predecessors):
+        if len(predecessors) > 1 and block not in joins:
+            message = (
+                "with `MaximallyReconvergesKHR`, paths may join only at a loop header, merge, continue target or case"
+            )
+            cx.error(label_of(flow, block), message, *(branch_to(flow, other, block) for other in predecessors[:2]))
+
+
+@rule("recursion", "OpEntryPoint")
+def recursion(cx: Context, inst: Instruction) -> None:
+    entry = inst.operands[1]
+    if cx.vulkan and (cycle := _cycle_from(cx.facts, entry.text)):
+        caller, callee = cycle
+        function = cx.facts.definition(caller)
+        calls = (s for s in cx.facts.users(callee) if s.words[2:3] == ("OpFunctionCall",) and s.words[4:5] == (callee,))
+        call = next((s for s in calls if cx.facts.function_around(s) is function), None)
+        related = (Related(cx.statement, entry.index, "this entry point reaches it"), *cx.defined(entry))
+        message = f"this call makes {quote(callee)} recursive"
+        cx.vulkan_error(Related(call, 4, "") if call else entry, "StandaloneSpirv-None-04634", message, *related)
+
+
+@query
+def _cycle_from(facts: Facts, root: str) -> tuple[str, str] | None:
+    """A caller and a callee that close a cycle."""
+    path = {root: iter(callees(facts, root))}
+    done: set[str] = set()
+    while path:
+        caller = next(reversed(path))
+        callee = next(path[caller], None)
+        if callee is None:
+            done.add(path.popitem()[0])
+        elif callee in path:
+            return caller, callee
+        elif callee not in done:
+            path[callee] = iter(callees(facts, callee))
+    return None

@@ -1,0 +1,286 @@
+"""Structured control flow.
+
+One walk down the structural dominator tree finds each block's innermost construct, and then each edge is judged by
+itself. A function's first fault ends the check, since the constructs after it mean little.
+"""
+
+from __future__ import annotations
+
+from typing import NoReturn
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.dominators import Dominators, reverse_postorder
+from spirv_ls.analysis.flow import Flow, label_words
+from spirv_ls.syntax.statement import Related
+from spirv_ls.syntax.wording import one_of, quote
+
+CODE = "structured-flow"
+DEEPEST_NESTING = 1023
+
+SELECTION, SWITCH, CASE, LOOP, CONTINUE = "selection", "switch", "case", "loop", "continue construct"
+
+
+def label_of(flow: Flow, block: int) -> Related:
+    return Related(flow.labels[block], 0, f"block {quote(flow.name(block))} starts here")
+
+
+def branch_to(flow: Flow, block: int, target: int) -> Related:
+    terminator = flow.terminators[block]
+    assert terminator is not None
+    word = label_words(terminator)[flow.successors[block].index(target)]
+    return Related(terminator, word, f"{quote(flow.name(block))} branches to {quote(flow.name(target))} here")
+
+
+class Construct:
+    __slots__ = ("depth", "entry", "header", "kind", "loop", "outer", "switch")
+
+    def __init__(self, kind: str, header: int, entry: int, outer: Construct | None) -> None:
+        self.kind = kind
+        self.header = header  # the block with the merge instruction
+        self.entry = entry
+        self.outer = outer
+        self.depth: int = (outer.depth if outer else 0) + (kind != CASE)
+        # What a break or a continue from inside it leaves.
+        self.loop: Construct | None = self if kind in (LOOP, CONTINUE) else outer and outer.loop
+        self.switch: Construct | None = (
+            self if kind == SWITCH else None if self.loop is self else outer and outer.switch
+        )
+
+
+class Structure:
+    def __init__(self, cx: Context, flow: Flow) -> None:
+        self._cx = cx
+        self._flow = flow
+        self._edges = [real + declared for real, declared in zip(flow.successors, flow.declared, strict=True)]
+        self._tree = Dominators(self._edges)
+        self._around: list[Construct | None] = [None] * len(flow.labels)  # the construct that a block is in
+        self._inside: list[Construct | None] = [None] * len(flow.labels)  # the one that its branch is in
+        self._back_edges: dict[int, int] = {}  # the back-edge block of each loop header
+        self._fallthroughs: dict[int, dict[int, int]] = {}  # by case: the cases that it falls to, each from a block
+
+    def check(self) -> None:
+        self._check_declarations()
+        self._check_back_edges()
+        self._find_constructs()
+        self._check_choices()
+        for block in self._tree.order:
+            self._check_edges(block)
+        for block in self._tree.order:
+            if self._is_switch(block):
+                self._check_cases(block)
+
+    def _fail(self, at: Related, message: str, *blocks: int, also: tuple[Related, ...] = ()) -> NoReturn:
+        labels = [label_of(self._flow, block) for block in dict.fromkeys(blocks)]
+        self._cx.fail(at, message, *also, *labels, code=CODE)
+
+    def _name(self, block: int) -> str:
+        return quote(self._flow.name(block))
+
+    def _declaration(self, header: int, which: int = 0) -> Related:
+        merge = self._flow.merges[header]
+        assert merge is not None
+        return Related(
+            merge, 1 + which, f"{self._name(header)} declares its {('merge block', 'continue target')[which]} here"
+        )
+
+    def _terminator(self, block: int) -> Related:
+        terminator = self._flow.terminators[block]
+        assert terminator is not None
+        return Related(terminator, 0, f"{self._name(block)} ends here")
+
+    def _is_switch(self, block: int) -> bool:
+        terminator = self._flow.terminators[block]
+        return terminator is not None and terminator.words[0] == "OpSwitch"
+
+    def _check_declarations(self) -> None:
+        owners: dict[int, int] = {}
+        for header, declared in enumerate(self._flow.declared):
+            if not declared:
+                continue
+            merge = declared[0]
+            if merge in declared[1:]:
+                self._fail(self._declaration(header, 1), "a loop's continue target cannot be its merge block")
+            if owners.setdefault(merge, header) != header:
+                message = f"{self._name(merge)} is already the merge block of {self._name(owners[merge])}"
+                self._fail(self._declaration(header), message, merge, also=(self._declaration(owners[merge]),))
+            if merge == header and (len(declared) == 2 or self._tree.reaches(header)):
+                self._fail(self._declaration(header), "a block cannot be its own merge block", header)
+
+    def _check_back_edges(self) -> None:
+        flow, rank = self._flow, self._ranks()
+        for block in range(len(rank)):
+            for target in flow.successors[block]:
+                if rank[target] > rank[block]:
+                    continue
+                if len(flow.declared[target]) != 2:
+                    message = f"this branches back to {self._name(target)}, which has no `OpLoopMerge`"
+                    self._fail(branch_to(flow, block, target), message, block, target)
+                if not self._tree.reaches(block):
+                    continue
+                if (first := self._back_edges.setdefault(target, block)) != block:
+                    message = f"only one block may branch back to the loop header {self._name(target)}"
+                    self._fail(branch_to(flow, block, target), message, target, also=(branch_to(flow, first, target),))
+
+    def _ranks(self) -> list[int]:
+        """An order in which only back edges lead backwards, of unreachable blocks too."""
+        count = len(self._edges)
+        if len(self._tree.order) == count:
+            return self._tree.rank
+        entered = {target for targets in self._edges for target in targets}
+        roots = sorted(range(count), key=lambda block: block in entered)
+        shifted = [[target + 1 for target in targets] for targets in (roots, *self._edges)]
+        ranks = {node - 1: place for place, node in enumerate(reverse_postorder(shifted))}
+        return [ranks[block] for block in range(count)]
+
+    def _find_constructs(self) -> None:
+        flow, tree = self._flow, self._tree
+        cases: set[tuple[int, int]] = set()
+        for block in tree.order:
+            parent = tree.parent[block]
+            around = self._inside[parent] if parent >= 0 else None
+            if around is not None and flow.declared[parent]:
+                if block == flow.declared[parent][0]:
+                    around = self._around[parent]
+                elif block in flow.declared[parent]:
+                    around = Construct(CONTINUE, parent, block, self._around[parent])
+                elif (parent, block) in cases:
+                    around = Construct(CASE, parent, block, around)
+            self._around[block] = self._inside[block] = around
+            if flow.declared[block]:
+                kind = LOOP if len(flow.declared[block]) == 2 else SWITCH if self._is_switch(block) else SELECTION
+                self._inside[block] = opened = Construct(kind, block, block, around)
+                self._check_header(opened)
+                if kind == SWITCH:
+                    cases.update((block, target) for target in flow.successors[block])
+
+    def _check_header(self, opened: Construct) -> None:
+        flow, tree, header = self._flow, self._tree, opened.header
+        if opened.depth > DEEPEST_NESTING:
+            self._fail(self._declaration(header), f"constructs may nest at most {DEEPEST_NESTING} deep", header)
+        for which, block in enumerate(flow.declared[header]):
+            if not tree.dominates(header, block):
+                role = ("merge block", "continue target")[which]
+                message = f"the {role} {self._name(block)} can be reached without passing through {self._name(header)}"
+                strays = [
+                    other
+                    for other in flow.predecessors[block]
+                    if tree.reaches(other) and not tree.dominates(header, other)
+                ]
+                also = tuple(branch_to(flow, other, block) for other in strays[:3])
+                self._fail(self._declaration(header, which), message, header, block, also=also)
+        if opened.kind == LOOP:
+            if header not in self._back_edges:
+                self._fail(
+                    self._declaration(header, 1),
+                    f"no block branches back to the loop header {self._name(header)}",
+                    header,
+                )
+            back, continuing = self._back_edges[header], flow.declared[header][1]
+            if not tree.dominates(continuing, back) or (continuing == header and back != header):
+                message = f"the branch back must come from the continue target {self._name(continuing)}"
+                message += " itself" if continuing == header else ", or from a block that this dominates"
+                self._fail(branch_to(flow, back, header), message, back, header, also=(self._declaration(header, 1),))
+        elif opened.kind == SWITCH:
+            for case in flow.successors[header]:
+                if not tree.dominates(header, case):
+                    message = f"the case {self._name(case)} can be reached without passing through this switch"
+                    self._fail(branch_to(flow, header, case), message, header, case)
+
+    def _check_choices(self) -> None:
+        """Without a selection merge, one side of a choice must be a way out, or lead where an earlier choice does."""
+        flow = self._flow
+        known: set[int] = set()
+        for block in self._tree.order:
+            successors, declared = flow.successors[block], flow.declared[block]
+            known.update(declared)
+            if self._is_switch(block):
+                if not declared:
+                    self._fail(self._terminator(block), "`OpSwitch` needs an `OpSelectionMerge` before it", block)
+            elif len(successors) < 2:
+                continue
+            elif len(declared) != 1 and known.isdisjoint(successors) and successors[0] != successors[1]:
+                advice = "put it in a block of its own, after an" if declared else "it needs an"
+                message = f"neither target of this branch leaves a loop or a switch: {advice} `OpSelectionMerge`"
+                self._fail(self._terminator(block), message, block)
+            known.update(successors)
+
+    def _check_edges(self, block: int) -> None:
+        flow, inside = self._flow, self._inside[block]
+        loop = inside.loop if inside else None
+        if not flow.successors[block] and (continuing := self._continue_around(inside)):
+            back = self._back_edges[continuing.header]
+            message = (
+                f"every path from the continue target {self._name(continuing.entry)} must lead back to the loop header"
+            )
+            self._fail(self._terminator(block), message, continuing.entry, back)
+        for target in flow.successors[block]:
+            around = self._around[target]
+            if self._back_edges.get(target) == block or (inside is None and around is None):
+                continue
+            if inside is None:
+                assert around is not None
+                message = f"this enters the {around.kind} that starts at {self._name(around.entry)} from after its end"
+                self._fail(branch_to(flow, block, target), message, block, around.entry)
+            is_last = loop is not None and self._back_edges[loop.header] == block
+            if not is_last and (
+                around is inside or (around is not None and around.kind == CASE and around.header == block)
+            ):
+                continue
+            is_case = around is not None and around.kind == CASE and around.entry == target
+            if is_case and around and inside.kind == CASE and around.outer is inside.outer:
+                self._fallthroughs.setdefault(inside.entry, {}).setdefault(target, block)
+                continue
+            exits = self._exits(inside, is_last)
+            if target not in exits:
+                self._bad_exit(block, target, inside, exits)
+
+    def _continue_around(self, inside: Construct | None) -> Construct | None:
+        loop = inside.loop if inside else None
+        while loop is not None and loop.kind != CONTINUE:
+            loop = loop.outer.loop if loop.outer else None
+        return loop
+
+    def _exits(self, inside: Construct, is_back_edge_block: bool) -> list[int]:
+        declared = self._flow.declared
+        exits = [] if inside.loop is inside else declared[inside.header][:1]
+        if inside.switch is not None:
+            exits.append(declared[inside.switch.header][0])
+        if inside.loop is not None and (inside.loop.kind == LOOP or is_back_edge_block):
+            exits += declared[inside.loop.header][: 1 if is_back_edge_block else 2]
+        return list(dict.fromkeys(exits))
+
+    def _bad_exit(self, block: int, target: int, inside: Construct, exits: list[int]) -> NoReturn:
+        flow = self._flow
+        ways = (
+            f"only for {one_of([flow.name(way) for way in exits])}"
+            if exits
+            else "only from the block that branches back"
+        )
+        message = f"the {inside.kind} at {self._name(inside.entry)} can be left {ways}, not for {self._name(target)}"
+        back = [self._back_edges[inside.loop.header]] if inside.loop and inside.loop.kind == CONTINUE else []
+        also = (self._declaration(inside.header),)
+        self._fail(branch_to(flow, block, target), message, block, inside.entry, *back, also=also)
+
+    def _check_cases(self, header: int) -> None:
+        flow = self._flow
+        default, *listed = flow.successors[header]
+        falls: dict[int, int] = {}
+        fallen_from: dict[int, int] = {}
+        for case in dict.fromkeys(flow.successors[header]):
+            around = self._around[case]
+            for target, block in self._fallthroughs.get(case, {}).items() if around and around.header == header else ():
+                if falls.setdefault(case, target) != target:
+                    message = f"the case {self._name(case)} already falls through to {self._name(falls[case])}"
+                    self._fail(branch_to(flow, block, target), message, case)
+                if fallen_from.setdefault(target, case) != case:
+                    message = (
+                        f"the case {self._name(fallen_from[target])} already falls through to {self._name(target)}"
+                    )
+                    self._fail(branch_to(flow, block, target), message, target)
+        passes_default = default not in listed
+        runs = [case for index, case in enumerate(listed) if listed[index + 1 : index + 2] != [case]]
+        for index, case in enumerate(runs):
+            next_case = falls.get(default) if passes_default and falls.get(case) == default else falls.get(case)
+            if next_case is not None and runs[index + 1 : index + 2] != [next_case]:
+                message = f"{self._name(case)} falls through to {self._name(next_case)}, so list it just before that"
+                self._fail(branch_to(flow, header, case), message, case, also=(self._terminator(header),))

@@ -1,0 +1,163 @@
+"""An id is defined before it is used, and on every path to the use."""
+
+from __future__ import annotations
+
+from spirv_ls.analysis.facts import Facts, query
+from spirv_ls.analysis.flow import ask, is_visible, label_words, predecessors_of
+from spirv_ls.analysis.place import Place
+from spirv_ls.analysis.skeleton import BOUNDS, LABELS
+from spirv_ls.rules.registry import place_rule
+from spirv_ls.spec.sections import Section, section_of
+from spirv_ls.syntax.statement import Related, Statement
+from spirv_ls.syntax.wording import one_of, quote
+
+_REFERS_AHEAD = frozenset({"OpTypeForwardPointer", "OpExtInstWithForwardRefsKHR", "OpGraphEntryPointARM"})
+_NAMES_A_FUNCTION = frozenset(
+    {
+        "OpFunctionCall",
+        "OpEnqueueKernel",
+        "OpGetKernelNDrangeSubGroupCount",
+        "OpGetKernelNDrangeMaxSubGroupSize",
+        "OpGetKernelWorkGroupSize",
+        "OpGetKernelPreferredWorkGroupSizeMultiple",
+        "OpGetKernelLocalSizeForSubgroupCount",
+        "OpGetKernelMaxNumSubgroups",
+        "OpCooperativeMatrixPerElementOpNV",
+        "OpCooperativeMatrixReduceNV",
+        "OpCooperativeMatrixLoadTensorNV",
+        "OpConstantFunctionPointerINTEL",
+        "OpTaskSequenceCreateALTERA",
+    }
+)
+# In the two older debug sets, the word from which on an instruction may refer ahead.
+_DEBUG_REFERS_AHEAD = {"DebugFunction": 15, "DebugTypeComposite": 14}
+
+
+@place_rule
+def visible(place: Place) -> None:
+    statement, definitions = place.statement, place.definitions
+    position = statement.position
+    if statement.words[2:3] == ("OpPhi",):
+        _phi(place)
+        return
+    for word in statement.words[1:]:
+        found = definitions.get(word)
+        if found is not None:
+            at = found[0].position
+            is_near = at >= place.block_start or at < place.globals_end or place.entry_start <= at < place.entry_end
+            if (at >= position or not is_near) and len(found) == 1:
+                _look_closer(place, word, found[0])
+
+
+def _look_closer(place: Place, name: str, definition: Statement) -> None:
+    statement, op = place.statement, place.statement.op
+    if op is None or definition.op is None or statement.has_raw_words:
+        return
+    if definition.op.name == "OpLabel":
+        if place.bound is not None and _function_of(place, definition) is not place.bound:
+            for word in label_words(statement):
+                if statement.words[word : word + 1] == (name,):
+                    _other_function(place, word, definition)
+        return
+    word = statement.words.index(name, 1)
+    if definition.position >= statement.position:
+        if not _may_refer_ahead(place, word, definition):
+            problem = "is used in its own definition" if definition is statement else "is used before it is defined"
+            place.error(word, "defined-too-late", f"{quote(name)} {problem}", _defined(definition))
+    elif place.label is not None and definition.op.name != "OpFunction":
+        _check_path(place, word, definition, place.label.words[0])
+
+
+def _may_refer_ahead(place: Place, word: int, definition: Statement) -> bool:
+    statement, op = place.statement, place.statement.op
+    assert op is not None and definition.op is not None
+    if op.name in _REFERS_AHEAD:
+        return not (op.has_type and word == 3)
+    if op.name in ("OpGroupDecorate", "OpGroupMemberDecorate"):
+        return word > 1
+    if section_of(op) < Section.DECLARATIONS:
+        return op.name != "OpSource" or definition.op.name == "OpString"
+    if op.name == "OpExtInst":
+        imported = place.facts.definition(statement.words[4]) if word > 5 else None
+        is_old_set = imported is not None and imported.words[3:] in (('"DebugInfo"',), ('"OpenCL.DebugInfo.100"',))
+        return is_old_set and word >= _DEBUG_REFERS_AHEAD.get(statement.words[5], word + 1)
+    if op.declares_type:
+        announced = _forward_pointers(place.facts).get(definition.words[0])
+        return announced is not None and announced.position < statement.position
+    return op.name in _NAMES_A_FUNCTION and definition.op.name == "OpFunction" and word > 3
+
+
+@query
+def _forward_pointers(facts: Facts) -> dict[str, Statement]:
+    return {s.words[1]: s for s in reversed(facts.statements("OpTypeForwardPointer")) if len(s.words) > 1}
+
+
+def _function_of(place: Place, definition: Statement) -> Statement | None:
+    bound = place.facts.index.skeleton.before(BOUNDS, definition.position)
+    return bound if bound is not None and bound.result is not None else None
+
+
+def _check_path(place: Place, word: int, definition: Statement, block: str) -> None:
+    """The definition must be global, or dominate `block`."""
+    function = _function_of(place, definition)
+    if function is None or place.bound is None or place.bound.result is None:
+        return
+    if function is not place.bound:
+        _other_function(place, word, definition)
+        return
+    label = place.facts.index.skeleton.before(LABELS, definition.position)
+    if label is None or label.position < function.position:
+        return
+    if not ask(place.facts, function, is_visible, (label.words[0], block)):
+        name, defining = quote(definition.words[0]), quote(label.words[0])
+        message = (
+            f"{name} is defined in block {defining}, but {quote(block)} can be reached without passing through that"
+        )
+        using = Related(place.definitions[block][0], 0, f"block {quote(block)} starts here")
+        place.error(word, "not-dominated", message, _defined(definition), using)
+
+
+def _other_function(place: Place, word: int, definition: Statement) -> None:
+    owner = _function_of(place, definition)
+    if owner is not None and place.bound is not None and place.bound.result is not None:
+        message = f"{quote(definition.words[0])} belongs to the function {quote(owner.words[0])}, not to this one"
+        place.error(
+            word, "other-function", message, _defined(definition), Related(owner, 0, "its function starts here")
+        )
+
+
+def _defined(definition: Statement) -> Related:
+    return Related(definition, 0, f"{quote(definition.words[0])} is defined here")
+
+
+def _phi(place: Place) -> None:
+    """Each value needs to be defined only by the end of the block that it comes from."""
+    statement, words = place.statement, place.statement.words
+    if place.label is None or place.bound is None or statement.has_raw_words or len(words) % 2 or len(words) < 4:
+        return
+    if (found := place.definitions.get(words[3])) and found[0].position > statement.position:
+        place.error(3, "defined-too-late", f"{quote(words[3])} is used before it is defined", _defined(found[0]))
+    block = place.label.words[0]
+    predecessors = ask(place.facts, place.bound, predecessors_of, block)
+    parents = [place.definitions.get(name, []) for name in words[5::2]]
+    if predecessors is None or any(len(found) != 1 or found[0].words[2:3] != ("OpLabel",) for found in parents):
+        return
+    missing, is_sound = dict.fromkeys(predecessors), True
+    if not missing and place.label.position < place.entry_end:
+        place.error(None, "phi-parents", "`OpPhi` cannot be in the first block, which nothing branches to")
+        return
+    allowed = set(predecessors)
+    for word in range(5, len(words), 2):
+        parent, value = words[word], place.definitions.get(words[word - 1], [])
+        if parent not in missing:
+            problem = "is already listed" if parent in allowed else f"does not branch to {quote(block)}"
+            place.error(word, "phi-parents", f"{quote(parent)} {problem}")
+            is_sound = False
+            continue
+        del missing[parent]
+        if len(value) == 1 and value[0].op is not None and value[0].op.has_type:
+            _check_path(place, word - 1, value[0], parent)
+    if missing and is_sound:
+        names = list(missing)
+        listed = one_of(names[:4]).replace(" or ", " and ") + " and more" * (len(names) > 4)
+        place.error(None, "phi-parents", f"`OpPhi` needs a value for each block that branches here, and lacks {listed}")
