@@ -7,8 +7,16 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
+from xml.etree import ElementTree
 
 DESTINATION = Path(__file__).resolve().parent.parent / "grammar" / "khronos"
+
+
+def generators(registry: Path) -> str:
+    """The names of the registered tools, as JSON."""
+    tools = ElementTree.parse(registry).iterfind("ids[@type='vendor']/id")
+    names = {tool.get("value"): " ".join(filter(None, [tool.get("vendor"), tool.get("tool")])) for tool in tools}
+    return json.dumps(names, indent=2) + "\n"
 
 
 def main() -> None:
@@ -25,6 +33,7 @@ def main() -> None:
         for grammar in prefix.glob("include/spirv/unified1/*.grammar.json"):
             shutil.copyfile(grammar, DESTINATION / grammar.name)
         shutil.copyfile(Path(record["extracted_package_dir"], "info/licenses/LICENSE"), DESTINATION / "LICENSE")
+        (DESTINATION / "generators.json").write_text(generators(prefix / "include/spirv/spir-v.xml"))
         (DESTINATION / "VERSION").write_text(f"SPIRV-Headers {record['version']}\n")
 
 

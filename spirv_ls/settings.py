@@ -28,10 +28,12 @@ VALIDATOR_OPTIONS = (
 KEYS: dict[str, type] = {
     "target-env": str,
     "out-dir": str,
+    "grammar-dir": str,
     "assemble-on-save": bool,
     "preserve-numeric-ids": bool,
     **dict.fromkeys(VALIDATOR_OPTIONS, bool),
 }
+_PATHS = ("out-dir", "grammar-dir")
 
 # What one place sets, by key.
 Layer = Mapping[str, object]
@@ -59,6 +61,8 @@ def problem_with(key: str, value: object) -> str | None:
         return f"{quote(key)} is not a setting{did_you_mean(suggest(key, KEYS))}"
     if not isinstance(value, KEYS[key]):
         return f"`{key}` must be {'true or false' if KEYS[key] is bool else 'a string'}, not {quote(str(value))}"
+    if key in _PATHS and "\0" in str(value):
+        return f"`{key}` cannot hold a NUL character"
     if key == "target-env" and value not in TARGETS:
         return f"{quote(str(value))} is not a target environment{did_you_mean(suggest(str(value), TARGETS))}"
     return None
@@ -76,9 +80,7 @@ def resolve(configuration: Configuration, header: Header) -> tuple[Settings, lis
     own: dict[str, object] = {"target-env": header.run_target} if header.run_target else {}
     for key, text, span in header.directives:
         value = {None: True, "true": True, "false": False}.get(text, text) if KEYS.get(key) is bool else text or ""
-        problem = (
-            "a file cannot set `out-dir`; set it in spirv-ls.toml" if key == "out-dir" else problem_with(key, value)
-        )
+        problem = f"a file cannot set `{key}`; set it in spirv-ls.toml" if key in _PATHS else problem_with(key, value)
         if problem:
             diagnostics.append(Diagnostic(span, "invalid-setting", problem, Severity.WARNING))
         else:

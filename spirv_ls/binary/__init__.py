@@ -1,1 +1,1 @@
-"""Statements to words."""
+"""Statements to words, and words to a listing."""

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import struct
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
+from spirv_ls.binary.container import LARGEST_ID, Container, version_problem
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.spec.numbers import U32
 from spirv_ls.spec.targets import Version
@@ -16,10 +16,6 @@ from spirv_ls.syntax.literals import LiteralError, parse_integer
 from spirv_ls.syntax.matcher import NO_OPCODE, match
 from spirv_ls.syntax.statement import STAND_IN, Finding, Related, Severity, Statement
 from spirv_ls.syntax.wording import quote
-
-MAGIC: Final = 0x07230203
-GENERATOR: Final = 0  # unregistered
-_LARGEST_ID: Final = 0xFFFFFFFE  # the bound must fit in a word too
 
 
 class Encoded(NamedTuple):
@@ -63,7 +59,7 @@ class _Encoder:
         return self._definitions.get(self._preserved.get(name, name), ())
 
     def run(self) -> Encoded:
-        words = [MAGIC, self._version.word, GENERATOR, 0, 0]
+        words: list[int] = []
         numbers, stand_in = self._numbers, self._stand_ins.get
         # Statements that differ only in their ids are matched once.
         templates: dict[tuple[str, ...], list[int]] = {}
@@ -78,12 +74,12 @@ class _Encoder:
                     templates[pattern] = template
             for item in template:
                 words.append(item if item >= 0 else numbers[text[~item]])
-        words[3] = max(numbers.values(), default=0) + 1
-        if words[3] > _LARGEST_ID + 1:
+        bound = max(numbers.values(), default=0) + 1
+        if bound > LARGEST_ID + 1:
             self._refuse_largest_id()
         if any(finding.severity is Severity.ERROR for finding in self._findings):
             return Encoded(None, self._findings)
-        return Encoded(struct.pack(f"<{len(words)}I", *words), self._findings)
+        return Encoded(Container(self._version.word, bound=bound).pack(words), self._findings)
 
     def _define(self, name: str, statement: Statement) -> None:
         earlier, op = self._definitions[self._preserved.get(name, name)], statement.op
@@ -103,8 +99,7 @@ class _Encoder:
         raw = _items(instruction.raw)
         if op is NO_OPCODE:
             return raw
-        if not (op.needs.in_core(self._version) or op.needs.capabilities or op.needs.extensions):
-            message = f"`{op.name}` needs SPIR-V {op.needs.first_version}, but the module is {self._version}"
+        if message := version_problem(op, self._version):
             self._findings.append(Finding(statement, statement.opcode_index, "version-too-old", message))
         items = _items(instruction.written)
         if op.has_result:
@@ -114,8 +109,8 @@ class _Encoder:
     def _refuse_largest_id(self) -> None:
         for statement in self._statements:
             for index, word in enumerate(statement.words):
-                if self._preserved.get(word, 0) > _LARGEST_ID:
-                    message = f"{quote(word)} cannot keep its number: the largest id is {_LARGEST_ID}"
+                if self._preserved.get(word, 0) > LARGEST_ID:
+                    message = f"{quote(word)} cannot keep its number: the largest id is {LARGEST_ID}"
                     self._findings.append(Finding(statement, index, "invalid-id", message))
                     return
 

@@ -7,14 +7,10 @@ import json
 import sys
 from collections import Counter
 
-from spirv_ls.analysis.module import Module
 from spirv_ls.cli.inputs import Run
+from spirv_ls.cli.modules import open_module
 from spirv_ls.cli.report import TextReport, as_annotation, as_json
-from spirv_ls.files.sources import TEXT_SUFFIXES, decode
 from spirv_ls.rules import RULES
-from spirv_ls.settings import Configuration
-from spirv_ls.spec.grammar import bundled_grammar
-from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.statement import Severity
 from spirv_ls.syntax.wording import plural
 
@@ -24,18 +20,18 @@ def check(options: argparse.Namespace) -> int:
     listed: list[dict[str, object]] = []
     counts: Counter[Severity] = Counter()
     files = 0
-    for item, data, project in run.read(run.find(TEXT_SUFFIXES)):
-        source = Source(decode(data), bundled_grammar())
-        module = Module(source, RULES, Configuration(run.flags, project.values), editable=False)
+    for loaded in run.read(run.find_modules()):
+        item, opened = loaded.item, open_module(run, loaded, RULES)
         files += 1
-        for diagnostic in module.diagnostics():
+        for diagnostic in opened.diagnostics():
+            run.progress.clear()
             counts[diagnostic.severity] += 1
             if options.format == "json":
                 listed.append(as_json(item.name, diagnostic))
             elif options.format == "github":
                 print(as_annotation(item.name, diagnostic))
             else:
-                report.write(item.name, source.lines, diagnostic)
+                report.write(item.name, opened.module.source.lines, diagnostic)
     if options.format == "json":
         print(json.dumps(listed))
     elif options.format == "text" and (counts or (files and sys.stdout.isatty())):

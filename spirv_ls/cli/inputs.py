@@ -4,17 +4,24 @@ from __future__ import annotations
 
 import argparse
 import gc
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from spirv_ls.files.project import Project, nearest_project
-from spirv_ls.files.sources import find_files, read_bytes, read_stream, reason
+from spirv_ls.binary.container import is_binary
+from spirv_ls.cli.progress import Progress
+from spirv_ls.files.grammars import grammar_folder, load_grammar
+from spirv_ls.files.project import Project, binary_name, nearest_project
+from spirv_ls.files.sources import TEXT_SUFFIXES, find_files, read_bytes, read_stream, reason
 from spirv_ls.settings import KEYS, Layer
+from spirv_ls.spec.grammar import Grammar
+from spirv_ls.spec.overlay import GrammarError
 from spirv_ls.syntax.wording import printable
 
 FINE, ERRORS_IN_INPUT, CANNOT_RUN = 0, 1, 2
+BINARY_SUFFIXES = (".spv",)
 _BYTES_BETWEEN_COLLECTIONS = 1_000_000
 
 
@@ -27,6 +34,19 @@ class Input(NamedTuple):
         return str(self.path or "<stdin>")
 
 
+class Loaded(NamedTuple):
+    item: Input
+    data: bytes
+    project: Project
+    grammar: Grammar
+
+    @property
+    def is_binary(self) -> bool:
+        """By its content. A `.spv` without the magic number is a damaged binary, unless it reads as assembly."""
+        reads_as_assembly = b"Op" in self.data and b"\0" not in self.data
+        return is_binary(self.data) or (self.item.name.endswith(BINARY_SUFFIXES) and not reads_as_assembly)
+
+
 class Run:
     """One bad file does not stop the others; it only raises the status."""
 
@@ -36,7 +56,9 @@ class Run:
         self.flags: Layer = {key: value for key, value in given.items() if value is not None}
         self._paths: list[str] = options.paths
         self._projects: dict[Path, Project] = {}
+        self._grammars: dict[Path, Grammar] = {}  # by project
         self._said: set[str] = set()
+        self.progress = Progress(0)
 
     def found_errors(self) -> None:
         self.status = max(self.status, ERRORS_IN_INPUT)
@@ -48,26 +70,35 @@ class Run:
     def say(self, message: str) -> None:
         if message not in self._said:
             self._said.add(message)
+            self.progress.clear()
             print(f"spirv-ls: {printable(message)}", file=sys.stderr)
 
     def find(self, suffixes: tuple[str, ...]) -> list[Input]:
         found: dict[Path | None, Input] = {}
         for argument in self._paths:
             path = None if argument == "-" else Path(argument)
-            if path is None or not path.is_dir():
+            if path is None or not os.path.isdir(path):  # noqa: PTH112  (this one never raises)
                 found.setdefault(path, Input(path, Path()))
                 continue
             files = list(find_files(path, suffixes, lambda error: self.fail(f"{error.filename}: {reason(error)}")))
             if not files:
                 self.say(f"warning: {path} holds no {', '.join(suffixes)} file")
+            built = {file.with_name(binary_name(file)) for file in files if file.name.endswith(TEXT_SUFFIXES)}
             for file in files:
-                found.setdefault(file, Input(file, file.parent.relative_to(path)))
+                if file not in built:
+                    found.setdefault(file, Input(file, file.parent.relative_to(path)))
         return list(found.values())
 
-    def read(self, inputs: list[Input]) -> Iterator[tuple[Input, bytes, Project]]:
-        """Each input that can be read, and whose project's settings are sound."""
+    def find_modules(self) -> list[Input]:
+        """In a folder, sources, and the binaries that have no source beside them."""
+        return self.find(TEXT_SUFFIXES + BINARY_SUFFIXES)
+
+    def read(self, inputs: list[Input]) -> Iterator[Loaded]:
+        """Each input that can be read, and whose settings and grammars are sound."""
         uncollected = 0
-        for item in inputs:
+        self.progress = Progress(len(inputs))
+        for done, item in enumerate(inputs):
+            self.progress.update(done)
             if uncollected > _BYTES_BETWEEN_COLLECTIONS:
                 gc.collect()
                 uncollected = 0
@@ -75,13 +106,24 @@ class Run:
             for problem in project.problems:
                 self.fail(problem)
             try:
+                grammar = self._grammar(project)
                 data = read_bytes(item.path) if item.path else read_stream(sys.stdin.buffer)
+            except GrammarError as error:
+                self.fail(str(error))
+                continue
             except OSError as error:
                 self.fail(f"cannot read {item.name}: {reason(error)}")
                 continue
             if not project.problems:
                 uncollected += len(data)
-                yield item, data, project
+                yield Loaded(item, data, project, grammar)
+        self.progress.clear()
+
+    def _grammar(self, project: Project) -> Grammar:
+        if project.root not in self._grammars:
+            flag = self.flags.get("grammar-dir")
+            self._grammars[project.root] = load_grammar(Path(str(flag)) if flag else grammar_folder(project))
+        return self._grammars[project.root]
 
     def project(self, item: Input) -> Project:
         folder = item.path.parent if item.path else Path()

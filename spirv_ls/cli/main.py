@@ -12,6 +12,17 @@ from typing import NoReturn
 from spirv_ls import __version__
 from spirv_ls.settings import VALIDATOR_OPTIONS, problem_with
 
+_LISTING_FLAGS = {
+    "--raw-id": "give ids as numbers, not friendly names",
+    "--no-header": "leave out the header comments",
+    "--no-indent": "start every line in the first column",
+    "--nested-indent": "indent blocks by their depth in structured control flow",
+    "--reorder-blocks": "list blocks in the order of structured control flow, not that of the binary",
+    "--comment": "add headings, the numbers of named ids, and each id's decorations",
+    "--offsets": "add each instruction's byte offset",
+    "--handle-unknown-opcodes": "accepted for scripts written for spirv-dis: they are always handled",
+}
+
 
 def main() -> NoReturn:
     gc.disable()  # it costs more than parsing; each command collects when that is cheap
@@ -40,6 +51,14 @@ def run(arguments: list[str]) -> int:
         from spirv_ls.cli.assemble import assemble_files
 
         return assemble_files(options)
+    if options.command == "dis":
+        from spirv_ls.cli.disassemble import disassemble_files
+
+        return disassemble_files(options)
+    if options.command in ("defs", "refs"):
+        from spirv_ls.cli.matches import list_matches
+
+        return list_matches(options)
     if not options.stdio and sys.stdin.isatty():
         print(
             "spirv-ls: waiting for an editor on standard input; `spirv-ls --help` lists the commands", file=sys.stderr
@@ -68,21 +87,40 @@ def _parser() -> argparse.ArgumentParser:
 
     assemble = _command(commands, "as", "assemble each file, by default to NAME.spv beside it, without validating")
     _add_target(assemble, "the environment whose SPIR-V version is written, whatever a `; Version:` comment says")
-    destination = assemble.add_mutually_exclusive_group()
-    destination.add_argument("-o", dest="output", metavar="FILE", help="write here; - is standard output")
-    destination.add_argument("--out-dir", metavar="DIR", help="write under this folder, mirroring subfolders")
+    _add_destination(assemble)
     assemble.add_argument(
         "--preserve-numeric-ids", action="store_true", default=None, help="keep the number of each %%N"
     )
+
+    disassemble = _command(commands, "dis", "list each binary as text, by default to standard output")
+    _add_destination(disassemble)
+    for flag, meaning in _LISTING_FLAGS.items():
+        disassemble.add_argument(flag, action="store_true", help=meaning)
+    disassemble.add_argument(
+        "--color", action=argparse.BooleanOptionalAction, help="colour standard output; by default, on a terminal"
+    )
+
+    for name, job in (("defs", "list the lines that define an id"), ("refs", "list the lines that mention an id")):
+        matches = _command(commands, name, job, subject="such as %%main or main; in a binary, also its number")
+        matches.add_argument("--format", choices=("text", "json"), default="text")
     return parser
 
 
 def _command(
-    commands: argparse._SubParsersAction[argparse.ArgumentParser], name: str, job: str
+    commands: argparse._SubParsersAction[argparse.ArgumentParser], name: str, job: str, subject: str = ""
 ) -> argparse.ArgumentParser:
     command = commands.add_parser(name, help=job, description=job[0].upper() + job[1:] + ".", allow_abbrev=False)
+    if subject:
+        command.add_argument("id", metavar="ID", help=subject)
     command.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder to search, or - for standard input")
+    command.add_argument("--grammar-dir", metavar="DIR", help="a folder of newer or private Khronos-format grammars")
     return command
+
+
+def _add_destination(command: argparse.ArgumentParser) -> None:
+    destination = command.add_mutually_exclusive_group()
+    destination.add_argument("-o", dest="output", metavar="FILE", help="write here; - is standard output")
+    destination.add_argument("--out-dir", metavar="DIR", help="write under this folder, mirroring subfolders")
 
 
 def _add_target(command: argparse.ArgumentParser, meaning: str) -> None:

@@ -39,6 +39,8 @@ class TextReport:
         return self._paint(f"{printable(name)}:{span.line + 1}:{span.column + 1}:", _BOLD)
 
     def _excerpt(self, lines: list[str], span: Span, colour: str) -> str:
+        if lines in ([], [""]):
+            return ""
         line = lines[span.line].rstrip("\r\n")
         start, stop = max(span.column - _CONTEXT, 0), span.column + _CONTEXT
         end = min(span.end_column if span.end_line == span.line else len(line), stop)

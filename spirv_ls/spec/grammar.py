@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 import re
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from spirv_ls.spec.data import GRAMMAR_FOLDER
 from spirv_ls.spec.model import ALWAYS, Enumerant, Form, InstructionSet, Kind, Needs, Opcode, Slot
 from spirv_ls.spec.targets import Version
+
+CORE_FILE = "spirv.core.grammar.json"
 
 # The grammar files do not say by which name they are imported. A name that ends in a dot takes any suffix.
 SET_FILES = {
@@ -61,28 +62,40 @@ Json = dict[str, Any]
 
 
 class Grammar:
-    """The core grammar in a folder, and on demand the extended sets beside it."""
+    """A core grammar, and the extended sets: the bundled ones on demand, and any that are added."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._sets: dict[str, dict[str, Opcode]] = {}
-        core = json.loads((folder / "spirv.core.grammar.json").read_bytes())
-        _amend(core, json.loads((GRAMMAR_FOLDER / "amendments.json").read_bytes()))
+    def __init__(self, core: Json) -> None:
+        self._sets: dict[str, InstructionSet] = {}  # by the NAME of `extinst.NAME.grammar.json`
+        self._private_stems: list[str] = []
         self.kinds = _kinds(core, {})
         self._shape_pairs()
         self.opcodes = _opcodes(core, self.kinds)  # aliases included
-        self.by_number = {op.number: op for op in self.opcodes.values()}
+        self.by_number = _by_number(self.opcodes)
         self.spec_operations = {name[2:]: op for name, op in self.opcodes.items() if _SPEC_OPERATIONS.fullmatch(name)}
 
     def instruction_set(self, name: str) -> InstructionSet | None:
         """The set that `OpExtInstImport name` imports, or None if that cannot be imported."""
+        stem = self._stem(name)
+        if stem is None:
+            return InstructionSet(name, {}) if name.startswith(_IMPORTABLE_WITHOUT_GRAMMAR) else None
+        if stem not in self._sets:
+            self.add_set(stem, _bundled(f"extinst.{stem}.grammar.json"))
+        return self._sets[stem]._replace(name=name)
+
+    def add_set(self, stem: str, grammar: Json) -> InstructionSet:
+        named = _opcodes(grammar, _kinds(grammar, self.kinds))
+        self._sets[stem] = InstructionSet(stem, named, _by_number(named))
+        if stem not in SET_FILES.values():
+            self._private_stems.append(stem)
+        return self._sets[stem]
+
+    def _stem(self, name: str) -> str | None:
         for known, stem in SET_FILES.items():
             if name == known or (known.endswith(".") and name.startswith(known)):
-                if stem not in self._sets:
-                    grammar = json.loads((self._folder / f"extinst.{stem}.grammar.json").read_bytes())
-                    self._sets[stem] = _opcodes(grammar, _kinds(grammar, self.kinds))
-                return InstructionSet(name, self._sets[stem])
-        return InstructionSet(name, {}) if name.startswith(_IMPORTABLE_WITHOUT_GRAMMAR) else None
+                return stem
+        # Khronos names a set's file after it, in lower case, with dashes, and at times without its version.
+        stems = {_as_stem(stem): stem for stem in self._private_stems}
+        return stems.get(_as_stem(name)) or stems.get(_as_stem(name.rstrip("0123456789").removesuffix(".")))
 
     def _shape_pairs(self) -> None:
         identifier, integer = self.kinds["IdRef"], self.kinds["LiteralInteger"]
@@ -95,7 +108,37 @@ class Grammar:
 
 @cache
 def bundled_grammar() -> Grammar:
-    return Grammar(GRAMMAR_FOLDER / "khronos")
+    return Grammar(bundled_core())
+
+
+def bundled_core() -> Json:
+    core = _bundled(CORE_FILE)
+    _amend(core, json.loads((GRAMMAR_FOLDER / "amendments.json").read_bytes()))
+    return core
+
+
+def _bundled(name: str) -> Json:
+    content: Json = json.loads((GRAMMAR_FOLDER / "khronos" / name).read_bytes())
+    return content
+
+
+def _as_stem(name: str) -> str:
+    return name.lower().replace("_", "-")
+
+
+def _by_number(opcodes: dict[str, Opcode]) -> dict[int, Opcode]:
+    """Of several entries with one number, the first."""
+    return {op.number: op for op in reversed(opcodes.values())}
+
+
+def generator_name(tool: int) -> str:
+    """The registered name for the high half of a generator word."""
+    return _generators().get(str(tool), f"Unknown({tool})")
+
+
+@cache
+def _generators() -> dict[str, str]:
+    return _bundled("generators.json")
 
 
 def _amend(core: Json, amendments: Json) -> None:
@@ -117,6 +160,7 @@ def _kinds(grammar: Json, inherited: dict[str, Kind]) -> dict[str, Kind]:
         kinds[name] = Kind(name, _FORMS[name if entry["category"] == "Literal" else entry["category"]])
     for entry in entries:
         kind = kinds[entry["kind"]]
+        kind.parts = tuple([Slot(kinds[base], "") for base in entry.get("bases", ())])
         for item in entry.get("enumerants", ()):
             value = int(str(item["value"]), 0)
             enumerant = Enumerant(item["enumerant"], value, _slots(item.get("parameters", []), kinds), _needs(item))
@@ -142,8 +186,8 @@ def _slots(operands: list[Json], kinds: dict[str, Kind]) -> tuple[Slot, ...]:
 
 def _needs(item: Json) -> Needs:
     needs = Needs(
-        tuple(item.get("capabilities", ())),
-        tuple(item.get("extensions", ())),
+        tuple(map(str, item.get("capabilities", ()))),
+        tuple(map(str, item.get("extensions", ()))),
         _version(item.get("version", "1.0")),
         _version(item.get("lastVersion", "None")),
     )

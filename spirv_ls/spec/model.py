@@ -94,6 +94,7 @@ class Opcode:
 class InstructionSet(NamedTuple):
     name: str
     instructions: dict[str, Opcode]
+    by_number: dict[int, Opcode] = {}
 
     @property
     def non_semantic(self) -> bool:

@@ -1,0 +1,72 @@
+"""`spirv-ls dis`."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+
+from spirv_ls.binary.listing import Style, disassemble
+from spirv_ls.cli.inputs import BINARY_SUFFIXES, Input, Run
+from spirv_ls.cli.outputs import plan_outputs
+from spirv_ls.cli.report import TextReport, wants_colour
+from spirv_ls.files.output import write_file
+from spirv_ls.files.sources import reason
+from spirv_ls.syntax.wording import plural, printable
+
+_MOST_PROBLEMS = 20  # for each file; the listing has a comment on every one
+
+
+def disassemble_files(options: argparse.Namespace) -> int:
+    run, report = Run(options), TextReport(sys.stderr)
+    outputs = plan_outputs(run, run.find(BINARY_SUFFIXES), options.output, lambda item: _output(item, options.out_dir))
+    for item, data, _, grammar in run.read(list(outputs)):
+        output = outputs[item]
+        listing = disassemble(data, grammar, _style(options, to_stdout=output is None))
+        if output is None or listing.diagnostics:
+            run.progress.clear()
+        if listing.decoded is not None:
+            text = listing.text.encode("utf-8", "surrogateescape")
+            if output is not None:
+                _write(run, output, text, is_named=bool(options.output))
+            else:
+                heading = f"; File: {printable(item.name)}\n" if len(outputs) > 1 else ""
+                sys.stdout.buffer.write(heading.encode() + text)
+                sys.stdout.buffer.flush()
+        for diagnostic in listing.diagnostics[:_MOST_PROBLEMS]:
+            run.found_errors()
+            report.write(item.name, [], diagnostic)
+        if more := listing.diagnostics[_MOST_PROBLEMS:]:
+            run.say(f"note: {item.name} has {plural(len(more), 'more problem')}; `spirv-ls check` lists them all")
+    return run.status
+
+
+def _style(options: argparse.Namespace, to_stdout: bool) -> Style:
+    return Style(
+        raw_id=options.raw_id,
+        header=not options.no_header,
+        indent=not options.no_indent,
+        nested_indent=options.nested_indent,
+        reorder_blocks=options.reorder_blocks,
+        offsets=options.offsets,
+        comment=options.comment,
+        colour=to_stdout and (wants_colour(sys.stdout) if options.color is None else options.color),
+        for_terminal=to_stdout and sys.stdout.isatty(),
+    )
+
+
+def _output(item: Input, out_dir: str | None) -> Path | None:
+    if not out_dir:
+        return None
+    if item.path is None:
+        raise OSError("it has no name; give one with -o")
+    return Path(out_dir, item.below, item.path.name.removesuffix(".spv") + ".spvasm")
+
+
+def _write(run: Run, output: Path, text: bytes, is_named: bool) -> None:
+    try:
+        if not is_named and output.exists() and output.read_bytes() != text:
+            raise OSError("it exists, and may have been edited")
+        write_file(output, text)
+    except OSError as error:
+        run.fail(f"cannot write {output}: {reason(error)}")

@@ -1,0 +1,29 @@
+"""Sources and binaries alike, as modules to analyse."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from spirv_ls.analysis.context import RuleBook
+from spirv_ls.analysis.listed import binary_diagnostics
+from spirv_ls.analysis.module import Module
+from spirv_ls.binary.listing import Listing, disassemble
+from spirv_ls.cli.inputs import Loaded, Run
+from spirv_ls.files.sources import decode
+from spirv_ls.settings import Configuration
+from spirv_ls.syntax.diagnostic import Diagnostic
+from spirv_ls.syntax.source import Source
+
+
+class Opened(NamedTuple):
+    module: Module
+    listing: Listing | None  # for a binary
+
+    def diagnostics(self) -> list[Diagnostic]:
+        return self.module.diagnostics() if self.listing is None else binary_diagnostics(self.listing, self.module)
+
+
+def open_module(run: Run, loaded: Loaded, rules: RuleBook) -> Opened:
+    listing = disassemble(loaded.data, loaded.grammar) if loaded.is_binary else None
+    source = Source(decode(loaded.data) if listing is None else listing.text, loaded.grammar)
+    return Opened(Module(source, rules, Configuration(run.flags, loaded.project.values), editable=False), listing)
