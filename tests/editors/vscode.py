@@ -1,0 +1,136 @@
+"""Drives real VS Code: code-server, shown in Chromium through Playwright."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import quote, urlencode
+
+from tests.editors.support import PATIENCE, eventually, library, place
+from tests.tools import program
+
+QUIET_SETTINGS = {
+    "chat.disableAIFeatures": True,
+    "extensions.autoCheckUpdates": False,
+    "extensions.autoUpdate": False,
+    "editor.scrollBeyondLastLine": False,
+    "files.autoSave": "off",
+    "files.hotExit": "off",
+    "security.workspace.trust.startupPrompt": "never",
+    "telemetry.telemetryLevel": "off",
+    "update.mode": "none",
+    "workbench.enableExperiments": False,
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "workbench.startupEditor": "none",
+}
+OFFLINE_BROWSER = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+def write_json(path, values):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(values))
+
+
+@contextmanager
+def serving(home, package, *flags):
+    """Run code-server with a package installed, and give its host and port."""
+    launcher = Path(program("code-server"))
+    environment = os.environ | {
+        # The launcher takes the first Node on the PATH, and only its own is sure to fit.
+        "PATH": f"{launcher.parent}{os.pathsep}{os.environ['PATH']}",
+        "EXTENSIONS_GALLERY": "{}",
+        "VSCODE_CLI": "1",  # keep this PATH, instead of asking a login shell for one
+        "XDG_DATA_HOME": str(home / "share"),
+    }
+    command = [launcher, "--config", home / "config.yaml", "--user-data-dir", home, "--extensions-dir", home / "added"]
+    command += ["--disable-telemetry", "--disable-update-check"]
+    write_json(home / "User/settings.json", QUIET_SETTINGS)
+    subprocess.run([*command, "--install-extension", package], env=environment, check=True, timeout=PATIENCE)
+    command += ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-proxy", "--ignore-last-opened", *flags]
+    log = home / "output.log"
+    with log.open("w") as output:
+        server = subprocess.Popen(command, env=environment, stdout=output, stderr=output, start_new_session=True)
+    try:
+        yield eventually(lambda: re.search(r"listening on http://([\d.:]+)", log.read_text()))[1]
+    finally:
+        os.killpg(server.pid, signal.SIGKILL)
+        server.wait()
+
+
+@contextmanager
+def window(host, source):
+    """A window on the folder of a source, with that source open."""
+    with library("playwright.sync_api").sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program("chromium"), args=OFFLINE_BROWSER)
+        page = browser.new_page(viewport={"width": 1200, "height": 1250})  # the whole example is drawn
+        page.set_default_timeout(PATIENCE * 1000)
+        payload = json.dumps([["openFile", f"vscode-remote://{host}{quote(str(source))}"]])
+        page.goto(f"http://{host}/?" + urlencode({"folder": source.parent, "payload": payload}, quote_via=quote))
+        try:
+            page.locator(".monaco-editor .view-line", has_text="OpCapability").click()
+            yield Window(page)
+        finally:
+            page.screenshot(path=source.parent.parent / "last.png")
+            browser.close()
+
+
+class Window:
+    def __init__(self, page):
+        self.page = page
+
+    def texts(self, selector):
+        return [text.replace("\xa0", " ").strip() for text in self.page.locator(selector).all_inner_texts()]
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def type(self, text):
+        self.page.keyboard.type(text, delay=30)
+
+    def run(self, command):
+        self._pick("F1", f">{command}", command)
+
+    def go_to(self, text):
+        line, column = place(text)
+        self._pick("Control+g", f":{line}:{column}", f"line {line}")
+        eventually(self.cursor, (line, column))
+
+    def _pick(self, key, typed, row):
+        self.press(key)
+        self.page.locator(".quick-input-box input").fill(typed)
+        self.page.locator(".quick-input-list .monaco-list-row.focused", has_text=row).wait_for()
+        self.press("Enter")
+
+    def cursor(self):
+        return tuple(map(int, re.findall(r"\d+", self.texts('[id="status.editor.selection"]')[0])[:2]))
+
+    def lines(self):
+        return self.texts(".monaco-editor .view-line")
+
+    def colour(self, word):
+        """The class that the theme colours the first such word by."""
+        spans = self.page.locator(".view-line > span > span", has_text=re.compile(rf"^\s*{re.escape(word)}\s*$"))
+        return spans.first.get_attribute("class")
+
+    def error_count(self):
+        return int(re.findall(r"\d+", self.page.locator('[id="status.problems"]').inner_text())[0])
+
+    def notifications(self):
+        return "\n".join(self.texts(".notification-list-item-message"))
+
+    def accept(self, label):
+        """Take the first suggestion, once it is the one meant."""
+        eventually(lambda: self.texts(".suggest-widget.visible .focused .label-name"), [label])
+        self.press("Enter")
