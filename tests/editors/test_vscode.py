@@ -81,8 +81,10 @@ def test_editing_from_start_to_binary(package, source, tmp_path):
         code.type("%slo")
         code.accept("%slot")
         code.press("Tab")
-        code.type("%dou")
-        code.accept("%doubled")
+        code.type("%doubled")
+        code.accept("%doubled")  # with nothing left to complete, Enter starts a line
+        eventually(lambda: code.cursor()[0], place("OpStore")[0] + 1)
+        code.press("Control+Shift+k")
         eventually(code.error_count, 0)
 
         code.press("Control+s")
