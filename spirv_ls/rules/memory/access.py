@@ -1,40 +1,36 @@
-"""Types in variables, loads, stores, copies and pointer arithmetic."""
+"""Loads, stores, copies, pointer comparisons and lifetimes."""
 
 from __future__ import annotations
 
 from contextlib import suppress
 
 from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.decorations import decoration
+from spirv_ls.analysis.facts import Facts
 from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import expect, expect_result, expect_result_type, expect_type, shape
+from spirv_ls.rules.memory.pointers import PHYSICAL, descriptor_type, held_by, is_runtime_array, origin
+from spirv_ls.rules.patterns import expect, expect_result_type, expect_type, shape
 from spirv_ls.rules.registry import rule
-from spirv_ls.rules.values.composites import match_logically, step_into
-from spirv_ls.syntax.instruction import Instruction, Operand
+from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import quote
 
 CODE = "memory-type"
 
-_TYPED = shape("an `OpTypePointer`", lambda t: t.is_typed_pointer)
-_UNTYPED = shape("an untyped pointer", lambda t: t.is_untyped_pointer)
+TYPED_POINTER = shape("an `OpTypePointer`", lambda t: t.is_typed_pointer)
+UNTYPED_POINTER = shape("an untyped pointer", lambda t: t.is_untyped_pointer)
+HANDLES = ("OpTypeImage", "OpTypeSampler", "OpTypeSampledImage", "OpTypeAccelerationStructureKHR")
+
 _TO_DATA = p.POINTER & shape(
     "a pointer to something other than `void`", lambda t: t.is_untyped_pointer or not t.pointee.is_void
 )
-_LENGTH = shape("`u32` or `u64`", lambda t: t.is_unsigned and t.width in (32, 64))
-_READ_ONLY = ("UniformConstant", "Input", "PushConstant")
+_STORABLE = shape("something to store", lambda t: not t.is_void)
+_LOCAL = TYPED_POINTER & shape("a pointer into `Function`", lambda t: t.storage == "Function")
+_READ_ONLY = ("UniformConstant", "Input", "PushConstant", "ShaderRecordBufferKHR")
 
 
-@rule(CODE, "OpVariable OpUntypedVariableKHR")
-def variable(cx: Context, inst: Instruction) -> None:
-    storage, *rest = inst.operands
-    pointer = expect_result(cx, inst, _TYPED if inst.op.name == "OpVariable" else _UNTYPED)
-    if pointer.storage != storage.name:
-        message = f"`{inst.name}` needs the storage class of its result type `{pointer}`, not `{storage.text}`"
-        cx.error(storage, message, *cx.defined(inst.result_type))
-    if rest:
-        held = pointer.pointee if pointer.is_typed_pointer else cx.type_named(rest.pop(0))
-        for initializer in rest:
-            expect_type(cx, initializer, held, "an initializer of the type that it holds, {}")
+def _is_before_legalization(cx: Context) -> bool:
+    return cx.has_option("before-hlsl-legalization")
 
 
 @rule(CODE, "OpLoad")
@@ -42,21 +38,58 @@ def load(cx: Context, inst: Instruction) -> None:
     pointer = expect(cx, inst.operands[0], p.POINTER)
     if pointer.is_typed_pointer:
         expect_result_type(cx, inst, pointer.pointee, f"{{}}, which {quote(inst.operands[0].text)} points to")
+    if cx.facts.contains(cx.result_type, is_runtime_array) and not _is_before_legalization(cx):
+        message = f"`{cx.result_type}` has no fixed size, so it cannot be loaded whole; load its elements"
+        cx.error(inst.result_type, message, *cx.defined(inst.result_type), code="runtime-array")
 
 
 @rule(CODE, "OpStore")
 def store(cx: Context, inst: Instruction) -> None:
     target, stored = inst.operands[:2]
-    pointer = expect(cx, target, _TO_DATA)
-    if pointer.storage in _READ_ONLY:
-        cx.error(
-            target, f"{quote(target.text)} points into `{pointer.storage}`, which is read-only", *cx.defined(target)
-        )
-    found = expect(cx, stored, shape("something to store", lambda t: not t.is_void))
-    if pointer.is_typed_pointer and found is not pointer.pointee:
-        is_relaxed = found.is_struct and "relax-struct-store" in cx.facts.settings.options
-        if not (is_relaxed and match_logically(found, pointer.pointee)):
-            expect_type(cx, stored, pointer.pointee, f"{{}}, which {quote(target.text)} points to")
+    pointer, found = expect(cx, target, _TO_DATA), expect(cx, stored, _STORABLE)
+    if pointer.is_untyped_pointer or found is pointer.pointee:
+        return
+    if not (cx.has_option("relax-struct-store") and _share_layout(cx.facts, found, pointer.pointee)):
+        expect_type(cx, stored, pointer.pointee, f"{{}}, which {quote(target.text)} points to")
+
+
+def _share_layout(facts: Facts, first: Type, second: Type) -> bool:
+    """Whether two structs differ in nothing but the declarations of their structs, and agree on any offsets."""
+    waiting, seen = [(first, second)], set()
+    while waiting:
+        left, right = pair = waiting.pop()
+        if left is right or pair in seen:
+            continue
+        seen.add(pair)
+        if not left.is_struct or not right.is_struct or left.count != right.count:
+            return False
+        for member in range(len(left.operands)):
+            offsets = {found.value for side in pair if (found := decoration(facts, side.name, "Offset", member))}
+            if len(offsets) > 1:
+                return False
+            waiting.append((left.part(member), right.part(member)))
+    return True
+
+
+@rule("read-only-memory", "OpStore")
+def writable(cx: Context, inst: Instruction) -> None:
+    target, stored = inst.operands[:2]
+    storage, name = cx.type_of(target).storage, quote(target.text)
+    if storage in _READ_ONLY:
+        cx.fail(target, f"{name} points into `{storage}`, which is read-only", *cx.defined(target))
+    if not cx.vulkan or storage is None:
+        return
+    if storage == "Uniform" and (held := held_by(cx.facts, origin(cx.facts, target.text))):
+        if block := decoration(cx.facts, descriptor_type(held).name, "Block"):
+            message = f"{name} points into a `Uniform` block, which is read-only; use `StorageBuffer`"
+            cx.vulkan_error(target, "StandaloneSpirv-Uniform-06925", message, block.related)
+    elif cx.facts.contains(cx.type_of(stored), _is_handle) and not _is_before_legalization(cx):
+        message = f"images, samplers and acceleration structures cannot be stored, but {cx.describe(stored)}"
+        cx.vulkan_error(stored, "StandaloneSpirv-OpTypeImage-06924", message, *cx.defined(stored))
+
+
+def _is_handle(found: Type) -> bool:
+    return found.op in HANDLES
 
 
 @rule(CODE, "OpCopyMemory")
@@ -73,71 +106,10 @@ def copy_memory_sized(cx: Context, inst: Instruction) -> None:
     for operand, pattern in zip(inst.operands, (p.POINTER, p.POINTER, p.INT), strict=False):
         with suppress(Unknown):
             expect(cx, operand, pattern)
-
-
-@rule(CODE, "OpAccessChain OpInBoundsAccessChain OpPtrAccessChain OpInBoundsPtrAccessChain")
-def access_chain(cx: Context, inst: Instruction) -> None:
-    base = expect(cx, inst.operands[0], _TYPED)
-    reached = _follow(cx, inst, base.pointee, inst.operands[1:])
-    result = cx.result_type
-    if not result.is_typed_pointer or result.storage != base.storage or result.pointee is not reached:
-        wanted = f"ptr<{base.storage}, {reached}>"
-        other = f" (to {quote(reached.name)})" if wanted == str(result) else ""
-        cx.mismatch(inst.result_type, f"to give a pointer to what it selects, `{wanted}`{other}")
-
-
-@rule(CODE, "OpUntypedAccessChainKHR OpUntypedInBoundsAccessChainKHR")
-@rule(CODE, "OpUntypedPtrAccessChainKHR OpUntypedInBoundsPtrAccessChainKHR")
-def untyped_access_chain(cx: Context, inst: Instruction) -> None:
-    base_type, base, *indices = inst.operands
-    result, storage = expect_result(cx, inst, _UNTYPED), expect(cx, base, p.POINTER).storage
-    if result.storage != storage:
-        cx.mismatch(inst.result_type, f"to give a pointer into `{storage}`, like its base")
-    if cx.type_named(base_type).is_pointer:
-        cx.fail(base_type, f"`{inst.name}` needs the type that its base points to, but {cx.describe(base_type)}")
-    _follow(cx, inst, cx.type_named(base_type), indices)
-
-
-def _follow(cx: Context, inst: Instruction, reached: Type, indices: list[Operand]) -> Type:
-    if "PtrAccessChain" in inst.op.name:
-        expect(cx, indices[0], p.INT)
-        indices = indices[1:]
-    for index in indices:
-        expect(cx, index, p.INT)
-        reached = step_into(cx, reached, index, _member_index(cx, reached, index) if reached.is_struct else None)
-    return reached
-
-
-def _member_index(cx: Context, struct: Type, index: Operand) -> int:
-    value = cx.facts.integer_named(index.text)
-    if value is not None:
-        return value
-    if cx.facts.opcode_of(index.text) == "OpConstant":
-        raise Unknown
-    cx.fail(
-        index,
-        f"a member of `{struct}` is chosen by an `OpConstant`, and {quote(index.text)} is not one",
-        *cx.defined(index),
-    )
-
-
-@rule(CODE, "OpArrayLength OpUntypedArrayLengthKHR")
-def array_length(cx: Context, inst: Instruction) -> None:
-    expect_result(cx, inst, _LENGTH)
-    *_, pointer, member = inst.operands
-    if inst.op.name == "OpArrayLength":
-        struct = expect(
-            cx, pointer, shape("a pointer to a struct", lambda t: t.is_typed_pointer and t.pointee.is_struct)
-        ).pointee
-    else:
-        expect(cx, pointer, p.POINTER)
-        struct = cx.type_named(inst.operands[0])
-        if not struct.is_struct:
-            cx.fail(inst.operands[0], f"`{inst.name}` needs a struct type, but {cx.describe(inst.operands[0])}")
-    array = step_into(cx, struct, member, member.number)
-    if member.number != len(struct.operands) - 1 or array.op != "OpTypeRuntimeArray":
-        message = f"`{inst.name}` measures a runtime array that ends a struct, but member {member.number} of `{struct}`"
-        cx.error(member, f"{message} is {'not the last' if array.op == 'OpTypeRuntimeArray' else f'`{array}`'}")
+    size = inst.operands[2]
+    value = cx.facts.integer_named(size.text)
+    if value is not None and value <= 0:
+        cx.error(size, f"`{inst.name}` needs a size above 0, but {quote(size.text)} is {value}", *cx.defined(size))
 
 
 @rule(CODE, "OpPtrEqual OpPtrNotEqual OpPtrDiff")
@@ -148,3 +120,14 @@ def pointer_comparison(cx: Context, inst: Instruction) -> None:
         expect_type(cx, inst.operands[1], left, "a second pointer like its first, {}")
     elif left.storage != right.storage:
         cx.mismatch(inst.operands[1], f"a second pointer into `{left.storage}`, like its first")
+    if left.storage == right.storage == PHYSICAL:
+        message = f"`{inst.name}` does not take pointers into `{PHYSICAL}`; convert them with `OpConvertPtrToU`"
+        cx.error(inst.operands[0], message, *cx.defined(inst.operands[0]))
+
+
+@rule(CODE, "OpLifetimeStart OpLifetimeStop")
+def lifetime(cx: Context, inst: Instruction) -> None:
+    pointer, size = inst.operands
+    expect(cx, pointer, _LOCAL)
+    if size.number and not cx.facts.has_capability("Addresses"):
+        cx.error(size, "a size other than 0 needs the capability `Addresses`", code="missing-capability")

@@ -1,0 +1,187 @@
+"""Access chains of every kind, and the length of a runtime array."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.decorations import decoration, lacks
+from spirv_ls.analysis.types import Type, Unknown
+from spirv_ls.rules import patterns as p
+from spirv_ls.rules.memory.access import CODE, TYPED_POINTER, UNTYPED_POINTER
+from spirv_ls.rules.memory.pointers import (
+    BASE_WORD,
+    COPIED_WORD,
+    PHYSICAL,
+    TYPED_CHAINS,
+    UNTYPED_CHAINS,
+    VARIABLE_POINTERS,
+    held_by,
+    is_block,
+    is_block_array,
+    is_logical_pointer,
+    is_runtime_array,
+    may_vary,
+    origin,
+    restricts_pointers,
+)
+from spirv_ls.rules.patterns import expect, expect_result, shape
+from spirv_ls.rules.registry import rule
+from spirv_ls.rules.values.composites import step_into
+from spirv_ls.syntax.instruction import Instruction, Operand
+from spirv_ls.syntax.statement import Related
+from spirv_ls.syntax.wording import quote
+
+_UNCHECKED_STEP = "OpInBoundsPtrAccessChain"  # spirv-val does not look at its element
+_STEPPING = " ".join(name for name in BASE_WORD if "PtrAccessChain" in name and name != _UNCHECKED_STEP)
+_LAID_OUT = ("Uniform", "StorageBuffer", "PushConstant", PHYSICAL)
+_STEPPING_VUIDS = {"Workgroup": "07651", "StorageBuffer": "07652"}
+_LENGTH = shape("`u32` or `u64`", lambda t: t.is_unsigned and t.width in (32, 64))
+_TO_STRUCT = shape("a pointer to a struct", lambda t: t.is_typed_pointer and t.pointee.is_struct)
+_INT32 = shape("a 32-bit integer", lambda t: t.is_int and t.width == 32)
+_RAW_RESULT = (
+    TYPED_POINTER
+    & shape(
+        f"a pointer into `StorageBuffer`, `{PHYSICAL}` or `Uniform`",
+        lambda t: t.storage in ("StorageBuffer", PHYSICAL, "Uniform"),
+    )
+    & shape(
+        "a pointer to something other than an array, a matrix or a struct",
+        lambda t: t.pointee.op not in ("OpTypeArray", "OpTypeMatrix", "OpTypeStruct"),
+    )
+)
+
+
+@rule(CODE, TYPED_CHAINS)
+def access_chain(cx: Context, inst: Instruction) -> None:
+    base = expect(cx, inst.operands[0], TYPED_POINTER)
+    reached = _follow(cx, inst, base.pointee, inst.operands[1:])
+    result = cx.result_type
+    if not result.is_typed_pointer or result.storage != base.storage or result.pointee is not reached:
+        wanted = f"ptr<{base.storage}, {reached}>"
+        other = f" (to {quote(reached.name)})" if wanted == str(result) else ""
+        cx.mismatch(inst.result_type, f"to give a pointer to what it selects, `{wanted}`{other}")
+
+
+@rule(CODE, UNTYPED_CHAINS)
+def untyped_access_chain(cx: Context, inst: Instruction) -> None:
+    base_type, base, *indices = inst.operands
+    result, pointer = expect_result(cx, inst, UNTYPED_POINTER), expect(cx, base, p.POINTER)
+    if result.storage != pointer.storage:
+        cx.mismatch(inst.result_type, f"to give a pointer into `{pointer.storage}`, like its base")
+    viewed = cx.type_named(base_type)
+    if viewed.is_pointer:
+        cx.fail(base_type, f"`{inst.name}` needs the type that its base points to, but {cx.describe(base_type)}")
+    _follow(cx, inst, viewed, indices)
+    actual = (
+        pointer.pointee if pointer.is_typed_pointer else held_by(cx.facts, origin(cx.facts, base.text, COPIED_WORD))
+    )
+    if actual is not None and actual is not viewed and any(is_block_array(cx.facts, t) for t in (actual, viewed)):
+        message = f"an array of blocks cannot be reinterpreted: {quote(base.text)} points to {quote(actual.name)}"
+        cx.error(base_type, f"{message}, not {quote(viewed.name)}", *cx.defined(base))
+
+
+def _follow(cx: Context, inst: Instruction, reached: Type, indices: list[Operand]) -> Type:
+    if "PtrAccessChain" in inst.op.name:
+        element, *indices = indices
+        if inst.op.name != _UNCHECKED_STEP:
+            expect(cx, element, p.INT)
+        elif not cx.type_of(element).is_int:
+            cx.warning(element, f"`{inst.name}` needs an integer scalar, but {cx.describe(element)}")
+    for index in indices:
+        expect(cx, index, p.INT)
+        reached = step_into(cx, reached, index, _member_index(cx, reached, index) if reached.is_struct else None)
+    return reached
+
+
+def _member_index(cx: Context, struct: Type, index: Operand) -> int:
+    value = cx.facts.integer_named(index.text)
+    if value is not None and value < 0 and restricts_pointers(cx.facts) and is_logical_pointer(cx.result_type):
+        raise Unknown  # left to `negative_index`
+    if value is not None:
+        return value
+    if cx.facts.opcode_of(index.text) == "OpConstant":
+        raise Unknown
+    message = f"a member of `{struct}` is chosen by an `OpConstant`, and {quote(index.text)} is not one"
+    cx.fail(index, message, *cx.defined(index))
+
+
+@rule(CODE, "OpConstant")
+def negative_index(cx: Context, inst: Instruction) -> None:
+    """Found from the few negative constants, so that the many chains with signed indices can share their verdicts."""
+    name, facts = inst.statement.words[0], cx.facts
+    if not cx.result_type.is_signed or not restricts_pointers(facts) or (value := facts.integer_named(name) or 0) >= 0:
+        return
+    for user in facts.users(name):
+        opcode = user.op.name if user.op is not None else ""
+        result = facts.type_named(user.result_type or "") if opcode in BASE_WORD else None
+        if result is not None and is_logical_pointer(result):
+            first = BASE_WORD[opcode] + 1 + ("PtrAccessChain" in opcode)
+            if name in user.words[first:]:
+                message = f"an index cannot be negative, but {quote(name)} is {value} in {quote(user.words[0])}"
+                at = Related(user, user.words.index(name, first), "")
+                cx.error(at, message, Related(inst.statement, 0, f"{quote(name)} is defined here"))
+
+
+@rule("pointer-arithmetic", _STEPPING)
+def stepping(cx: Context, inst: Instruction) -> None:
+    facts, is_untyped = cx.facts, "Untyped" in inst.op.name
+    base, element = inst.operands[is_untyped : is_untyped + 2]
+    pointer = cx.type_of(base)
+    if cx.findings or pointer.storage is None:
+        return
+    stepped = cx.type_named(inst.operands[0]) if is_untyped else pointer.pointee
+    if is_block(facts, stepped) and (count := facts.integer_named(element.text)):
+        message = f"blocks are not laid out one after another, so the element must be 0, but it is {count}"
+        cx.fail(element, message, *cx.defined(element))
+    is_laid_out = pointer.storage in _LAID_OUT or (
+        pointer.storage == "Workgroup" and facts.declares("WorkgroupMemoryExplicitLayoutKHR")
+    )
+    if is_laid_out and facts.declares("Shader") and lacks(facts, pointer.name, "ArrayStride", "ArrayStrideIdEXT"):
+        message = f"`{inst.name}` steps by the `ArrayStride` of its base's type, but {quote(pointer.name)} has none"
+        cx.fail(base, message, Related(pointer.declaration.statement, 0, f"{quote(pointer.name)} is defined here"))
+    # Where logical pointers are restricted, this is an error on every target.
+    if not (is_untyped or pointer.storage == PHYSICAL or may_vary(facts, pointer) or restricts_pointers(facts)):
+        capability = VARIABLE_POINTERS.get(pointer.storage)
+        why = f"needs the capability `{capability}`" if capability else "is not possible"
+        vuid = f"StandaloneSpirv-Base-{_STEPPING_VUIDS.get(pointer.storage, '07650')}"
+        cx.vulkan_error(base, vuid, f"stepping a pointer into `{pointer.storage}` {why}")
+
+
+@rule(CODE, "OpRawAccessChainNV")
+def raw_access_chain(cx: Context, inst: Instruction) -> None:
+    _, stride, index, offset, *masks = inst.operands
+    for operand in (index, offset):
+        with suppress(Unknown):
+            expect(cx, operand, _INT32)
+    result = expect_result(cx, inst, _RAW_RESULT)
+    expect(cx, stride, p.INT)
+    if cx.facts.opcode_of(stride.text) != "OpConstant":
+        cx.fail(stride, f"the stride must be an `OpConstant`, and {quote(stride.text)} is not one", *cx.defined(stride))
+    robustness = {bit.name for mask in masks for bit in mask.enumerants if bit.value}
+    if len(robustness) > 1:
+        cx.error(masks[0], "robustness is either per component or per element, not both")
+    elif robustness and result.storage == PHYSICAL:
+        cx.error(masks[0], f"an access to `{PHYSICAL}` has no known bounds, so it cannot be robust")
+    elif "RobustnessPerElementNV" in robustness and cx.facts.integer_named(stride.text) == 0:
+        cx.error(stride, "robustness per element needs a stride other than 0", *cx.defined(stride))
+
+
+@rule(CODE, "OpArrayLength OpUntypedArrayLengthKHR")
+def array_length(cx: Context, inst: Instruction) -> None:
+    expect_result(cx, inst, _LENGTH)
+    *_, base, member = inst.operands
+    if inst.op.name == "OpArrayLength":
+        struct = expect(cx, base, _TO_STRUCT).pointee
+    else:
+        expect(cx, base, UNTYPED_POINTER)
+        struct = cx.type_named(inst.operands[0])
+        if not struct.is_struct:
+            cx.fail(inst.operands[0], f"`{inst.name}` needs a struct type, but {cx.describe(inst.operands[0])}")
+    array = step_into(cx, struct, member, member.number)
+    if member.number != len(struct.operands) - 1 or not is_runtime_array(array):
+        message = f"`{inst.name}` measures a runtime array that ends a struct, but member {member.number} of `{struct}`"
+        cx.fail(member, f"{message} is {'not the last' if is_runtime_array(array) else f'`{array}`'}")
+    if cx.type_of(base).storage == "Uniform" and (block := decoration(cx.facts, struct.name, "Block")):
+        message = "the length of an array in a `Uniform` block cannot be asked for"
+        cx.vulkan_error(base, "StandaloneSpirv-OpArrayLength-11805", message, block.related, code="runtime-array")

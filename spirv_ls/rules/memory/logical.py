@@ -1,0 +1,149 @@
+"""What may be done with a logical pointer, which has no address that the program could compute with."""
+
+from __future__ import annotations
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.facts import Facts, query
+from spirv_ls.analysis.skeleton import EXITS
+from spirv_ls.analysis.types import Type
+from spirv_ls.rules.memory.fallback import is_otherwise_sound
+from spirv_ls.rules.memory.pointers import (
+    VARIABLE_POINTERS,
+    VARIABLES,
+    addressing_model,
+    is_logical_pointer,
+    may_vary,
+    opcodes,
+    restricts_pointers,
+)
+from spirv_ls.rules.memory.variables import declared, type_operand
+from spirv_ls.rules.registry import general_rule, rule
+from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.statement import Related
+from spirv_ls.syntax.wording import quote
+
+CODE = "logical-pointer"
+
+_DERIVING = (
+    "AccessChain InBoundsAccessChain UntypedAccessChainKHR UntypedInBoundsAccessChainKHR RawAccessChainNV CopyObject "
+    "ImageTexelPointer UntypedImageTexelPointerEXT BufferPointerEXT"
+)
+_CHOOSING = "Select Phi PtrAccessChain UntypedPtrAccessChainKHR"
+_GIVE = opcodes(
+    f"{_DERIVING} Variable UntypedVariableKHR FunctionParameter AllocateNodePayloadsAMDX ConstantFunctionPointerINTEL"
+)
+_GIVE_VARIABLE = opcodes(f"{_CHOOSING} Load ConstantNull Function FunctionCall")
+_TAKE_VARIABLE = opcodes(f"{_CHOOSING} PtrEqual PtrNotEqual PtrDiff")
+_TAKE = opcodes(
+    f"{_DERIVING} Load Store CopyMemory CopyMemorySized ArrayLength UntypedArrayLengthKHR FunctionCall ReturnValue "
+    "Variable UntypedVariableKHR ExtInst ExtInstWithForwardRefsKHR EntryPoint GraphEntryPointARM Name Decorate "
+    "DecorateId DecorateString GroupDecorate MemberDecorateIdEXT TraceRayKHR TraceMotionNV TraceRayMotionNV "
+    "ExecuteCallableKHR EmitMeshTasksEXT EnqueueNodePayloadsAMDX FinishWritingNodePayloadAMDX "
+    "NodePayloadArrayLengthAMDX IsNodePayloadValidAMDX TensorReadARM TensorWriteARM SpecConstantOp"
+)
+_FAMILIES_THAT_TAKE = ("OpAtomic", "OpRayQuery", "OpHitObject", "OpReorderThreadWithHitObject", "OpCooperative")
+
+
+def _why_not(pointer: Type) -> str:
+    """Ends a message about a pointer that is not allowed to be a variable pointer."""
+    if capability := VARIABLE_POINTERS.get(pointer.storage or ""):
+        return f"a pointer into `{pointer.storage}` without the capability `{capability}`"
+    return f"a pointer into `{pointer.storage}`: that is possible only for `StorageBuffer` and `Workgroup`"
+
+
+def _refusal(facts: Facts, found: Type | None, if_variable: bool) -> str | None:
+    if found is None or not is_logical_pointer(found) or (if_variable and may_vary(facts, found)):
+        return None
+    return _why_not(found) if if_variable else f"a logical pointer, such as this `{found}`"
+
+
+@general_rule(CODE)
+def given_or_taken(cx: Context, inst: Instruction) -> None:
+    facts, opcode = cx.facts, inst.op.name
+    if not inst.complete or inst.op.declares_type:
+        return
+    # What a call gives and a return takes is judged once, at the function.
+    if inst.op.has_type and opcode not in _GIVE and opcode not in ("OpUndef", "OpFunctionCall"):
+        refusal = _refusal(facts, facts.type_named(inst.result_type.text), opcode in _GIVE_VARIABLE)
+        if refusal and restricts_pointers(facts) and is_otherwise_sound(cx, inst):
+            if opcode == "OpFunction":
+                cx.fail(inst.result_type, f"a function cannot return {refusal}", *_returns_and_calls(cx))
+            cx.fail(inst.result_type, f"`{inst.name}` cannot give {refusal}", *cx.defined(inst.result_type))
+    if opcode not in _TAKE and not opcode.startswith(_FAMILIES_THAT_TAKE) and restricts_pointers(facts):
+        for operand in inst.operands:
+            if operand.is_id and (refusal := _refusal(facts, facts.type_of(operand.text), opcode in _TAKE_VARIABLE)):
+                if is_otherwise_sound(cx, inst):
+                    cx.error(operand, f"`{inst.name}` cannot take {refusal}", *cx.defined(operand))
+                return
+
+
+def _returns_and_calls(cx: Context) -> list[Related]:
+    returns = [end for end in cx.facts.within(EXITS, cx.statement) if end.words[0] == "OpReturnValue"]
+    calls = [user for user in cx.facts.users(cx.statement.words[0]) if user.words[2:3] == ("OpFunctionCall",)]
+    return [
+        *(Related(found, 0, "the pointer is returned here") for found in returns[:1]),
+        *(Related(found, 2, "the function is called here") for found in calls[:1]),
+    ]
+
+
+@rule(CODE, "OpSelect OpPhi OpPtrEqual OpPtrNotEqual OpPtrDiff")
+def chosen_or_compared(cx: Context, inst: Instruction) -> None:
+    """What no option relaxes."""
+    is_comparison, model = inst.op.name.startswith("OpPtr"), addressing_model(cx.facts)
+    at = inst.operands[0] if is_comparison else inst.result_type
+    pointer = cx.type_of(at) if is_comparison else cx.result_type
+    if not pointer.is_pointer or cx.findings:
+        return
+    has_none = not cx.facts.has_capability("VariablePointersStorageBuffer")
+    if model == "Logical":
+        is_refused = not may_vary(cx.facts, pointer) if is_comparison else has_none
+    else:
+        is_refused = model == "PhysicalStorageBuffer64" and is_comparison and has_none
+    if is_refused:
+        cx.error(at, f"`{inst.name}` cannot {'take' if is_comparison else 'give'} {_why_not(pointer)}", *cx.defined(at))
+
+
+@rule(CODE, "OpLoad OpStore")
+def accessed(cx: Context, inst: Instruction) -> None:
+    facts, operand = cx.facts, inst.operands[0]
+    pointer = cx.type_of(operand)
+    if not pointer.is_pointer or addressing_model(facts) != "Logical":
+        return
+    if restricts_pointers(facts) and is_logical_pointer(pointer):
+        # Any other unfit pointer is refused where it is made.
+        is_unfit = _has_undefined_value(facts, pointer.name) and facts.opcode_of(operand.text) == "OpUndef"
+    else:
+        opcode = facts.opcode_of(operand.text)
+        is_variable = opcode in _GIVE_VARIABLE and facts.has_capability("VariablePointersStorageBuffer")
+        is_unfit = not is_variable and opcode not in _GIVE
+    if is_unfit:
+        message = f"`{inst.name}` needs a pointer that leads to a variable, but {quote(operand.text)} comes from"
+        cx.error(operand, f"{message} `{facts.opcode_of(operand.text)}`", *cx.defined(operand))
+
+
+@query
+def _has_undefined_value(facts: Facts, type_name: str) -> bool:
+    return type_name in _undefined_types(facts)
+
+
+@query
+def _undefined_types(facts: Facts) -> frozenset[str | None]:
+    return frozenset(statement.result_type for statement in facts.statements("OpUndef"))
+
+
+@rule(CODE, VARIABLES)
+def held_pointer(cx: Context, inst: Instruction) -> None:
+    storage, held = declared(cx, inst)
+    at, facts = type_operand(inst), cx.facts
+    if not facts.contains(held, is_logical_pointer) or not restricts_pointers(facts):
+        return
+    if unfit := facts.type_named(facts.fold(_unfit_pointer, held)):
+        cx.error(at, f"a variable cannot hold {_why_not(unfit)}", *cx.defined(at))
+    elif storage not in ("Function", "Private"):
+        message = f"a logical pointer can be held only in `Function` or `Private`, not `{storage}`"
+        cx.error(inst.operands[0], message, *cx.defined(at))
+
+
+def _unfit_pointer(facts: Facts, found: Type, parts: list[str]) -> str:
+    """The name of a pointer type within it that no variable may hold, or else ""."""
+    return found.name if is_logical_pointer(found) and not may_vary(facts, found) else max(parts, default="")

@@ -1,0 +1,252 @@
+"""What a variable pointer may point to. That depends on everything that can flow into it, across functions."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.facts import Facts, query
+from spirv_ls.analysis.types import Type, Unknown
+from spirv_ls.rules.memory.pointers import BASE_WORD, held_by, is_block_array, may_vary, origin, restricts_pointers
+from spirv_ls.rules.registry import module_rule
+from spirv_ls.syntax.statement import Related, Statement, position_of
+from spirv_ls.syntax.wording import quote
+
+_CHOICES = ("OpSelect", "OpPhi")
+_VARYING = frozenset(
+    {*_CHOICES, "OpLoad", "OpConstantNull", "OpFunctionCall", "OpPtrAccessChain", "OpUntypedPtrAccessChainKHR"}
+)
+
+
+class _Fault(NamedTuple):
+    at: Related  # with the message
+    related: tuple[Related, ...] = ()
+
+
+class _Pointer(NamedTuple):
+    statement: Statement
+    opcode: str
+    type: Type
+
+
+class _Flow:
+    """Where pointers go. Besides pointers, a node may be a function, for its result, or a variable, for its content."""
+
+    def __init__(self, facts: Facts, pointers: dict[str, _Pointer]) -> None:
+        self.facts = facts
+        self.pointers = pointers
+        self.onward: defaultdict[str, list[str]] = defaultdict(list)
+        self.backward: defaultdict[str, list[str]] = defaultdict(list)
+        for name, pointer in pointers.items():
+            for source in self._sources(pointer):
+                self._link(source, name)
+        for call in facts.statements("OpFunctionCall"):
+            self._pass_arguments(call)
+        for end in facts.statements("OpReturnValue"):
+            if end.words[-1] in pointers and (function := facts.function_around(end)):
+                self._link(end.words[-1], function.words[0])
+        if any(pointer.opcode == "OpLoad" for pointer in pointers.values()):
+            for store in facts.statements("OpStore"):
+                if len(store.words) > 2 and store.words[2] in pointers:
+                    for content in self._content(store.words[1]):
+                        self._link(store.words[2], content)
+        self.varying = _spread([name for name, found in pointers.items() if found.opcode in _VARYING], self.onward)
+
+    def _link(self, source: str, target: str) -> None:
+        self.onward[source].append(target)
+        self.backward[target].append(source)
+
+    def _sources(self, pointer: _Pointer) -> Iterable[str]:
+        words = pointer.statement.words
+        if pointer.opcode in _CHOICES:
+            return [word for word in words[4:] if word in self.pointers]
+        if pointer.opcode == "OpLoad":
+            return self._content(words[4]) if len(words) > 4 else ()
+        at = 4 if pointer.opcode == "OpFunctionCall" else BASE_WORD.get(pointer.opcode)
+        return words[at : at + 1] if at else ()
+
+    def _content(self, pointer: str) -> list[str]:
+        variable = origin(self.facts, pointer)
+        return [f"in {variable.words[0]}"] if variable is not None else []
+
+    def _pass_arguments(self, call: Statement) -> None:
+        arguments = call.words[5:]
+        if any(argument in self.pointers for argument in arguments) and (
+            callee := self.facts.definition(call.words[4])
+        ):
+            parameters = self.facts.parameters_of(callee) if callee.words[2:3] == ("OpFunction",) else []
+            for argument, parameter in zip(arguments, parameters, strict=False):
+                if argument in self.pointers:
+                    self._link(argument, parameter.words[0])
+
+    def variable_pointers(self) -> list[tuple[str, _Pointer]]:
+        return [(name, pointer) for name, pointer in self.pointers.items() if name in self.varying]
+
+    def note(self, name: str, message: str) -> Related:
+        return Related(self.pointers[name].statement, 0, message.replace("{}", quote(name), 1))
+
+
+def _spread(starts: list[str], edges: Mapping[str, list[str]]) -> dict[str, str]:
+    """The nodes that can be reached, each with a start that reaches it."""
+    reached, waiting = {start: start for start in starts}, starts[::-1]
+    while waiting:
+        node = waiting.pop()
+        for following in edges.get(node, ()):
+            if following not in reached:
+                reached[following] = reached[node]
+                waiting.append(following)
+    return reached
+
+
+@module_rule("variable-pointer")
+def variable_pointers(cx: Context) -> None:
+    for fault in _faults(cx.facts):
+        cx.error(fault.at, fault.at.message, *fault.related)
+
+
+@query
+def _faults(facts: Facts) -> tuple[_Fault, ...]:
+    if not facts.declares("VariablePointersStorageBuffer") or not restricts_pointers(facts):
+        return ()
+    pointers = _pointers(facts)
+    if not any(pointer.opcode in _VARYING for pointer in pointers.values()):
+        return ()
+    flow = _Flow(facts, pointers)
+    return (*_whole_objects(flow), *_matrix_parts(flow), *_uses(flow), *_mixed_buffers(flow))
+
+
+def _pointers(facts: Facts) -> dict[str, _Pointer]:
+    """All values of the types that a variable pointer can have, in the order of the text."""
+    found = {}
+    for declaration in (*facts.statements("OpTypePointer"), *facts.statements("OpTypeUntypedPointerKHR")):
+        pointer = facts.type_named(declaration.words[0])
+        for user in facts.users(pointer.name) if pointer is not None and may_vary(facts, pointer) else ():
+            if pointer is not None and user.op is not None and facts.type_of(user.words[0]) is pointer:
+                found[user] = _Pointer(user, user.op.name, pointer)
+    return {user.words[0]: found[user] for user in sorted(found, key=position_of)}
+
+
+def _pointee(facts: Facts, pointer: Type) -> Type | None:
+    return facts.type_named(pointer.operands[1].text) if pointer.is_typed_pointer else None
+
+
+def _is_matrix(found: Type) -> bool:
+    return found.is_matrix
+
+
+def _whole_objects(flow: _Flow) -> Iterator[_Fault]:
+    """Each type or variable is reported once, at the first variable pointer to it."""
+    facts, reported = flow.facts, set()
+    arrays = [
+        name
+        for name, pointer in flow.pointers.items()
+        if (held := held_by(facts, pointer.statement)) is not None and is_block_array(facts, held)
+    ]
+    unmoved = {name: [n for n in targets if not _moves(flow, n)] for name, targets in flow.onward.items()}
+    to_array = _spread(arrays, unmoved)
+    for name, pointer in flow.variable_pointers():
+        pointee = _pointee(facts, pointer.type)
+        culprit = pointer.type.name if pointee is not None else to_array.get(name)
+        if culprit is None or culprit in reported:
+            continue
+        if pointee is None or is_block_array(facts, pointee):
+            what = "an array of blocks"
+        elif facts.contains(pointee, _is_matrix):
+            what = "anything that is or contains a matrix"
+        else:
+            continue
+        reported.add(culprit)
+        yield _Fault(flow.note(name, f"{{}} is a variable pointer, which cannot point to {what}"))
+
+
+def _moves(flow: _Flow, name: str) -> bool:
+    """Whether it may point to something other than its sources do."""
+    pointer = flow.pointers.get(name)
+    if pointer is None:
+        return False
+    words = pointer.statement.words
+    if pointer.opcode == "OpLoad":
+        return flow.facts.opcode_of(words[4]) != "OpVariable"
+    return "AccessChain" in pointer.opcode
+
+
+def _indices(pointer: _Pointer) -> tuple[str, ...]:
+    at = BASE_WORD.get(pointer.opcode)
+    return pointer.statement.words[at + 1 + ("PtrAccessChain" in pointer.opcode) :] if at else ()
+
+
+def _matrix_parts(flow: _Flow) -> Iterator[_Fault]:
+    starts = []
+    for name, pointer in flow.variable_pointers():
+        pointee = _pointee(flow.facts, pointer.type)
+        if pointee is None or pointee.is_float or (pointee.is_vector and all(p.is_float for p in pointee.parts)):
+            starts.append(name)
+    feeds = _spread(starts, flow.backward)
+    for name, pointer in flow.pointers.items():
+        with suppress(Unknown):
+            if name in feeds and _enters_matrix(flow.facts, pointer):
+                yield _Fault(
+                    flow.note(name, "{} points into a matrix, so it cannot become a variable pointer"),
+                    (flow.note(feeds[name], "it reaches the variable pointer {}"),),
+                )
+
+
+def _enters_matrix(facts: Facts, pointer: _Pointer) -> bool:
+    """Whether it is an access chain that meets a matrix."""
+    words = pointer.statement.words
+    if "AccessChain" not in pointer.opcode or len(words) < 5:
+        return False
+    base = facts.type_of(words[4])
+    reached = _pointee(facts, base) if base is not None else facts.type_named(words[4])
+    for index in _indices(pointer):
+        if reached is None or not reached.is_composite or reached.is_matrix:
+            break
+        member = facts.integer_named(index) if reached.is_struct else 0
+        reached = reached.part(member) if member is not None and 0 <= member < len(reached.operands) else None
+    return reached is not None and reached.is_matrix
+
+
+def _uses(flow: _Flow) -> Iterator[_Fault]:
+    facts = flow.facts
+    for opcode in ("OpArrayLength", "OpUntypedArrayLengthKHR"):
+        for user in facts.statements(opcode):
+            name = user.words[-2]
+            if name in flow.varying and name in flow.pointers:
+                message = f"`{opcode}` cannot take a variable pointer, and {quote(name)} is one"
+                yield _Fault(Related(user, len(user.words) - 2, message), (flow.note(name, "{} is defined here"),))
+    for name, pointer in flow.variable_pointers():
+        for user in facts.users(name) if pointer.type.is_untyped_pointer else ():
+            words = user.words
+            if words[2:3] == ("OpLoad",):
+                accessed = facts.type_named(words[3])
+            else:
+                accessed = facts.type_of(words[2]) if words[:2] == ("OpStore", name) and len(words) > 2 else None
+            if accessed is not None and name in words and facts.contains(accessed, _is_matrix):
+                message = f"{quote(name)} is a variable pointer, so no matrix can be accessed through it"
+                yield _Fault(Related(user, words.index(name), message), (flow.note(name, "{} is defined here"),))
+
+
+def _mixed_buffers(flow: _Flow) -> Iterator[_Fault]:
+    if flow.facts.has_capability("VariablePointers"):
+        return
+    # Two of the variables that a node may point into are enough to tell, and keep this linear.
+    variables = [name for name, pointer in flow.pointers.items() if "Variable" in pointer.opcode]
+    roots: defaultdict[str, list[str]] = defaultdict(list)
+    waiting = [(name, name) for name in reversed(variables)]
+    while waiting:
+        node, root = waiting.pop()
+        if len(roots[node]) < 2 and root not in roots[node]:
+            roots[node].append(root)
+            waiting += [(following, root) for following in flow.onward.get(node, ())]
+    reported = set()
+    for name, pointer in flow.pointers.items():
+        if pointer.opcode in _CHOICES and len(roots[name]) > 1 and (pair := tuple(roots[name])) not in reported:
+            reported.add(pair)
+            message = f"{{}} may point into {' or '.join(map(quote, pair))}; choosing between buffers needs"
+            yield _Fault(
+                flow.note(name, f"{message} the capability `VariablePointers`"),
+                tuple(flow.note(root, "{} is defined here") for root in pair),
+            )

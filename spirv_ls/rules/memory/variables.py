@@ -1,0 +1,150 @@
+"""Variables and pointer types: their storage classes, what they may hold, and initializers."""
+
+from __future__ import annotations
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.decorations import lacks
+from spirv_ls.analysis.facts import Facts
+from spirv_ls.analysis.place import Place
+from spirv_ls.analysis.types import Type, Unknown
+from spirv_ls.rules.memory.access import TYPED_POINTER, UNTYPED_POINTER
+from spirv_ls.rules.memory.pointers import PHYSICAL, VARIABLES, cited
+from spirv_ls.rules.patterns import expect_result, expect_type
+from spirv_ls.rules.registry import place_rule, rule
+from spirv_ls.syntax.instruction import Instruction, Operand
+from spirv_ls.syntax.wording import quote
+
+_VARIABLES = frozenset(VARIABLES.split())
+_NEVER_INITIALIZED = ("Input", "TaskPayloadWorkgroupEXT", "HitObjectAttributeNV", "HitObjectAttributeEXT")
+_VULKAN_INITIALIZED = ("Output", "Private", "Function", "Workgroup")
+_HOLD_BOOL = (
+    *("Workgroup", "CrossWorkgroup", "Private", "Function", "UniformConstant", "NodePayloadAMDX"),
+    *("RayPayloadKHR", "IncomingRayPayloadKHR", "HitAttributeKHR", "CallableDataKHR", "IncomingCallableDataKHR"),
+    *("TaskPayloadWorkgroupEXT", "HitObjectAttributeNV", "HitObjectAttributeEXT"),
+)
+
+
+def declared(cx: Context, inst: Instruction) -> tuple[str, Type]:
+    """A variable's storage class and the type that it holds. Unless it is sound so far, the rule ends."""
+    pointer, storage = cx.result_type, inst.operands[0].name
+    is_typed = inst.op.name == "OpVariable"
+    if pointer.storage != storage or pointer.is_typed_pointer != is_typed or (not is_typed and len(inst.operands) < 2):
+        raise Unknown
+    return storage, pointer.pointee if is_typed else cx.type_named(inst.operands[1])
+
+
+def type_operand(inst: Instruction) -> Operand:
+    """The operand that says what a variable holds."""
+    return inst.result_type if inst.op.name == "OpVariable" else inst.operands[1]
+
+
+@rule("storage-class", VARIABLES)
+def storage_class(cx: Context, inst: Instruction) -> None:
+    storage = inst.operands[0]
+    if storage.name in ("Generic", PHYSICAL):
+        cx.fail(storage, f"`{storage.text}` is only for pointers: no variable can be declared in it")
+
+
+@place_rule
+def storage_suits_place(place: Place) -> None:
+    statement = place.statement
+    if statement.op is None or statement.op.name not in _VARIABLES or len(statement.words) < 5:
+        return
+    storage, bound = statement.words[4], place.bound
+    is_local = bound is not None and bound.op is not None and bound.op.name == "OpFunction"
+    if bound is None and storage == "Function":
+        place.error(4, "storage-class", "a variable outside any function cannot be in `Function`; use `Private`")
+    elif storage != "Function" and is_local and storage in place.facts.grammar.kinds["StorageClass"].enumerants:
+        message = f"a variable in a function must be in `Function`; declare a `{storage}` one before the functions"
+        place.error(4, "storage-class", message)
+
+
+@rule("memory-type", VARIABLES)
+def variable_type(cx: Context, inst: Instruction) -> None:
+    storage, is_typed = inst.operands[0], inst.op.name == "OpVariable"
+    pointer = expect_result(cx, inst, TYPED_POINTER if is_typed else UNTYPED_POINTER)
+    if pointer.storage != storage.name:
+        message = f"`{inst.name}` needs the storage class of its result type `{pointer}`, not `{storage.text}`"
+        cx.fail(storage, message, *cx.defined(inst.result_type))
+    if not is_typed and len(inst.operands) > 1:
+        cx.type_named(inst.operands[1])
+    elif not is_typed:
+        message = f"an untyped variable in `{storage.text}` needs a data type"
+        if storage.name in ("Function", "Private", "Workgroup"):
+            cx.error(storage, message)
+        elif storage.name != "UniformConstant":
+            cx.vulkan_error(storage, "StandaloneSpirv-OpUntypedVariableKHR-11167", message)
+        elif lacks(cx.facts, cx.statement.words[0], "BuiltIn"):
+            cx.vulkan_error(storage, "StandaloneSpirv-OpUntypedVariableKHR-11347", f"{message}, unless it is a heap")
+
+
+@rule("variable-initializer", VARIABLES)
+def initializer(cx: Context, inst: Instruction) -> None:
+    if len(inst.operands) < (2 if inst.op.name == "OpVariable" else 3):
+        return
+    (storage, held), value = declared(cx, inst), inst.operands[-1]
+    cx.type_of(value)
+    opcode, refusal = cx.facts.opcode_of(value.text) or "", f"a variable in `{storage}` cannot have an initializer"
+    if storage in _NEVER_INITIALIZED:
+        cx.fail(value, refusal)
+    is_global = opcode in _VARIABLES and cx.type_of(value).storage != "Function"
+    if not is_global and not opcode.startswith(("OpConstant", "OpSpecConstant")):
+        message = f"an initializer is a constant or a global variable, and {quote(value.text)} is neither"
+        cx.fail(value, message, *cx.defined(value))
+    expect_type(cx, value, held, "an initializer of the type that it holds, {}")
+    if storage not in _VULKAN_INITIALIZED:
+        cx.vulkan_error(value, "StandaloneSpirv-OpVariable-04651", refusal)
+    elif storage == "Workgroup" and opcode != "OpConstantNull":
+        message = "a variable in `Workgroup` can be initialized only by an `OpConstantNull`"
+        cx.vulkan_error(value, "StandaloneSpirv-OpVariable-04734", message, *cx.defined(value))
+
+
+@rule("variable-type", VARIABLES)
+def held_type(cx: Context, inst: Instruction) -> None:
+    storage, held = declared(cx, inst)
+    at, facts = type_operand(inst), cx.facts
+    if storage not in ("Function", "Private") and facts.contains(held, _is_cooperative_matrix):
+        message = f"a cooperative matrix can be held only in `Function` or `Private`, not `{storage}`"
+        cx.fail(at, message, *cx.defined(at))
+    if storage in _HOLD_BOOL or not facts.contains(held, _is_bool):
+        return
+    if storage not in ("Input", "Output"):
+        message = f"`bool` has no layout, so `{storage}` cannot hold `{held}`; use an integer"
+        cx.error(at, message, *cx.defined(at))
+    elif facts.fold(_has_own_bool, held) and lacks(facts, cx.statement.words[0], "BuiltIn"):
+        vuid = cited(cx, "StandaloneSpirv-Input-07290")
+        cx.error(at, f"in `{storage}`, only a built-in can be or contain a `bool`{vuid}", *cx.defined(at))
+
+
+def _is_cooperative_matrix(found: Type) -> bool:
+    return found.is_cooperative_matrix
+
+
+def _is_bool(found: Type) -> bool:
+    return found.is_bool
+
+
+def _has_own_bool(facts: Facts, found: Type, parts: list[bool]) -> bool:
+    """Whether it contains a `bool` outside any struct of built-ins."""
+    members = range(len(found.operands) if found.is_struct and any(parts) else 0)
+    return found.is_bool or (any(parts) and all(lacks(facts, found.name, "BuiltIn", member=m) for m in members))
+
+
+@rule("not-a-type", "OpTypePointer")
+def pointee(cx: Context, inst: Instruction) -> None:
+    cx.type_named(inst.operands[1])
+
+
+@rule("forward-pointer", "OpTypeForwardPointer")
+def forward_pointer(cx: Context, inst: Instruction) -> None:
+    named, storage = inst.operands
+    pointer, where = cx.type_named(named), cx.defined(named)
+    if not pointer.is_typed_pointer:
+        cx.fail(named, f"`{inst.name}` announces an `OpTypePointer`, but {cx.describe(named)}", *where)
+    if pointer.storage != storage.name:
+        cx.fail(storage, f"{quote(named.text)} points into `{pointer.storage}`, not `{storage.text}`", *where)
+    if not pointer.pointee.is_struct:
+        cx.fail(named, f"only a pointer to a struct can be announced, but {cx.describe(named)}", *where)
+    if storage.name != PHYSICAL:
+        message = f"only a pointer into `{PHYSICAL}` can be announced, not one into `{storage.text}`"
+        cx.vulkan_error(storage, "StandaloneSpirv-OpTypeForwardPointer-04711", message)

@@ -1,0 +1,139 @@
+"""The storage classes that Vulkan has, and what each may hold there."""
+
+from __future__ import annotations
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.decorations import Decoration, decoration, decoration_in, lacks
+from spirv_ls.analysis.facts import Facts, query
+from spirv_ls.analysis.types import Type
+from spirv_ls.rules.memory.access import HANDLES
+from spirv_ls.rules.memory.pointers import PHYSICAL, VARIABLES, descriptor_type, is_block, is_runtime_array
+from spirv_ls.rules.memory.variables import declared, type_operand
+from spirv_ls.rules.registry import rule
+from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.wording import quote
+
+_FOREIGN = ("CrossWorkgroup", "Generic", "AtomicCounter", "CodeSectionINTEL", "DeviceOnlyALTERA", "HostOnlyALTERA")
+_LAID_OUT = ("StorageBuffer", PHYSICAL, "Uniform", "PushConstant")
+_HEAPS = ("UniformConstant", "Image")
+_RESOURCES = (*HANDLES, "OpTypeTensorARM")
+_HOLD_LONG_VECTORS = ("Function", "Private", "Workgroup", "ShaderRecordBufferKHR", *_LAID_OUT)
+_RUNTIME_ARRAY = "StandaloneSpirv-OpTypeRuntimeArray-04680"
+
+
+@rule("storage-class", "OpTypePointer OpTypeUntypedPointerKHR")
+def pointer_storage(cx: Context, inst: Instruction) -> None:
+    storage, facts = inst.operands[0], cx.facts
+    if cx.findings:
+        return
+    if inst.op.name == "OpTypePointer":
+        if storage.name in _FOREIGN:
+            cx.vulkan_error(storage, "StandaloneSpirv-None-04643", f"Vulkan has no storage class `{storage.text}`")
+    elif storage.name == "Workgroup":
+        if not facts.has_capability("WorkgroupMemoryExplicitLayoutKHR"):
+            message = "an untyped pointer into `Workgroup` needs the capability `WorkgroupMemoryExplicitLayoutKHR`"
+            cx.vulkan_error(storage, "", message)
+    elif storage.name not in _LAID_OUT and not (storage.name in _HEAPS and facts.has_capability("DescriptorHeapEXT")):
+        message = f"an untyped pointer needs a storage class with an explicit layout, which `{storage.text}` lacks"
+        cx.vulkan_error(storage, "StandaloneSpirv-OpTypeUntypedPointerKHR-11417", message)
+
+
+@rule("variable-type", VARIABLES)
+def resource_type(cx: Context, inst: Instruction) -> None:
+    if not cx.vulkan:
+        return
+    storage, held = declared(cx, inst)
+    one = descriptor_type(held)
+    if storage == "PushConstant" and not held.is_struct:
+        vuid, wanted = "PushConstant-06808", "a struct"
+    elif storage in ("Uniform", "StorageBuffer") and not one.is_struct:
+        vuid, wanted = "Uniform-06807", "a struct or an array of structs"
+    elif storage == "UniformConstant" and one.op not in _RESOURCES:
+        vuid, wanted = "UniformConstant-04655", "an image, a sampler, another opaque resource or an array of those"
+    elif storage not in ("Function", "Private") and _has_cooperative_vector(cx.facts, held):
+        vuid, wanted = "", "something other than a cooperative vector"
+    elif storage not in _HOLD_LONG_VECTORS and cx.facts.contains(held, _is_long_vector):
+        vuid, wanted = "Type-12297", "vectors of at most 4 components"
+    elif _is_laid_out(cx.facts, storage, held) and cx.facts.contains(held, _is_specialized_vector):
+        vuid, wanted = "Function-12294", "vectors of a size that specialisation cannot change"
+    else:
+        return
+    at = type_operand(inst)
+    message = f"a variable in `{storage}` must hold {wanted}, but this one holds `{held}`"
+    cx.vulkan_error(at, vuid and f"StandaloneSpirv-{vuid}", message, *cx.defined(at))
+
+
+def _has_cooperative_vector(facts: Facts, held: Type) -> bool:
+    """Long vectors are declared by the same instruction."""
+    return facts.contains(held, _is_vector_by_id) and not facts.has_capability("LongVectorEXT")
+
+
+def _is_vector_by_id(found: Type) -> bool:
+    return found.op == "OpTypeVectorIdEXT"
+
+
+def _is_long_vector(found: Type) -> bool:
+    return found.is_vector and (found.count is None or found.count > 4)
+
+
+def _is_specialized_vector(found: Type) -> bool:
+    return found.is_vector and found.count is None
+
+
+def _is_laid_out(facts: Facts, storage: str, held: Type) -> bool:
+    return storage in (*_LAID_OUT, "ShaderRecordBufferKHR") or (storage == "Workgroup" and is_block(facts, held))
+
+
+@rule("runtime-array", VARIABLES)
+def runtime_array(cx: Context, inst: Instruction) -> None:
+    if not cx.vulkan:
+        return
+    storage, held = declared(cx, inst)
+    if is_runtime_array(held):
+        if storage not in ("StorageBuffer", "Uniform", "UniformConstant"):
+            message = f"a variable in `{storage}` cannot be a runtime array: only an array of descriptors can"
+        elif not cx.facts.has_capability("RuntimeDescriptorArray"):
+            message = "a runtime array of descriptors needs the capability `RuntimeDescriptorArray`"
+        else:
+            return
+    elif not held.is_struct or storage == "Uniform" or not _has_runtime_member(cx.facts, held.name):
+        return
+    elif storage != "StorageBuffer":
+        message = f"`{held}` has a runtime array, so it belongs in a buffer, not in `{storage}`"
+    elif lacks(cx.facts, held.name, "Block"):
+        message = f"`{held}` has a runtime array, so in `StorageBuffer` it needs the decoration `Block`"
+    else:
+        return
+    at = type_operand(inst)
+    cx.vulkan_error(at, _RUNTIME_ARRAY, message, *cx.defined(at))
+
+
+@query
+def _has_runtime_member(facts: Facts, name: str) -> bool:
+    struct = facts.type_named(name)
+    return struct is not None and any(map(is_runtime_array, struct.parts))
+
+
+@rule("storage-class", VARIABLES)
+def invariant_member(cx: Context, inst: Instruction) -> None:
+    storage, held = declared(cx, inst)
+    if storage not in ("Input", "Output") and held.is_struct and (found := _invariant_member(cx.facts, held.name)):
+        message = f"`{held}` has an `Invariant` member, so it belongs in `Input` or `Output`, not `{storage}`"
+        cx.vulkan_error(inst.operands[0], "StandaloneSpirv-Invariant-04677", message, found.related)
+
+
+@query
+def _invariant_member(facts: Facts, name: str) -> Decoration | None:
+    struct = facts.type_named(name)
+    members = range(len(struct.operands) if struct is not None else 0)
+    return next(filter(None, (decoration(facts, name, "Invariant", member) for member in members)), None)
+
+
+@rule("storage-class", "OpDecorate")
+def invariant_variable(cx: Context, inst: Instruction) -> None:
+    target, applied = inst.operands[0], decoration_in(inst)
+    if applied.name == "Invariant" and cx.facts.opcode_of(target.text) in VARIABLES.split():
+        storage = cx.type_of(target).storage
+        if storage not in ("Input", "Output", None):
+            message = f"`Invariant` is for variables in `Input` or `Output`, but {quote(target.text)} is in `{storage}`"
+            cx.vulkan_error(target, "StandaloneSpirv-Invariant-04677", message, *cx.defined(target))
