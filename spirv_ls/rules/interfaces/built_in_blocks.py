@@ -1,0 +1,104 @@
+"""Built-ins keep to structs of their own, have no location, and appear once in an interface."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.decorations import Decoration, decorations, lacks
+from spirv_ls.analysis.entry_points import entry_point, entry_points_using
+from spirv_ls.analysis.facts import Facts
+from spirv_ls.analysis.types import Type
+from spirv_ls.rules.interfaces.variables import (
+    IN_OR_OUT,
+    VARIABLES,
+    Variable,
+    citing,
+    declared,
+    entry_points_listing,
+    listed_variables,
+    members_with,
+    variable_named,
+    without_array,
+)
+from spirv_ls.rules.registry import rule
+from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.wording import quote
+
+CODE = "built-in-block"
+_REPEATED: Final = {"Input": "StandaloneSpirv-OpEntryPoint-09658", "Output": "StandaloneSpirv-OpEntryPoint-09659"}
+
+
+def built_in_members(facts: Facts, found: Type | None) -> dict[int, Decoration]:
+    return members_with(facts, found, "BuiltIn")
+
+
+@rule(CODE, "OpTypeStruct")
+def all_or_none(cx: Context, inst: Instruction) -> None:
+    name = cx.statement.words[0]
+    members = built_in_members(cx.facts, cx.facts.type_named(name))
+    for index, operand in enumerate(inst.operands):
+        if inner := built_in_members(cx.facts, cx.facts.type_named(operand.text)):
+            message = f"{quote(operand.text)} holds built-ins, so it cannot be a member of another struct"
+            cx.error(operand, message, next(iter(inner.values())).related)
+        if members and lacks(cx.facts, name, "BuiltIn", member=index):
+            message = f"either all members of {quote(name)} are built-ins or none, but member {index} is not one"
+            cx.fail(operand, message, next(iter(members.values())).related)
+
+
+@rule(CODE, VARIABLES)
+def listed_built_in(cx: Context, inst: Instruction) -> None:
+    if inst.operands[0].name == "Function":
+        return
+    name = cx.statement.words[0]
+    variable = variable_named(cx.facts, name) if entry_points_listing(cx.facts, name) else None
+    if variable is None or variable.data is None:
+        return
+    data, present = variable.data, decorations(cx.facts, name)
+    members = built_in_members(cx.facts, data)
+    if members and lacks(cx.facts, data.name, "Block"):
+        with citing(cx, "StandaloneSpirv-Location-04919"):
+            message = f"{quote(name)} is in an interface and holds built-ins, so {quote(data.name)} must be a `Block`"
+            cx.error(0, message, declared(data))
+    if members or "BuiltIn" in present:
+        for placed in (*present.get("Location", ())[:1], *present.get("Component", ())[:1]):
+            message = f"{quote(name)} is built in, so it takes no `{placed.name}`"
+            vuid = "StandaloneSpirv-Location-04915"
+            cx.vulkan_error(placed.related, vuid, message, variable.related, code="location")
+
+
+@rule("built-in-repeated", "OpEntryPoint")
+def once_in_an_interface(cx: Context, inst: Instruction) -> None:
+    entry = entry_point(inst)
+    operands = {operand.text: operand for operand in entry.interface}
+    blocks: dict[str, Variable] = {}
+    firsts: dict[tuple[str, str], tuple[Variable, Decoration]] = {}
+    for variable in listed_variables(cx.facts, entry):
+        storage, data, at = variable.storage, variable.data, operands[variable.name]
+        if storage not in IN_OR_OUT or data is None:
+            continue
+        if built_in_members(cx.facts, data) and (block := blocks.setdefault(storage, variable)) is not variable:
+            message = (
+                f"an entry point has one `{storage}` block of built-ins, and {quote(block.name)} is listed already"
+            )
+            cx.error(at, message, variable.related, block.related, *cx.defined(inst.operands[1]))
+        inner = without_array(data)
+        own = decorations(cx.facts, variable.name).get("BuiltIn", [])[:1]
+        for applied in own or built_in_members(cx.facts, inner).values():
+            name = applied.parameters[0].name
+            first, earlier = firsts.setdefault((storage, name), (variable, applied))
+            if first is variable and earlier is applied:
+                continue
+            # spirv-val does not look into arrays of blocks, but for this one built-in.
+            is_sure = not (_is_block_array(cx, first) or _is_block_array(cx, variable)) or (
+                name == "CullPrimitiveEXT" and all(entry_points_using(cx.facts, v.name) for v in (first, variable))
+            )
+            message = f"{quote(entry.function)} has the `{storage}` built-in `{name}` already, in {quote(first.name)}"
+            related = (variable.related, applied.related, earlier.related, *([] if own else [declared(inner)]))
+            with cx.under_vulkan(_REPEATED[storage]):
+                (cx.error if is_sure else cx.warning)(at, message, *related)
+            break
+
+
+def _is_block_array(cx: Context, variable: Variable) -> bool:
+    return variable.data is not None and variable.data.is_array and lacks(cx.facts, variable.name, "BuiltIn")

@@ -1,0 +1,232 @@
+"""Holds each built-in to Vulkan's table: first as it is declared, then as each entry point uses it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Final, NamedTuple, NoReturn
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.decorations import Decoration, decoration, decoration_in, lacks
+from spirv_ls.analysis.entry_points import EntryPoint, entry_points_using, modes
+from spirv_ls.analysis.facts import Facts, query
+from spirv_ls.analysis.types import Type, Unknown
+from spirv_ls.rules.interfaces.built_in_blocks import built_in_members
+from spirv_ls.rules.interfaces.built_in_table import BUILT_INS, BuiltIn, Shape, array
+from spirv_ls.rules.interfaces.modes import declared_at, lacks_mode
+from spirv_ls.rules.interfaces.variables import Variable, declared, first_use, variable_named
+from spirv_ls.rules.registry import rule
+from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.statement import Related
+from spirv_ls.syntax.wording import one_of, quote
+
+_TYPE: Final = "built-in-type"
+_STORAGE: Final = "built-in-storage"
+_STAGE: Final = "built-in-stage"
+_PER_PATCH: Final = ("TessLevelOuter", "TessLevelInner")
+
+
+class _Site(NamedTuple):
+    """A variable, constant or struct member that is decorated as a built-in."""
+
+    cx: Context
+    applied: Decoration
+    target: str
+    member: int | None
+    data: Type
+    definition: Related
+
+    @property
+    def name(self) -> str:
+        return self.applied.parameters[0].name
+
+    @property
+    def row(self) -> BuiltIn:
+        return BUILT_INS[self.name]
+
+    @property
+    def at(self) -> Related:
+        return self.applied.related._replace(word=self.applied.parameters[0].index)
+
+    @property
+    def subject(self) -> str:
+        return quote(self.target) if self.member is None else f"member {self.member} of {quote(self.target)}"
+
+    def fail(
+        self, at: Related, code: str, number: int | str, problem: str, *related: Related, is_sure: bool = True
+    ) -> NoReturn:
+        """Report under a rule's number, or under a whole VUID."""
+        vuid = number if isinstance(number, str) else f"{self.name}-{self.name}-{number:05}" if number else ""
+        others = [other for other in (*related, self.at, self.definition) if other[:2] != at[:2]]
+        with self.cx.under_vulkan(vuid):
+            report = self.cx.error if is_sure and self.row.is_enforced else self.cx.warning
+            report(at, f"`{self.applied.parameters[0].text}` {problem}", *others, code=code)
+        raise Unknown
+
+
+@rule(_TYPE, "OpDecorate")
+def decorated_id(cx: Context, inst: Instruction) -> None:
+    if inst.operands[1].name == "BuiltIn" and cx.vulkan:
+        _check_id(cx, inst.operands[0].text, decoration_in(inst))
+
+
+@rule(_TYPE, "OpGroupDecorate")
+def decorated_through_a_group(cx: Context, inst: Instruction) -> None:
+    group, *targets = inst.operands
+    if cx.vulkan and (applied := decoration(cx.facts, group.text, "BuiltIn")):
+        for target in targets:
+            _check_id(cx, target.text, applied)
+
+
+def _check_id(cx: Context, name: str, applied: Decoration) -> None:
+    variable, definition = variable_named(cx.facts, name), cx.facts.definition(name)
+    if applied.parameters[0].name == "WorkgroupSize":
+        is_constant = (cx.facts.opcode_of(name) or "").startswith(("OpConstant", "OpSpecConstant"))
+        data = cx.facts.type_of(name) if is_constant else None
+    else:
+        data = (variable.data or cx.facts.type_of(name)) if variable is not None else None
+    if data is not None and definition is not None:
+        site = _Site(cx, applied, name, None, data, Related(definition, 0, f"{quote(name)} is declared here"))
+        _check(site, [(variable.storage, variable.at_storage)] if variable else [], [name])
+
+
+@rule(_TYPE, "OpTypeStruct")
+def decorated_members(cx: Context, inst: Instruction) -> None:
+    struct = cx.facts.type_named(cx.statement.words[0]) if cx.vulkan else None
+    if struct is None:
+        return
+    for member, applied in built_in_members(cx.facts, struct).items():
+        with suppress(Unknown):
+            site = _Site(cx, applied, struct.name, member, struct.part(member), declared(struct))
+            _check(site, *_holders(cx.facts, struct.name))
+
+
+@query
+def _holders(facts: Facts, struct: str) -> tuple[list[tuple[str, Related]], list[str]]:
+    """Where a struct, or an array of it, is given a storage class, and the variables that hold it."""
+    storages: list[tuple[str, Related]] = []
+    variables: list[str] = []
+    waiting, seen = [struct], {struct}
+    while waiting:
+        for name in [user.result for user in facts.users(waiting.pop()) if user.result and user.result not in seen]:
+            seen.add(name)
+            found = facts.type_named(name)
+            if found is not None and (found.is_array or found.storage):
+                waiting.append(name)
+                if found.storage:
+                    storages.append((found.storage, declared(found)._replace(word=3)))
+            elif "Variable" in (facts.opcode_of(name) or ""):
+                variables.append(name)
+    return storages, variables
+
+
+def _check(site: _Site, storages: Sequence[tuple[str, Related]], holders: Sequence[str]) -> None:
+    if site.name == "VertexId":
+        message = "there is no built-in `VertexId`: use `VertexIndex`"
+        site.cx.vulkan_error(site.at, "", message, site.definition, code=_STAGE)
+    if site.name not in BUILT_INS:
+        return
+    with suppress(Unknown):
+        _check_declaration(site, storages)
+        for holder in holders:
+            for entry in entry_points_using(site.cx.facts, holder):
+                _check_use(site, holder, entry)
+        if site.row.arrayed_in is not None:
+            # spirv-val checks these only where they are used.
+            _check_type(site, site.row.type_rule, site.row.shape, array(site.row.shape), is_sure=False)
+
+
+def _check_declaration(site: _Site, storages: Sequence[tuple[str, Related]]) -> None:
+    row = site.row
+    if site.member is not None and (not row.may_be_member or not row.storage):
+        number = 0 if row.storage else row.storage_rule
+        site.fail(site.at, _TYPE, number, f"decorates a {'variable' if row.storage else 'constant'}, not a member")
+    if row.arrayed_in is None:
+        _check_type(site, row.type_rule, row.shape)
+    for storage, at in storages:
+        if storage not in row.storage:
+            # spirv-val looks for a descriptor heap only among untyped variables.
+            is_sure = row.storage != ("UniformConstant",) or "OpUntypedVariableKHR" in at.statement.words
+            site.fail(
+                at, _STORAGE, row.storage_rule, f"must be {one_of(row.storage)}, not `{storage}`", is_sure=is_sure
+            )
+    if site.name in _PER_PATCH and _lacks(site, "Patch"):
+        site.fail(site.at, _TYPE, "StandaloneSpirv-TessLevelInner-10880", f"needs `Patch` on {site.subject} too")
+
+
+def _lacks(site: _Site, name: str) -> bool:
+    if site.member is None:
+        return lacks(site.cx.facts, site.target, name)
+    return _no_member_has(site.cx.facts, site.target, name)
+
+
+@query
+def _no_member_has(facts: Facts, struct: str, name: str) -> bool:
+    members = built_in_members(facts, facts.type_named(struct))
+    return all(lacks(facts, struct, name, member=member) for member in (None, *members))
+
+
+def _check_type(
+    site: _Site, number: int, *shapes: Shape, use: tuple[str, EntryPoint] | None = None, is_sure: bool = True
+) -> None:
+    if not any(shape.fits(site.data) for shape in shapes):
+        wanted = f"`{shapes[0].shown}`" + (" (signed or not)" if "i32" in shapes[0].shown else "")
+        problem = f"must be {wanted}, but {site.subject} is `{site.data}`"
+        site.fail(site.at, _TYPE, number, problem, *(first_use(site.cx.facts, *use) if use else ()), is_sure=is_sure)
+
+
+def _check_use(site: _Site, holder: str, entry: EntryPoint) -> None:
+    facts, row, model = site.cx.facts, site.row, entry.model
+    variable = variable_named(facts, holder)
+
+    def fail_at_use(code: str, number: int | str, problem: str) -> NoReturn:
+        site.fail((*first_use(facts, holder, entry), site.at)[0], code, number, problem, entry.related)
+
+    if row.models and model not in row.models:
+        allowed = "" if len(row.models) > 6 else f"; it is for {one_of(row.models)}"
+        fail_at_use(_STAGE, row.model_rule, f"cannot be used in a `{model}` entry point{allowed}")
+    for models, storage, number in row.storage_in:
+        if model in models and variable is not None and variable.storage != storage:
+            problem = f"must be `{storage}` in a `{model}` entry point, not `{variable.storage}`"
+            site.fail(variable.at_storage, _STORAGE, number, problem, entry.related, *first_use(facts, holder, entry))
+    if row.per_primitive is not None and model == "MeshEXT":
+        _check_per_primitive(site, variable, entry, *row.per_primitive)
+    elif row.arrayed_in is not None:
+        may_be_arrayed = site.member is None and model in row.arrayed_in
+        _check_type(site, row.type_rule, row.shape, *[array(row.shape)] * may_be_arrayed, use=(holder, entry))
+    if row.capabilities_in is not None:
+        models, capabilities, vuid = row.capabilities_in
+        if model in models and not facts.has_capability(*capabilities):
+            problem = f"needs the capability {one_of(capabilities)} in a `{model}` entry point"
+            fail_at_use("missing-capability", f"{site.name}-{vuid}", problem)
+    if row.mode is not None and lacks_mode(facts, entry.function, row.mode[0]):
+        fail_at_use("missing-mode", row.mode[1], f"needs the mode `{row.mode[0]}` on {quote(entry.function)}")
+    if row.length_rule:
+        _check_length(site, site.data, entry, row.length_rule)
+
+
+def _check_per_primitive(
+    site: _Site, variable: Variable | None, entry: EntryPoint, decoration_rule: int, type_rule: int, length_rule: int
+) -> None:
+    shape = site.row.shape
+    if site.member is None:
+        _check_type(site, type_rule, array(shape))
+    else:
+        _check_type(site, type_rule, shape, array(shape))
+        if lacks(site.cx.facts, site.target, "Block"):
+            site.fail(
+                site.at, _TYPE, type_rule, f"can be a member only of a `Block`, which {quote(site.target)} is not"
+            )
+    if _lacks(site, "PerPrimitiveEXT"):
+        problem = f"needs `PerPrimitiveEXT` on {site.subject} too in a `MeshEXT` entry point"
+        site.fail(site.at, _TYPE, decoration_rule, problem, entry.related)
+    if variable is not None and variable.data is not None:
+        _check_length(site, variable.data, entry, length_rule + (site.member is not None), variable.related)
+
+
+def _check_length(site: _Site, found: Type, entry: EntryPoint, number: int, *related: Related) -> None:
+    for mode in modes(site.cx.facts, entry.function).get("OutputPrimitivesEXT", [])[:1]:
+        count = mode.operands[2].number
+        if found.is_array and found.count not in (None, count):
+            problem = f"needs an array of {count}, one for each primitive, but has one of {found.count}"
+            site.fail(site.at, _TYPE, number, problem, declared_at(mode), *related)

@@ -1,0 +1,85 @@
+"""An entry point is a function that takes nothing, gives nothing and is never called."""
+
+from __future__ import annotations
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.entry_points import EntryPoint, entry_point, entry_points, entry_points_at
+from spirv_ls.analysis.facts import Facts, query
+from spirv_ls.rules.interfaces.variables import citing
+from spirv_ls.rules.registry import module_rule, rule
+from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.literals import parse_string
+from spirv_ls.syntax.statement import Related, Statement
+from spirv_ls.syntax.wording import plural, quote
+
+_NV_MESH_MODELS = ("TaskNV", "MeshNV")
+_EXT_MESH_MODELS = ("TaskEXT", "MeshEXT")
+
+
+@module_rule("no-entry-point")
+def has_entry_point(cx: Context) -> None:
+    facts = cx.facts
+    if facts.lacks("OpEntryPoint") and facts.lacks("OpConditionalEntryPointINTEL"):
+        models = facts.statements("OpMemoryModel")
+        if models and not facts.may_hide("") and not facts.has_capability("Linkage", "GraphARM"):
+            message = "the module has no `OpEntryPoint`; add one after this, or `OpCapability Linkage` for a library"
+            cx.error(Related(models[0], 0, ""), message)
+
+
+@rule("entry-point-function", "OpEntryPoint")
+def function_signature(cx: Context, inst: Instruction) -> None:
+    model, target = inst.operands[:2]
+    if cx.facts.opcode_of(target.text) not in (None, "OpFunction"):
+        cx.fail(target, f"an entry point is a function, but {cx.describe(target)}", *cx.defined(target))
+    function = cx.facts.instruction(target.text)
+    if function is None:
+        return
+    returned = cx.facts.type_named(function.result_type.text)
+    found = cx.facts.type_named(function.operands[1].text)
+    if found is None or found.op != "OpTypeFunction" or returned is not found.part(0):
+        return
+    name, count = quote(target.text), len(found.operands) - 1
+    with citing(cx, "StandaloneSpirv-None-04633"):
+        if not returned.is_void:
+            cx.error(target, f"an entry point returns `void`, but {name} returns `{returned}`", *cx.defined(target))
+        elif count and model.name != "Kernel":
+            message = f"a `{model.text}` entry point takes no parameters, but {name} has {plural(count, 'parameter')}"
+            cx.error(target, message, *cx.defined(target))
+
+
+@rule("entry-point-function", "OpFunctionCall")
+def not_called(cx: Context, inst: Instruction) -> None:
+    callee = inst.operands[0]
+    if entries := entry_points_at(cx.facts, callee.text):
+        message = f"{quote(callee.text)} is an entry point, so it cannot be called"
+        cx.error(callee, message, entries[0].related, *cx.defined(callee))
+
+
+@rule("entry-point-name", "OpEntryPoint")
+def distinct_name(cx: Context, inst: Instruction) -> None:
+    model, _, name = inst.operands[:3]
+    first = _first_by_name(cx.facts)[model.name, parse_string(name.text)]
+    if first is not cx.statement:
+        message = f"there is already a `{model.text}` entry point named {quote(name.text)}"
+        cx.error(name, message, Related(first, 3, "the first is here"))
+
+
+@query
+def _first_by_name(facts: Facts) -> dict[tuple[str, str], Statement]:
+    return {(e.model, parse_string(e.statement.words[3])): e.statement for e in reversed(entry_points(facts))}
+
+
+@rule("entry-point-model", "OpEntryPoint")
+def model_suits_the_module(cx: Context, inst: Instruction) -> None:
+    model, operand = entry_point(inst).model, inst.operands[0]
+    if model in _NV_MESH_MODELS and (other := _first_ext_mesh(cx.facts)):
+        message = f"a module cannot have both `{operand.text}` and `{other.model}` entry points"
+        cx.vulkan_error(operand, "StandaloneSpirv-MeshEXT-07102", message, other.related)
+    if model not in ("Fragment", "GLCompute") and cx.facts.declares("TileShadingQCOM"):
+        message = f"the capability `TileShadingQCOM` is for `Fragment` and `GLCompute` only, not `{operand.text}`"
+        cx.vulkan_error(operand, "StandaloneSpirv-TileShadingQCOM-10686", message)
+
+
+@query
+def _first_ext_mesh(facts: Facts) -> EntryPoint | None:
+    return next((entry for entry in entry_points(facts) if entry.model in _EXT_MESH_MODELS), None)

@@ -1,0 +1,97 @@
+"""Variables as an entry point sees them: which it lists, and which it uses."""
+
+from __future__ import annotations
+
+from contextlib import AbstractContextManager, nullcontext
+from typing import Final, NamedTuple
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.decorations import Decoration, decoration
+from spirv_ls.analysis.entry_points import EntryPoint, entry_points, entry_points_reaching
+from spirv_ls.analysis.facts import Facts, query
+from spirv_ls.analysis.types import Type
+from spirv_ls.syntax.statement import Related, Statement
+from spirv_ls.syntax.wording import quote
+
+VARIABLES: Final = "OpVariable OpUntypedVariableKHR"
+IN_OR_OUT: Final = ("Input", "Output")
+
+
+class Variable(NamedTuple):
+    name: str
+    statement: Statement
+    storage: str
+    data: Type | None  # what it holds, unless it is untyped
+
+    @property
+    def related(self) -> Related:
+        return Related(self.statement, 0, f"{quote(self.name)} is declared here")
+
+    @property
+    def at_storage(self) -> Related:
+        return self.related._replace(word=4)
+
+
+@query
+def variable_named(facts: Facts, name: str) -> Variable | None:
+    """The variable, if its declaration is sound and agrees with its pointer type."""
+    inst = facts.instruction(name) if facts.opcode_of(name) in VARIABLES.split() else None
+    pointer = facts.type_of(name)
+    if inst is None or pointer is None or pointer.storage != inst.operands[0].name:
+        return None
+    data = pointer.operands[1:] if pointer.is_typed_pointer else inst.operands[1:2]
+    return Variable(name, inst.statement, inst.operands[0].name, facts.type_named(data[0].text) if data else None)
+
+
+def listed_variables(facts: Facts, entry: EntryPoint) -> list[Variable]:
+    """Each sound variable of an interface, once."""
+    found = (variable_named(facts, name) for name in dict.fromkeys(operand.text for operand in entry.interface))
+    return [variable for variable in found if variable is not None]
+
+
+def entry_points_listing(facts: Facts, name: str) -> list[EntryPoint]:
+    return _listings(facts).get(name, [])
+
+
+@query
+def _listings(facts: Facts) -> dict[str, list[EntryPoint]]:
+    found: dict[str, list[EntryPoint]] = {}
+    for entry in entry_points(facts):
+        for name in {operand.text for operand in entry.interface}:
+            found.setdefault(name, []).append(entry)
+    return found
+
+
+def first_use(facts: Facts, name: str, entry: EntryPoint) -> tuple[Related, ...]:
+    """Where an entry point first mentions an id. This walks its uses, so ask only in order to report."""
+    for user in facts.users(name):
+        function = facts.function_around(user)
+        reaching = entry_points_reaching(facts, function.words[0]) if function is not None else ()
+        if name in user.words and any(other.statement is entry.statement for other in reaching):
+            return (Related(user, user.words.index(name), f"{quote(name)} is used here"),)
+    return ()
+
+
+def members_with(facts: Facts, found: Type | None, name: str) -> dict[int, Decoration]:
+    """A decoration on each member of a struct that has it."""
+    return _members_with(facts, found.name, name) if found is not None and found.is_struct else {}
+
+
+@query
+def _members_with(facts: Facts, struct: str, name: str) -> dict[int, Decoration]:
+    found = facts.type_named(struct)
+    members = range(len(found.operands) if found is not None else 0)
+    return {member: applied for member in members if (applied := decoration(facts, struct, name, member))}
+
+
+def declared(found: Type) -> Related:
+    return Related(found.declaration.statement, 0, f"{quote(found.name)} is declared here")
+
+
+def without_array(found: Type) -> Type:
+    return found.element if found.is_array else found
+
+
+def citing(cx: Context, vuid: str) -> AbstractContextManager[None]:
+    """For a rule of plain SPIR-V that Vulkan gives a number to."""
+    return cx.under_vulkan(vuid) if cx.target_is("vulkan") else nullcontext()
