@@ -61,7 +61,7 @@ def problem_with(key: str, value: object) -> str | None:
         return f"{quote(key)} is not a setting{did_you_mean(suggest(key, KEYS))}"
     if not isinstance(value, KEYS[key]):
         return f"`{key}` must be {'true or false' if KEYS[key] is bool else 'a string'}, not {quote(str(value))}"
-    if key in _PATHS and "\0" in str(value):
+    if key == "grammar-dir" and "\0" in str(value):
         return f"`{key}` cannot hold a NUL character"
     if key == "target-env" and value not in TARGETS:
         return f"{quote(str(value))} is not a target environment{did_you_mean(suggest(str(value), TARGETS))}"

@@ -7,7 +7,7 @@ import struct
 from typing import Final, NamedTuple
 
 from spirv_ls.spec.model import Opcode
-from spirv_ls.spec.targets import Version
+from spirv_ls.spec.targets import LATEST, TARGETS, Version
 
 MAGIC: Final = 0x07230203
 HEADER_WORDS: Final = 5
@@ -35,6 +35,14 @@ class Container(NamedTuple):
     @property
     def version(self) -> Version:
         return Version(self.version_word >> 16 & 0xFF, self.version_word >> 8 & 0xFF)
+
+    @property
+    def has_known_version(self) -> bool:
+        return self.version in TARGETS.values() and self.version.word == self.version_word
+
+    @property
+    def version_in_force(self) -> Version:
+        return self.version if self.has_known_version else LATEST
 
     def pack(self, instructions: list[int]) -> bytes:
         header = (MAGIC, self.version_word, self.generator, self.bound, self.schema)

@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 from spirv_ls.binary.container import HEADER_WORDS, LARGEST_ID, Container, unpack
 from spirv_ls.binary.shapes import Known, Role, Shape, declared_number_type, read_shape
 from spirv_ls.spec.grammar import Grammar
-from spirv_ls.spec.targets import LATEST, TARGETS
+from spirv_ls.spec.targets import LATEST
 from spirv_ls.syntax.wording import plural
 
 VERSION_AT: Final = 1
@@ -55,10 +55,9 @@ class _Decoder:
         self._pinned: set[int] = set()
         self._only_ids: dict[int, Shape] = {}  # by first word
         self._families: dict[int, _Family] = {}
-        if container.version not in TARGETS.values() or container.version.word != container.version_word:
+        if not container.has_known_version:
             message = f"the version word, {container.version_word:#010x}, is not one of SPIR-V 1.0 to {LATEST}"
             self._problems.append(Problem(VERSION_AT, "invalid-header", message))
-            self._known.version = LATEST
 
     def run(self, data: bytes) -> Decoded:
         words, types, only_ids = self._words, self._known.types, self._only_ids

@@ -24,7 +24,19 @@ class Encoded(NamedTuple):
 
 
 def encode(statements: Sequence[Statement], grammar: Grammar, version: Version, preserve_numeric_ids: bool) -> Encoded:
-    return _Encoder(statements, grammar, version, preserve_numeric_ids).run()
+    preserved = _preserved_numbers(statements) if preserve_numeric_ids else {}
+    container = Container(version.word, bound=max(preserved.values(), default=0) + 1)
+    return _Encoder(statements, grammar, container, preserved, 1).run()
+
+
+def encode_into(
+    container: Container, numbers: dict[str, int], statements: Sequence[Statement], grammar: Grammar
+) -> tuple[Encoded, dict[str, int]]:
+    """Encode with an existing binary's header and id numbers. Also return the numbers, with those of new names."""
+    first_free = max(container.bound, max(numbers.values(), default=0) + 1)
+    # Only a damaged header leaves no room above the bound.
+    encoder = _Encoder(statements, grammar, container, numbers, first_free if first_free < 1 << 31 else 1)
+    return encoder.run(), dict(encoder.numbers)
 
 
 def id_number(name: str) -> int | None:
@@ -38,15 +50,23 @@ def id_number(name: str) -> int | None:
 
 
 class _Encoder:
-    def __init__(self, statements: Sequence[Statement], grammar: Grammar, version: Version, preserve: bool) -> None:
+    def __init__(
+        self,
+        statements: Sequence[Statement],
+        grammar: Grammar,
+        container: Container,
+        preserved: dict[str, int],
+        first_free: int,
+    ) -> None:
         self.grammar = grammar
         self._statements = statements
-        self._version = version
+        self._container = container
+        self._version = container.version_in_force
         self._findings: list[Finding] = []
-        self._preserved = _preserved_numbers(statements) if preserve else {}
+        self._preserved = preserved
         # Other ids are numbered as they first appear in the binary.
-        self._numbers: defaultdict[str, int] = defaultdict(_free_numbers(set(self._preserved.values())))
-        self._numbers.update(self._preserved)
+        self.numbers: defaultdict[str, int] = defaultdict(_free_numbers(first_free, set(preserved.values())))
+        self.numbers.update(self._preserved)
         self._definitions: defaultdict[str | int, list[Statement]] = defaultdict(list)
         self._stand_ins: dict[str, str] = {}
         self._asked_for_definition = False
@@ -60,7 +80,7 @@ class _Encoder:
 
     def run(self) -> Encoded:
         words: list[int] = []
-        numbers, stand_in = self._numbers, self._stand_ins.get
+        numbers, stand_in = self.numbers, self._stand_ins.get
         # Statements that differ only in their ids are matched once.
         templates: dict[tuple[str, ...], list[int]] = {}
         for statement in self._statements:
@@ -74,12 +94,14 @@ class _Encoder:
                     templates[pattern] = template
             for item in template:
                 words.append(item if item >= 0 else numbers[text[~item]])
-        bound = max(numbers.values(), default=0) + 1
+        bound = self._container.bound
+        if len(numbers) > len(self._preserved):
+            bound = max(bound, next(reversed(numbers.values())) + 1)  # new numbers only rise
         if bound > LARGEST_ID + 1:
             self._refuse_largest_id()
         if any(finding.severity is Severity.ERROR for finding in self._findings):
             return Encoded(None, self._findings)
-        return Encoded(Container(self._version.word, bound=bound).pack(words), self._findings)
+        return Encoded(self._container._replace(bound=bound).pack(words), self._findings)
 
     def _define(self, name: str, statement: Statement) -> None:
         earlier, op = self._definitions[self._preserved.get(name, name)], statement.op
@@ -129,6 +151,6 @@ def _preserved_numbers(statements: Sequence[Statement]) -> dict[str, int]:
     return {name: number for name in names if (number := id_number(name)) is not None}
 
 
-def _free_numbers(taken: set[int]) -> Callable[[], int]:
-    free: Iterator[int] = (number for number in count(1) if number not in taken) if taken else count(1)
+def _free_numbers(first: int, taken: set[int]) -> Callable[[], int]:
+    free: Iterator[int] = (number for number in count(first) if number not in taken) if taken else count(first)
     return free.__next__

@@ -70,7 +70,7 @@ class Known:
 
     def __init__(self, grammar: Grammar, container: Container) -> None:
         self.grammar = grammar
-        self.version = container.version
+        self.version = container.version_in_force
         self.bound = container.bound
         self.types: dict[int, int] = {}  # of every id defined so far; 0 if it has none
         self.number_types: dict[int, NumberType] = {}
