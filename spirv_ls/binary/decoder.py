@@ -121,7 +121,7 @@ class _Decoder:
                 known.number_types[words[1]] = kind
             else:
                 known.obscure.add(words[1])
-        else:
+        elif op is None or op.name != "OpName":  # those are many, and hardly ever alike
             self._share(words, shape)
         return shape
 

@@ -32,6 +32,7 @@ class OpenBinary:
         self.diagnostics = listing.diagnostics
         self._container = listing.decoded.container
         self._numbers = {"%" + name: number for number, name in listing.names.items()}
+        self._added: set[str] = set()  # the names that earlier saves brought in
         self._pinned = {"%" + listing.names[number] for number in listing.decoded.pinned}
         self._true_strings = _hidden_strings(listing.text)
         self.text = _swap(listing.text, {true: shown for shown, true in self._true_strings.items()})
@@ -42,9 +43,13 @@ class OpenBinary:
         container, version = self._container, read_header(source).version
         if version is not None and version != container.version:
             container = container._replace(version_word=version.word)
+        if self._added:
+            in_use = self._added.intersection([word for statement in source.statements for word in statement.words])
+            container = container._replace(bound=max([container.bound, *[self._numbers[name] + 1 for name in in_use]]))
         (binary, findings), numbers = encode_into(container, self._numbers, source.statements, self.grammar)
         diagnostics = sorted(locate(findings, source))
         if binary is not None:
+            self._added |= numbers.keys() - self._numbers.keys()
             self._numbers = numbers
             diagnostics += self._lost_pins(source)
         return binary, diagnostics
