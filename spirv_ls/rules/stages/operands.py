@@ -38,6 +38,7 @@ INTS32 = lanes("a 32-bit integer scalar or vector", lambda t: t.is_int and t.wid
 FLOATS32 = lanes("an `f32` scalar or vector", lambda t: t.is_float and t.width == 32)
 NUMBERS = lanes("a numeric scalar or vector", lambda t: t.is_number)
 SCALARS = lanes("a scalar or vector of numbers or `bool`", lambda t: t.is_scalar)
+RESULT = Pattern("its result type `{}`", lambda found, result: found is result)
 
 
 def require(cx: Context, operand: Operand, pattern: Pattern, result: Type | None = None, role: str = "") -> Type:
@@ -83,7 +84,8 @@ def advisory(cx: Context) -> Iterator[None]:
     with suppress(Unknown):
         yield
     cx.findings[start:] = [
-        found._replace(severity=Severity.WARNING) if found.code == cx.code else found for found in cx.findings[start:]
+        found if found.code == "not-a-value" else found._replace(severity=Severity.WARNING)
+        for found in cx.findings[start:]
     ]
 
 
@@ -113,3 +115,11 @@ def require_constant(cx: Context, operand: Operand, role: str = "", when: str = 
         wanted = f"{role or role_of(operand)} must be a constant{when}"
         found = f"{quote(operand.text)} comes from `{cx.facts.opcode_of(operand.text)}`"
         cx.fail(operand, f"{wanted}, but {found}", *cx.defined(operand))
+
+
+def require_variable(cx: Context, operand: Operand, *storages: str) -> None:
+    """The operand is a whole variable, in one of these storage classes."""
+    found = cx.type_of(operand)
+    if cx.facts.opcode_of(operand.text) not in ("OpVariable", "OpUntypedVariableKHR") or found.storage not in storages:
+        wanted = f"{role_of(operand)} must be a variable in {one_of(storages)}"
+        cx.fail(operand, f"{wanted}, but {cx.describe(operand)}", *cx.defined(operand))

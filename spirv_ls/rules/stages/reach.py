@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from contextlib import nullcontext
 
 from spirv_ls.analysis.context import At, Context
 from spirv_ls.analysis.entry_points import EntryPoint, entry_points, modes
 from spirv_ls.analysis.facts import Facts, query
+from spirv_ls.rules.stages.operands import advisory
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import one_of, quote
 
@@ -56,6 +58,7 @@ def need_mode(cx: Context, at: At, what: str, models: Collection[str], wanted: t
             return
 
 
-def need_derivatives(cx: Context, what: str) -> None:
+def need_derivatives(cx: Context, what: str, mode_is_advisory: bool = False) -> None:
     only_in_models(cx, None, f"{what} takes derivatives, so it", ("Fragment", *_DERIVING_COMPUTE_MODELS))
-    need_mode(cx, None, f"outside `Fragment`, {what}", _DERIVING_COMPUTE_MODELS, _DERIVATIVE_MODES)
+    with advisory(cx) if mode_is_advisory else nullcontext():
+        need_mode(cx, None, f"outside `Fragment`, {what}", _DERIVING_COMPUTE_MODELS, _DERIVATIVE_MODES)

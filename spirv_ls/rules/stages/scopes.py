@@ -11,12 +11,12 @@ from spirv_ls.rules.registry import general_rule
 from spirv_ls.rules.stages.operands import INT32, advisory, is_constant, need_capability, require
 from spirv_ls.rules.stages.reach import RAY_MODELS, WORKGROUP_MODELS, not_in_models, only_in_models
 from spirv_ls.syntax.instruction import Instruction, Operand
+from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import one_of, quote
 
 CODE = "scope"
 
-_SPLIT_BARRIERS = ("OpControlBarrierArriveINTEL", "OpControlBarrierWaitINTEL")
 _SUBGROUP_ONLY_MODELS = ("Vertex", "TessellationEvaluation", "Geometry", "Fragment", *RAY_MODELS[:-1])
 _VULKAN_MEMORY_SCOPES = ("Device", "QueueFamily", "Workgroup", "ShaderCallKHR", "Subgroup", "Invocation")
 _SUBGROUPS_IN_VULKAN_1_0 = ("SubgroupBallotKHR", "SubgroupVoteKHR", "GroupNonUniformPartitionedEXT")
@@ -53,7 +53,7 @@ def fixed_word(cx: Context, operand: Operand, role: str) -> int | None:
         return value & 0xFFFFFFFF
     opcode = cx.facts.opcode_of(operand.text)
     if cx.facts.declares("Shader") and opcode != "OpConstant":
-        may_specialise = cx.facts.has_capability("CooperativeMatrixNV", "CooperativeMatrixKHR")
+        may_specialise = cx.facts.has_capability("CooperativeMatrixNV")
         if not (may_specialise and is_constant(cx, operand)):
             wanted = "a constant" if may_specialise else "an `OpConstant`"
             message = f"in a shader, {role} must be {wanted}, but {quote(operand.text)} comes from `{opcode}`"
@@ -87,8 +87,6 @@ def check_execution_scope(cx: Context, inst: Instruction, operand: Operand, *rel
     is_non_uniform = inst.op.name.startswith("OpGroupNonUniform")
     if is_non_uniform and not cx.target_is("vulkan"):
         limit("Subgroup", *["Workgroup"] * (inst.op.name == "OpGroupNonUniformRotateKHR"))
-    if inst.op.name in _SPLIT_BARRIERS:
-        limit("Workgroup", "Subgroup")
     if not cx.vulkan:
         return
     if is_non_uniform:
@@ -132,8 +130,9 @@ def check_memory_scope(cx: Context, operand: Operand) -> None:
 
 @query
 def module_models(facts: Facts) -> tuple[str, ...]:
-    """The addressing and memory models, as written."""
-    return next((statement.words[1:] for statement in facts.statements("OpMemoryModel")), ())
+    """The addressing and memory models, by main name."""
+    found = (match(statement, facts) for statement in facts.statements("OpMemoryModel"))
+    return next((tuple(operand.name for operand in inst.written) for inst in found if inst.complete), ())
 
 
 def _check_clock_scope(cx: Context, operand: Operand) -> None:

@@ -9,7 +9,7 @@ from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.types import Unknown
 from spirv_ls.rules.registry import general_rule
 from spirv_ls.rules.stages.operands import error_with_vuid, need_capability
-from spirv_ls.rules.stages.scopes import fixed_word
+from spirv_ls.rules.stages.scopes import fixed_word, module_models
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import one_of, quote
 
@@ -52,8 +52,7 @@ def semantics(cx: Context, inst: Instruction) -> None:
             with suppress(Unknown):
                 found = _read(cx, operand)
                 _check(cx, inst, found)
-                if cx.vulkan:
-                    _check_for_vulkan(cx, inst, found, scope[0])
+                _check_for_vulkan(cx, inst, found, scope[0])
                 read.append(found)
     if len(read) == 2:
         _check_unequal(cx, *read)
@@ -74,7 +73,11 @@ def _report(cx: Context, found: _Semantics, vuid: str, problem: str) -> None:
 
 
 def _report_for_vulkan(cx: Context, found: _Semantics, vuid: str, problem: str) -> None:
-    cx.vulkan_error(found.operand, vuid, f"{problem}, but {found}", *cx.defined(found.operand))
+    """The Vulkan memory model brings these rules to any target."""
+    if "Vulkan" in module_models(cx.facts) and not cx.target_is("vulkan"):
+        _report(cx, found, vuid, f"with the Vulkan memory model, {problem}")
+    elif cx.vulkan:
+        cx.vulkan_error(found.operand, vuid, f"{problem}, but {found}", *cx.defined(found.operand))
 
 
 def _check(cx: Context, inst: Instruction, found: _Semantics) -> None:
@@ -89,8 +92,6 @@ def _check(cx: Context, inst: Instruction, found: _Semantics) -> None:
     senseless, number = _SENSELESS_ORDERS.get(inst.op.name, ((), ""))
     if found.has(*senseless):
         _report(cx, found, _VUID + number, f"`{inst.name}` cannot have the order {one_of(senseless)}")
-    if (only := _ONLY_ORDER.get(inst.op.name)) and orders not in ([], [only]):
-        _report(cx, found, "", f"`{inst.name}` can have no order other than `{only}`")
     for bit, needed, number in (("MakeAvailable", _RELEASING, "10872"), ("MakeVisible", _ACQUIRING, "10873")):
         if found.has(bit) and not found.has(*needed):
             _report(cx, found, _VUID + number, f"`{bit}` needs the order {one_of(needed)}")
@@ -108,6 +109,8 @@ def _check_for_vulkan(cx: Context, inst: Instruction, found: _Semantics, scope: 
         _report_for_vulkan(cx, found, _VUID + "10870", f"an order needs a memory to act on, {one_of(_VULKAN_MEMORIES)}")
     elif names_memory and not is_ordered:
         _report_for_vulkan(cx, found, _VUID + "10871", f"naming a memory needs the order {one_of(_ORDERS[:3])}")
+    elif is_ordered and (only := _ONLY_ORDER.get(inst.op.name)) and not found.has(only):
+        _report_for_vulkan(cx, found, "", f"`{inst.name}` can have no order other than `{only}`")
     elif is_ordered:
         invocation = cx.facts.grammar.kinds["Scope"].enumerants["Invocation"]
         if cx.facts.integer_named(scope.text) == invocation.value:

@@ -1,0 +1,112 @@
+"""Instructions that combine the values of a workgroup or subgroup."""
+
+from __future__ import annotations
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.rules import patterns as p
+from spirv_ls.rules.registry import rule
+from spirv_ls.rules.stages.operands import (
+    INT32,
+    RESULT,
+    SCALARS,
+    UINT,
+    check_operands,
+    require,
+    require_constant,
+    should_take,
+    takes,
+    vector_of,
+)
+from spirv_ls.spec.targets import Version
+from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.wording import one_of, quote
+
+CODE = "group-operand"
+
+_BALLOT = vector_of(4, UINT, "a vector of 4 unsigned integers")
+_PARTITION = vector_of(4, p.INT, "a vector of 4 integers")
+_SCANS = ("Reduce", "InclusiveScan", "ExclusiveScan")
+
+
+def _opcodes(template: str, names: str) -> str:
+    return " ".join(template.format(name) for name in names.split())
+
+
+def _non_uniform(names: str) -> str:
+    return _opcodes("OpGroupNonUniform{}", names)
+
+
+takes(CODE, "OpGroupAll OpGroupAny", p.BOOL, p.BOOL)
+takes(CODE, "OpGroupBroadcast", SCALARS, RESULT)
+takes(CODE, _opcodes("OpGroup{}", "IAdd UMin SMin UMax SMax"), p.INTS, RESULT)
+takes(CODE, _opcodes("OpGroup{}", "FAdd FMin FMax"), p.FLOATS, RESULT)
+
+takes(CODE, _non_uniform("Elect All Any"), p.BOOL, p.BOOL)
+takes(CODE, _non_uniform("AllEqual"), p.BOOL, SCALARS)
+takes(CODE, _non_uniform("Ballot"), _BALLOT, p.BOOL)
+takes(CODE, _non_uniform("InverseBallot BallotBitExtract"), p.BOOL, _BALLOT, UINT)
+takes(CODE, _non_uniform("BallotBitCount BallotFindLSB BallotFindMSB"), UINT, _BALLOT)
+takes(CODE, _non_uniform("Broadcast BroadcastFirst QuadBroadcast QuadSwap"), SCALARS, RESULT, UINT)
+takes(CODE, _non_uniform("Shuffle ShuffleXor ShuffleUp ShuffleDown RotateKHR"), SCALARS, RESULT, UINT, UINT)
+
+should_take(CODE, _opcodes("OpGroup{}NonUniformAMD", "IAdd UMin SMin UMax SMax"), p.INTS, RESULT)
+should_take(CODE, _opcodes("OpGroup{}NonUniformAMD", "FAdd FMin FMax") + " OpGroupFMulKHR", p.FLOATS, RESULT)
+should_take(CODE, _opcodes("OpGroup{}KHR", "IMul BitwiseAnd BitwiseOr BitwiseXor"), p.INTS, RESULT)
+should_take(CODE, _opcodes("OpGroup{}KHR", "LogicalAnd LogicalOr LogicalXor"), p.BOOLS, RESULT)
+should_take(CODE, _non_uniform("QuadAllKHR QuadAnyKHR") + " OpSubgroupAllKHR OpSubgroupAnyKHR", p.BOOL, p.BOOL)
+should_take(CODE, _non_uniform("PartitionEXT"), _BALLOT, SCALARS)
+should_take(CODE, "OpSubgroupAllEqualKHR", p.BOOL)
+should_take(CODE, "OpSubgroupBallotKHR", vector_of(4, INT32, "a vector of 4 32-bit integers"), p.BOOL)
+should_take(CODE, "OpSubgroupFirstInvocationKHR OpSubgroupReadInvocationKHR", p.ANY, RESULT, p.INT)
+
+_ARITHMETIC = {
+    opcode: pattern
+    for names, pattern in (
+        ("IAdd IMul SMin SMax BitwiseAnd BitwiseOr BitwiseXor", p.INTS),
+        ("UMin UMax", p.UINTS),
+        ("FAdd FMul FMin FMax", p.FLOATS),
+        ("LogicalAnd LogicalOr LogicalXor", p.BOOLS),
+    )
+    for opcode in _non_uniform(names).split()
+}
+
+
+@rule(CODE, " ".join(_ARITHMETIC))
+def arithmetic(cx: Context, inst: Instruction) -> None:
+    check_operands(cx, inst, _ARITHMETIC[inst.op.name], (RESULT,))
+    _, operation, _, *rest = inst.operands
+    is_partitioned = operation.name.startswith("Partitioned")
+    if rest and is_partitioned:
+        require(cx, rest[0], _PARTITION, role="the partition")
+    elif rest:
+        require(cx, rest[0], UINT)
+        require_constant(cx, rest[0])
+    elif operation.name not in _SCANS:
+        missing = "the ballot of its partition" if is_partitioned else "the size of a cluster"
+        cx.error(operation, f"`{operation.text}` needs one more operand after the value: {missing}")
+
+
+@rule(CODE, _non_uniform("Broadcast QuadBroadcast QuadSwap"))
+def fixed_source(cx: Context, inst: Instruction) -> None:
+    if inst.op.name == "OpGroupNonUniformQuadSwap":
+        require_constant(cx, inst.operands[2])
+    elif cx.facts.settings.version < Version(1, 5):
+        require_constant(cx, inst.operands[2], when=" before SPIR-V 1.5")
+
+
+@rule(CODE, _non_uniform("BallotBitCount"))
+def bit_count(cx: Context, inst: Instruction) -> None:
+    operation = inst.operands[1]
+    if operation.name not in _SCANS:
+        message = f"`{inst.name}` counts with {one_of(_SCANS)}, not `{operation.text}`"
+        cx.vulkan_error(operation, "StandaloneSpirv-OpGroupNonUniformBallotBitCount-04685", message)
+
+
+@rule(CODE, _non_uniform("RotateKHR"))
+def rotation_cluster(cx: Context, inst: Instruction) -> None:
+    for operand in inst.operands[3:]:
+        require_constant(cx, operand)
+        size = cx.facts.integer_named(operand.text)
+        if size is not None and size.bit_count() != 1:
+            message = f"a cluster's size is a power of two, but {quote(operand.text)} is {size}"
+            cx.error(operand, message, *cx.defined(operand))

@@ -1,0 +1,131 @@
+"""Derivatives, barriers, primitives, meshes and the other small instructions that belong to certain stages."""
+
+from __future__ import annotations
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.entry_points import modes
+from spirv_ls.analysis.types import Type
+from spirv_ls.rules import patterns as p
+from spirv_ls.rules.patterns import check_signature, lanes, shape
+from spirv_ls.rules.registry import rule
+from spirv_ls.rules.stages.operands import (
+    FLOATS32,
+    INT32,
+    RESULT,
+    U32,
+    declared_by,
+    is_vector_of,
+    require,
+    require_constant,
+    require_variable,
+    should_take,
+    takes,
+)
+from spirv_ls.rules.stages.reach import need_derivatives, need_mode, only_in_models, reaching, route
+from spirv_ls.rules.values.composites import match_logically
+from spirv_ls.spec.targets import Version
+from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.statement import Related
+from spirv_ls.syntax.wording import quote
+
+CODE = "stage-operand"
+
+_INTERLOCKS = "OpBeginInvocationInterlockEXT OpEndInvocationInterlockEXT"
+_INTERLOCK_MODES = tuple(
+    f"{unit}Interlock{order}EXT" for unit in ("Pixel", "Sample", "ShadingRate") for order in ("Ordered", "Unordered")
+)
+_OPCODES_OF_MODELS = {
+    "Fragment": f"OpKill OpTerminateInvocation OpDemoteToHelperInvocation OpIsHelperInvocationEXT {_INTERLOCKS} "
+    "OpColorAttachmentReadEXT OpDepthAttachmentReadEXT OpStencilAttachmentReadEXT",
+    "Geometry": "OpEmitVertex OpEndPrimitive OpEmitStreamVertex OpEndStreamPrimitive",
+    "TaskEXT": "OpEmitMeshTasksEXT",
+    "MeshEXT": "OpSetMeshOutputsEXT",
+    "AnyHitKHR": "OpIgnoreIntersectionKHR OpTerminateRayKHR",
+    "IntersectionKHR": "OpReportIntersectionKHR",
+    "RayGenerationKHR ClosestHitKHR MissKHR": "OpTraceRayKHR",
+    "RayGenerationKHR ClosestHitKHR MissKHR CallableKHR": "OpExecuteCallableKHR",
+}
+_MODELS = {opcode: models.split() for models, opcodes in _OPCODES_OF_MODELS.items() for opcode in opcodes.split()}
+_EARLY_BARRIER_MODELS = ("GLCompute", "Kernel", "TessellationControl", "TaskNV", "MeshNV")
+
+_HALVES_TOO = lanes("an `f16` or `f32` scalar or vector", lambda t: t.is_float and t.width in (16, 32))
+_CLOCK = shape("`u64` or `vec2<u32>`", lambda t: (t.is_unsigned and t.width == 64) or is_vector_of(t, 2, U32))
+_EXPECTABLE = lanes("an integer or `bool` scalar or vector", lambda t: t.is_int or t.is_bool)
+_NAMED_BARRIER = declared_by("OpTypeNamedBarrier")
+
+takes(CODE, "OpIsHelperInvocationEXT", p.BOOL)
+takes(CODE, "OpReadClockKHR", _CLOCK)
+takes(CODE, "OpAssumeTrueKHR", None, p.BOOL)
+takes(CODE, "OpExpectKHR", _EXPECTABLE, RESULT, RESULT)
+takes(CODE, "OpNamedBarrierInitialize", _NAMED_BARRIER, INT32)
+takes(CODE, "OpMemoryNamedBarrier", None, _NAMED_BARRIER)
+takes(CODE, "OpEmitMeshTasksEXT OpSetMeshOutputsEXT", None, U32, U32, U32)
+should_take(CODE, "OpWritePackedPrimitiveIndices4x8NV", None, INT32, INT32)
+
+
+@rule("wrong-stage", " ".join(_MODELS))
+def stage(cx: Context, inst: Instruction) -> None:
+    only_in_models(cx, None, f"`{inst.name}`", _MODELS[inst.op.name])
+
+
+@rule("stage-needs-mode", _INTERLOCKS)
+def interlock(cx: Context, inst: Instruction) -> None:
+    need_mode(cx, None, f"`{inst.name}`", ("Fragment",), _INTERLOCK_MODES)
+
+
+@rule("wrong-stage", "OpControlBarrier")
+def early_barrier(cx: Context, inst: Instruction) -> None:
+    if cx.facts.settings.version < Version(1, 3):
+        only_in_models(cx, None, f"before SPIR-V 1.3, `{inst.name}`", _EARLY_BARRIER_MODELS)
+
+
+@rule("wrong-stage", "OpControlBarrierArriveINTEL OpControlBarrierWaitINTEL")
+def split_barrier(cx: Context, inst: Instruction) -> None:
+    only_in_models(cx, None, f"`{inst.name}`", ("GLCompute", "Kernel"))
+
+
+@rule(CODE, "OpDPdx OpDPdy OpFwidth OpDPdxFine OpDPdyFine OpFwidthFine OpDPdxCoarse OpDPdyCoarse OpFwidthCoarse")
+def derivative(cx: Context, inst: Instruction) -> None:
+    is_declared = cx.facts.has_extension("SPV_KHR_compute_shader_derivatives")
+    need_derivatives(cx, f"`{inst.name}`", mode_is_advisory=not is_declared)
+    takes_halves = cx.facts.has_extension("SPV_AMD_gpu_shader_half_float")
+    check_signature(cx, inst, _HALVES_TOO if takes_halves else FLOATS32, (p.SAME,))
+
+
+@rule(CODE, "OpEmitStreamVertex OpEndStreamPrimitive")
+def stream(cx: Context, inst: Instruction) -> None:
+    require(cx, inst.operands[0], p.INT)
+    require_constant(cx, inst.operands[0])
+
+
+@rule(CODE, "OpEmitMeshTasksEXT")
+def task_payload(cx: Context, inst: Instruction) -> None:
+    for payload in inst.operands[3:]:
+        require_variable(cx, payload, "TaskPayloadWorkgroupEXT")
+
+
+@rule("mesh-output-count", "OpSetMeshOutputsEXT")
+def mesh_outputs(cx: Context, inst: Instruction) -> None:
+    for entry in reaching(cx, ("MeshEXT",)):
+        for operand, mode in zip(inst.operands, ("OutputVertices", "OutputPrimitivesEXT"), strict=True):
+            count = cx.facts.integer_named(operand.text)
+            for declared in modes(cx.facts, entry.function).get(mode, ()):
+                limit = declared.written[2]
+                if count is not None and not limit.is_id and count > limit.number:
+                    message = f"{quote(operand.text)} is {count}, but `{mode}` allows {limit.number} at most"
+                    related = Related(declared.statement, limit.index, "the limit is set here")
+                    cx.error(operand, message, related, *route(cx, entry))
+
+
+def _is_abstract(found: Type) -> bool:
+    return not (found.is_number or found.is_composite or found.storage == "PhysicalStorageBuffer")
+
+
+@rule(CODE, "OpAbortKHR")
+def abort(cx: Context, inst: Instruction) -> None:
+    layout, message = inst.operands
+    wanted = cx.type_named(layout)
+    if cx.facts.contains(wanted, _is_abstract):
+        cx.fail(layout, f"`{inst.name}` needs a type that can be laid out in memory, but {cx.describe(layout)}")
+    if not match_logically(cx.type_of(message), wanted):
+        cx.mismatch(message, f"a message with the parts of `{wanted}`", wanted)

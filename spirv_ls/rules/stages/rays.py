@@ -1,0 +1,139 @@
+"""Ray tracing, ray queries and hit objects. Their operands mean the same wherever the grammar gives them one name."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.types import Unknown
+from spirv_ls.rules import patterns as p
+from spirv_ls.rules.patterns import Pattern, expect_result, shape
+from spirv_ls.rules.registry import general_rule
+from spirv_ls.rules.stages.operands import (
+    F32,
+    INT32,
+    U32,
+    advisory,
+    declared_by,
+    is_vector_of,
+    need_capability,
+    pointer_to,
+    require,
+    require_constant,
+    require_variable,
+    vector_of,
+)
+from spirv_ls.rules.stages.reach import only_in_models
+from spirv_ls.syntax.instruction import Instruction, Operand
+from spirv_ls.syntax.wording import quote
+
+_HIT_OBJECTS = ("OpHitObject", "OpReorderThread")
+_FAMILIES = ("OpRayQuery", "OpTrace", "OpExecuteCallable", "OpReportIntersection", *_HIT_OBJECTS)
+_TRACING_MODELS = ("RayGenerationKHR", "ClosestHitKHR", "MissKHR")
+
+_ONLY_ADVISED = (
+    *("OpTraceNV", "OpTraceMotionNV", "OpTraceRayMotionNV", "OpExecuteCallableNV"),
+    *(f"OpHitObjectRecord{what}MotionNV" for what in ("Hit", "HitWithIndex", "Miss")),
+)
+
+_POINT = vector_of(3, F32, "a `vec3<f32>`")
+
+
+def _array_of(count: int, element: Pattern, shown: str) -> Pattern:
+    return shape(
+        f"an `array<{shown}, {count}>`",
+        lambda t: t.op == "OpTypeArray" and t.count in (count, None) and not element.unmet(t.element, t),
+    )
+
+
+def _by_name(table: dict[str, Pattern]) -> dict[str, Pattern]:
+    return {name: pattern for names, pattern in table.items() for name in names.split()}
+
+
+# By what the opcode's name says is asked for.
+_RESULTS = _by_name(
+    {
+        "Proceed FrontFace CandidateAABBOpaque IsEmpty IsHit IsMiss IsSphereHit IsLSSHit ReportIntersection": p.BOOL,
+        "T RayTMin RayTMax CurrentTime SphereRadius LSSHitValue": F32,
+        "Type RayFlags HitKind InstanceCustomIndex InstanceId GeometryIndex PrimitiveIndex ClusterId": INT32,
+        "InstanceShaderBindingTableRecordOffset ShaderBindingTableRecordIndex": INT32,
+        "ObjectRayDirection ObjectRayOrigin WorldRayDirection WorldRayOrigin SpherePosition": _POINT,
+        "Barycentrics": vector_of(2, F32, "a `vec2<f32>`"),
+        "ShaderRecordBufferHandle": vector_of(2, INT32, "a vector of two 32-bit integers"),
+        "ObjectToWorld WorldToObject": shape(
+            "a `mat4x3<f32>`", lambda t: t.is_matrix and t.count == 4 and is_vector_of(t.element, 3, F32)
+        ),
+        "TriangleVertexPositions": _array_of(3, _POINT, "vec3<f32>"),
+        "LSSPositions": _array_of(2, vector_of(3, p.FLOAT, ""), "vec3<f32>"),
+        "LSSRadii": _array_of(2, p.FLOAT, "f32"),
+    }
+)
+# By the operand's name, in lower case and without spaces.
+_OPERANDS = _by_name(
+    {
+        "accel accelerationstructure": declared_by("OpTypeAccelerationStructureKHR"),
+        "rayquery": pointer_to("OpTypeRayQueryKHR"),
+        "rayflags cullmask sbtoffset sbtstride missindex intersection hint bits": INT32,
+        "instanceid primitiveid geometryindex payloadid callabledataid sbtrecordindex": INT32,
+        "hitkind sbtindex sbtrecordoffset sbtrecordstride": U32,
+        "origin rayorigin direction raydirection": _POINT,
+        "tmin raytmin tmax raytmax hit hitt time currenttime": F32,
+    }
+)
+_UNSIGNED_IN_HIT_OBJECTS = ("cullmask", "missindex", "sbtoffset", "sbtstride")
+_VARIABLES = {
+    "payload": ("RayPayloadKHR", "IncomingRayPayloadKHR"),
+    "callabledata": ("CallableDataKHR", "IncomingCallableDataKHR"),
+}
+
+
+@general_rule("ray-operand")
+def ray_instruction(cx: Context, inst: Instruction) -> None:
+    name = inst.op.name
+    if not name.startswith(_FAMILIES) or not inst.complete:
+        return
+    if name.startswith(_HIT_OBJECTS) and name != "OpHitObjectRecordMissMotionNV":
+        only_in_models(cx, None, f"`{inst.name}`", _TRACING_MODELS[:1] if "Reorder" in name else _TRACING_MODELS)
+    if inst.op.has_type and (result := _RESULTS.get(_subject(name))):
+        with suppress(Unknown):
+            expect_result(cx, inst, result)
+    for operand in inst.operands:
+        with advisory(cx) if name in _ONLY_ADVISED else suppress(Unknown):
+            _check_operand(cx, inst, operand)
+    if inst.operands[-1].slot.name == "Hint":
+        cx.error(inst.operands[-1], "a hint needs one more operand: how many of its bits count")
+
+
+def _subject(opcode: str) -> str:
+    for prefix in ("Op", "RayQuery", "HitObject", "Get", "Intersection"):
+        opcode = opcode.removeprefix(prefix)
+    return opcode.removesuffix(_vendor(opcode))
+
+
+def _vendor(opcode: str) -> str:
+    return "NV" if opcode.endswith("NV") else opcode[-3:]
+
+
+def _check_operand(cx: Context, inst: Instruction, operand: Operand) -> None:
+    name, role = inst.op.name, operand.slot.name.lower().replace(" ", "")
+    vendor, is_hit_object = _vendor(name), name.startswith(_HIT_OBJECTS)
+    if role == "hitobject":
+        require(cx, operand, pointer_to(f"OpTypeHitObject{vendor}"))
+    elif role.startswith("hitobjectattribute"):
+        takes_either = name.startswith("OpHitObjectRecordHit")
+        require_variable(cx, operand, f"HitObjectAttribute{vendor}", *["HitObjectAttributeEXT"] * takes_either)
+    elif name == "OpHitObjectExecuteShaderNV":
+        require_variable(cx, operand, "RayPayloadKHR")
+    elif (is_hit_object and role in _UNSIGNED_IN_HIT_OBJECTS) or (role, vendor) == ("sbtrecordindex", "NV"):
+        require(cx, operand, U32)
+    elif role in _VARIABLES:
+        require_variable(cx, operand, *_VARIABLES[role])
+    elif role in _OPERANDS:
+        require(cx, operand, _OPERANDS[role])
+    if role == "intersection":
+        require_constant(cx, operand)
+    elif role == "rayflags" and not is_hit_object and name not in _ONLY_ADVISED:
+        flag = cx.facts.grammar.kinds["RayFlags"].enumerants["ForceOpacityMicromap2StateEXT"]
+        if (cx.facts.integer_named(operand.text) or 0) & flag.value:
+            what = f"`{flag.name}`, which {quote(operand.text)} includes,"
+            need_capability(cx, operand, what, *flag.needs.capabilities)
