@@ -5,12 +5,11 @@ from __future__ import annotations
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.decorations import lacks
 from spirv_ls.analysis.facts import Facts
-from spirv_ls.analysis.place import Place
 from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.rules.memory.access import TYPED_POINTER, UNTYPED_POINTER
 from spirv_ls.rules.memory.pointers import PHYSICAL, VARIABLES, cited
 from spirv_ls.rules.patterns import expect_result, expect_type
-from spirv_ls.rules.registry import place_rule, rule
+from spirv_ls.rules.registry import rule
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import quote
 
@@ -38,25 +37,16 @@ def type_operand(inst: Instruction) -> Operand:
     return inst.result_type if inst.op.name == "OpVariable" else inst.operands[1]
 
 
+def _is_misplaced(cx: Context, storage: Operand) -> bool:
+    """Whether its storage class does not suit its place, which the rules on order report."""
+    return (storage.name == "Function") != (cx.facts.function_around(cx.statement) is not None)
+
+
 @rule("storage-class", VARIABLES)
 def storage_class(cx: Context, inst: Instruction) -> None:
     storage = inst.operands[0]
-    if storage.name in ("Generic", PHYSICAL):
+    if storage.name in ("Generic", PHYSICAL) and not _is_misplaced(cx, storage):
         cx.fail(storage, f"`{storage.text}` is only for pointers: no variable can be declared in it")
-
-
-@place_rule
-def storage_suits_place(place: Place) -> None:
-    statement = place.statement
-    if statement.op is None or statement.op.name not in _VARIABLES or len(statement.words) < 5:
-        return
-    storage, bound = statement.words[4], place.bound
-    is_local = bound is not None and bound.op is not None and bound.op.name == "OpFunction"
-    if bound is None and storage == "Function":
-        place.error(4, "storage-class", "a variable outside any function cannot be in `Function`; use `Private`")
-    elif storage != "Function" and is_local and storage in place.facts.grammar.kinds["StorageClass"].enumerants:
-        message = f"a variable in a function must be in `Function`; declare a `{storage}` one before the functions"
-        place.error(4, "storage-class", message)
 
 
 @rule("memory-type", VARIABLES)
@@ -64,6 +54,8 @@ def variable_type(cx: Context, inst: Instruction) -> None:
     storage, is_typed = inst.operands[0], inst.op.name == "OpVariable"
     pointer = expect_result(cx, inst, TYPED_POINTER if is_typed else UNTYPED_POINTER)
     if pointer.storage != storage.name:
+        if _is_misplaced(cx, storage):
+            return
         message = f"`{inst.name}` needs the storage class of its result type `{pointer}`, not `{storage.text}`"
         cx.fail(storage, message, *cx.defined(inst.result_type))
     if not is_typed and len(inst.operands) > 1:
@@ -142,6 +134,8 @@ def forward_pointer(cx: Context, inst: Instruction) -> None:
     if not pointer.is_typed_pointer:
         cx.fail(named, f"`{inst.name}` announces an `OpTypePointer`, but {cx.describe(named)}", *where)
     if pointer.storage != storage.name:
+        if _is_misplaced(cx, storage):
+            return
         cx.fail(storage, f"{quote(named.text)} points into `{pointer.storage}`, not `{storage.text}`", *where)
     if not pointer.pointee.is_struct:
         cx.fail(named, f"only a pointer to a struct can be announced, but {cx.describe(named)}", *where)
