@@ -184,10 +184,10 @@ def _check_use(site: _Site, holder: str, entry: EntryPoint) -> None:
 
     if row.models and model not in row.models:
         allowed = "" if len(row.models) > 6 else f"; it is for {one_of(row.models)}"
-        fail_at_use(_STAGE, row.model_rule, f"cannot be used in a `{model}` entry point{allowed}")
+        fail_at_use(_STAGE, row.model_rule, f"cannot be used in `{model}` entry points{allowed}")
     for models, storage, number in row.storage_in:
         if model in models and variable is not None and variable.storage != storage:
-            problem = f"must be `{storage}` in a `{model}` entry point, not `{variable.storage}`"
+            problem = f"must be `{storage}` in `{model}` entry points, not `{variable.storage}`"
             site.fail(variable.at_storage, _STORAGE, number, problem, entry.related, *first_use(facts, holder, entry))
     if row.per_primitive is not None and model == "MeshEXT":
         _check_per_primitive(site, variable, entry, *row.per_primitive)
@@ -197,7 +197,7 @@ def _check_use(site: _Site, holder: str, entry: EntryPoint) -> None:
     if row.capabilities_in is not None:
         models, capabilities, vuid = row.capabilities_in
         if model in models and not facts.has_capability(*capabilities):
-            problem = f"needs the capability {one_of(capabilities)} in a `{model}` entry point"
+            problem = f"needs the capability {one_of(capabilities)} in `{model}` entry points"
             fail_at_use("missing-capability", f"{site.name}-{vuid}", problem)
     if row.mode is not None and lacks_mode(facts, entry.function, row.mode[0]):
         fail_at_use("missing-mode", row.mode[1], f"needs the mode `{row.mode[0]}` on {quote(entry.function)}")

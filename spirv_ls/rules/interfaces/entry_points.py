@@ -43,7 +43,7 @@ def function_signature(cx: Context, inst: Instruction) -> None:
         if not returned.is_void:
             cx.error(target, f"an entry point returns `void`, but {name} returns `{returned}`", *cx.defined(target))
         elif count and model.name != "Kernel":
-            message = f"a `{model.text}` entry point takes no parameters, but {name} has {plural(count, 'parameter')}"
+            message = f"`{model.text}` entry points take no parameters, but {name} has {plural(count, 'parameter')}"
             cx.error(target, message, *cx.defined(target))
 
 
@@ -60,7 +60,7 @@ def distinct_name(cx: Context, inst: Instruction) -> None:
     model, _, name = inst.operands[:3]
     first = _first_by_name(cx.facts)[model.name, parse_string(name.text)]
     if first is not cx.statement:
-        message = f"there is already a `{model.text}` entry point named {quote(name.text)}"
+        message = f"another `{model.text}` entry point is already named {quote(name.text)}"
         cx.error(name, message, Related(first, 3, "the first is here"))
 
 

@@ -40,7 +40,7 @@ def default_flags(cx: Context, inst: Instruction) -> None:
 def _problem_with_flags(cx: Context, flags: Operand) -> str | None:
     bits, known = cx.facts.integer_named(flags.text) or 0, cx.facts.grammar.kinds["FPFastMathMode"].by_value
     names = {flag.name for value, flag in known.items() if bits & value}
-    if stray := bits & ~sum(known) & 0xFFFFFFFF:
+    if stray := bits & 0xFFFFFFFF & -2 * max(known):  # spirv-val allows the unused bits among the flags
         return f"has the bits {stray:#x}, which are not `FPFastMathMode` flags"
     if "Fast" in names:
         return f"has the flag `Fast`, which `{_MODE}` does not take"

@@ -168,6 +168,8 @@ def _claims(facts: Facts, variable: Variable, model: str) -> Iterator[_Claim]:
         if location is not None:
             subject = quote(variable.name) if member is None else f"member {member} of {quote(variable.name)}"
             extent = facts.fold(_extent, found if member is None else found.part(member))
+            if component and component.value and component.value + (extent.components or 4) > 4:
+                continue  # the component is at fault
             if member is None:
                 step = facts.fold(_extent, without_array(found)).locations
             else:
