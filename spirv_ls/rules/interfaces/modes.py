@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, NamedTuple
 
 from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.entry_points import entry_point, entry_points, entry_points_at, modes
+from spirv_ls.analysis.entry_points import EntryPoint, entry_point, entry_points, entry_points_at, modes
 from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.rules.interfaces.models import FRAGMENT, GEOMETRY, MESH, TESSELLATION, WITH_WORKGROUPS
 from spirv_ls.rules.registry import rule
@@ -99,10 +99,15 @@ def declared_at(mode: Instruction) -> Related:
     return Related(mode.statement, 2, f"`{mode.operands[1].text}` is declared here")
 
 
+@query
+def _one_per_model(facts: Facts, function: str) -> list[EntryPoint]:
+    return list({entry.model: entry for entry in entry_points_at(facts, function)}.values())
+
+
 @rule("mode-target", MODE_OPCODES)
 def suits_the_entry_point(cx: Context, inst: Instruction) -> None:
     target, mode = inst.operands[:2]
-    entries = entry_points_at(cx.facts, target.text)
+    entries = _one_per_model(cx.facts, target.text)
     if not entries and cx.facts.definition(target.text) and _all_entry_points_known(cx.facts):
         message = f"an execution mode applies to an entry point, but no `OpEntryPoint` names {quote(target.text)}"
         cx.error(target, message, *cx.defined(target))
@@ -145,7 +150,7 @@ def operands(cx: Context, inst: Instruction) -> None:
             message = f"`{mode.text}` needs constants, but {quote(parameter.text)} is an `{opcode}`"
             cx.error(parameter, message, *cx.defined(parameter))
     if mode.name in _NOT_ZERO_IN_VULKAN and parameters[0].number == 0:
-        is_mesh = any(entry.model == "MeshEXT" for entry in entry_points_at(cx.facts, target.text))
+        is_mesh = any(entry.model == "MeshEXT" for entry in _one_per_model(cx.facts, target.text))
         vuid = _NOT_ZERO_IN_VULKAN[mode.name] if is_mesh else ""
         cx.vulkan_error(parameters[0], vuid, f"`{mode.text}` must be at least 1")
 
@@ -158,7 +163,7 @@ def not_repeated_or_excluded(cx: Context, inst: Instruction) -> None:
         subject = f" for {quote(inst.operands[2].text)}" if mode.name in _ONCE_PER_OPERAND else ""
         cx.fail(mode, f"{quote(target.text)} already has the mode `{mode.text}`{subject}", declared_at(first))
     present = modes(cx.facts, target.text)
-    for entry in entry_points_at(cx.facts, target.text):
+    for entry in _one_per_model(cx.facts, target.text):
         for choice in _CHOICES:
             names = choice.names.split()
             if entry.model in choice.models and mode.name in names:

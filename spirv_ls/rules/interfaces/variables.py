@@ -64,10 +64,15 @@ def _listings(facts: Facts) -> dict[str, list[EntryPoint]]:
 
 def first_use(facts: Facts, name: str, entry: EntryPoint) -> tuple[Related, ...]:
     """Where an entry point first mentions an id. This walks its uses, so ask only in order to report."""
+    return _first_use(facts, name, entry.function)
+
+
+@query
+def _first_use(facts: Facts, name: str, start: str) -> tuple[Related, ...]:
     for user in facts.users(name):
         function = facts.function_around(user)
         reaching = entry_points_reaching(facts, function.words[0]) if function is not None else ()
-        if name in user.words and any(other.statement is entry.statement for other in reaching):
+        if name in user.words and any(entry.function == start for entry in reaching):
             return (Related(user, user.words.index(name), f"{quote(name)} is used here"),)
     return ()
 
