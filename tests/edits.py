@@ -1,0 +1,60 @@
+"""Random edits, and what must be the same after them as in a fresh analysis."""
+
+import re
+
+from spirv_ls.syntax.scanner import Span
+
+PIECES = [
+    *'""\\;=%!,() \t\n\n\n\rxO01|é😀\0',
+    *["\r\n", " = ", "Op", '"a b"', "; Version: 1.0\n", "OpUnknown(17, 2) 1\n", "!0x20011 !1\n", "%new = "],
+    *["OpFunctionEnd\n", "OpReturn\n", "%fresh = OpLabel\n", "OpCapability Kernel\n", "OpNoLine\n"],
+]
+
+
+def place(lines, offset):
+    for number, line in enumerate(lines):
+        if offset < len(line) or number == len(lines) - 1:
+            return number, min(offset, len(line.rstrip("\r\n")))
+        offset -= len(line)
+
+
+def random_edit(random, lines):
+    """A span and its replacement: a few characters, a word, or whole lines."""
+    text, choice = "".join(lines), random.random()
+    if choice < 0.45:
+        start = random.randint(0, len(text))
+        end = min(start + random.choice([0, 0, 1, 1, 2, 5, 60]), len(text))
+        return Span(*place(lines, start), *place(lines, end)), random.choice(["", random.choice(PIECES), random.choice(PIECES)])
+    words = list(re.finditer(r"\S+", text))
+    if choice < 0.75 and words:
+        word = random.choice(words)
+        alike = [other[0] for other in words if other[0][:1] == word[0][:1] or word[0].isdigit() and other[0].isdigit()]
+        return Span(*place(lines, word.start()), *place(lines, word.end())), random.choice(alike)
+    first = random.randrange(len(lines))
+    end = min(first + random.choice([0, 0, 1, 1, 4]), len(lines) - 1)
+    copied = random.randrange(len(lines))
+    return Span(first, 0, end, 0), "".join(lines[copied : copied + random.choice([0, 1, 1, 3])])
+
+
+def offsets(lines, span):
+    return tuple(sum(map(len, lines[:line])) + column for line, column in (span[:2], span[2:]))
+
+
+def syntax_of(source):
+    return [(s.words, s.op, s.result, s.line_starts, s.opens_chunk, source.spans(s)) for s in source.statements]
+
+
+def index_of(module):
+    numbers = {statement: number for number, statement in enumerate(module.source.statements)}
+    index = module.index
+
+    def table(entries, order):
+        return {key: order(numbers[statement] for statement in group) for key, group in entries.items() if group}
+
+    return [
+        *(table(entries, list) for entries in (index.definitions, index.skeleton.lists)),
+        *(table(entries, set) for entries in (index.mentions, index.filed, index.by_opcode)),
+        index.stand_ins,
+        index.constants,
+        list(index.names.starting_with("%")),
+    ]
