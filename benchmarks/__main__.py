@@ -38,7 +38,9 @@ def measure(command, text, runs):
         path.write_text(text, encoding="utf-8")
         timings = list(work.programs(command, path, Path(scratch, "out.spv"), runs))
         client = Client(command, path)
-        for name, seconds in chain(timings, work.opening(client, text, lines), work.edits(client, lines), work.requests(client, lines)):
+        for name, seconds in chain(
+            timings, work.opening(client, text, lines), work.edits(client, lines), work.requests(client, lines)
+        ):
             times[name].append(seconds)
         memory = client.peak_megabytes()
         client.close()

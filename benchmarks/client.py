@@ -35,7 +35,9 @@ class Client:
         return self.request(f"textDocument/{method}", textDocument=self._document, **params)
 
     def open(self, text):
-        self.notify("textDocument/didOpen", textDocument={**self._document, "languageId": "spirv", "version": 0, "text": text})
+        self.notify(
+            "textDocument/didOpen", textDocument={**self._document, "languageId": "spirv", "version": 0, "text": text}
+        )
 
     def change(self, line, column, end_line, end_column, text):
         self._version += 1

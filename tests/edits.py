@@ -24,11 +24,13 @@ def random_edit(random, lines):
     if choice < 0.45:
         start = random.randint(0, len(text))
         end = min(start + random.choice([0, 0, 1, 1, 2, 5, 60]), len(text))
-        return Span(*place(lines, start), *place(lines, end)), random.choice(["", random.choice(PIECES), random.choice(PIECES)])
+        return Span(*place(lines, start), *place(lines, end)), random.choice(
+            ["", random.choice(PIECES), random.choice(PIECES)]
+        )
     words = list(re.finditer(r"\S+", text))
     if choice < 0.75 and words:
         word = random.choice(words)
-        alike = [other[0] for other in words if other[0][:1] == word[0][:1] or word[0].isdigit() and other[0].isdigit()]
+        alike = [other[0] for other in words if other[0][:1] == word[0][:1] or (word[0].isdigit() and other[0].isdigit())]
         return Span(*place(lines, word.start()), *place(lines, word.end())), random.choice(alike)
     first = random.randrange(len(lines))
     end = min(first + random.choice([0, 0, 1, 1, 4]), len(lines) - 1)

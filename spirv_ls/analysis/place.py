@@ -50,6 +50,11 @@ class Place:
     def is_last(self) -> bool:
         return self._index == len(self._statements) - 1
 
+    @property
+    def has_stray_lines(self) -> bool:
+        """Whether some of the statement's words may belong to a botched line below it."""
+        return any(found.word in self.statement.line_starts for found in self._findings[:8])
+
     def earlier(self, distance: int = 1) -> Statement | None:
         """The statement that far above. A rule may look back only as far as the first that is not FLOATING."""
         return self._statements[self._index - distance] if distance <= self._index else None

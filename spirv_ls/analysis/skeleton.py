@@ -87,4 +87,8 @@ class Skeleton:
     def _meant_kind(self, statement: Statement) -> str | None:
         name = intent(statement, self._grammar)
         is_alike = name in _EVEN_IF_BROKEN and self._grammar.opcodes[name].has_result == (statement.result is not None)
-        return _EVEN_IF_BROKEN[name] if is_alike else None
+        # `OpF` is on its way to anything.
+        is_nearly_whole = any(
+            len(word) >= len(name) - 2 for word in statement.words[:3] if word[0] != "%" or "=" in word
+        )
+        return _EVEN_IF_BROKEN[name] if is_alike and is_nearly_whole else None

@@ -52,6 +52,12 @@ class Kind:
         self.by_value: dict[int, Enumerant] = {}
         self.parts: tuple[Slot, ...] = ()
 
+    @property
+    def leads_on(self) -> bool:
+        """Whether an operand of this kind can call for further ones."""
+        is_operation = self.form in (Form.EXTENDED_INSTRUCTION, Form.SPEC_OPERATION)
+        return is_operation or any(enumerant.parameters for enumerant in self.enumerants.values())
+
 
 class Slot:
     """A place for an operand."""

@@ -13,6 +13,8 @@ from spirv_ls.syntax.scanner import Lines
 from spirv_ls.syntax.statement import Statement
 from spirv_ls.syntax.terminals import BARE, ID, ID_START, OPCODE_START, PLAIN_LINE
 
+_LONGEST_FIXED = 32
+
 
 class Parser:
     def __init__(self, text: Lines, keys: list[int], opcodes: dict[str, Opcode]) -> None:
@@ -104,10 +106,23 @@ class Parser:
                 head_end = index if is_operation else index + 1
             else:
                 head_end = self._broken_head_end(index, line_starts) if index in line_starts else index
+                if head_end == index > 0 and index in line_starts and self._is_full(starts[-1], index):
+                    head_end += 1
             if head_end > index > 0:
                 starts.append(index)
             index = max(head_end, index + 1)
         return starts
+
+    def _is_full(self, start: int, end: int) -> bool:
+        """Whether a statement can take no further word, so that what is being typed below it leaves it alone."""
+        if end - start > _LONGEST_FIXED or any(word[0] == "!" for word in self._words[start : end + 1]):
+            return False
+        op, _ = self._head(tuple(self._words[start:end]))
+        if op is None or end - start != len(op.slots) + (3 if op.has_result else 1):
+            return False
+        last = op.slots[-1].kind.enumerants.get(self._words[end - 1]) if op.slots else None
+        closed = op.slots[:-1] if last is not None and not last.parameters and not op.slots[-1].repeats else op.slots
+        return not any(slot.repeats or slot.kind.leads_on for slot in closed)
 
     def _is_assignment(self, index: int) -> bool:
         return self._words[index][0] == "%" and self._words[index + 1 : index + 2] == ["="]
@@ -138,7 +153,9 @@ class Parser:
             op = self._opcodes.get(first)
             return (None if op is None or op.has_result else op), None
         if words[1:2] != ("=",):
-            name = ID_START.match(first)
+            # A lone `%float` may be on its way to `%float_2`: it defines nothing yet.
+            is_head = any("=" in word or OPCODE_START.match(word) for word in words[:4])
+            name = ID_START.match(first) if is_head else None
             return None, name.group() if name else None
         if not ID.fullmatch(first):
             return None, first if first[0] == "%" else "%" + first if BARE.fullmatch(first) else None

@@ -24,7 +24,7 @@ def control_flow(cx: Context, _inst: Instruction) -> None:
         cx.fail(
             branch_to(flow, block, 0), message, label_of(flow, 0), Related(cx.statement, 0, "the function starts here")
         )
-    reconverges = any(
+    reconverges = cx.facts.has_extension("SPV_KHR_maximal_reconvergence") and any(
         "MaximallyReconvergesKHR" in modes(cx.facts, entry.function)
         for entry in entry_points_reaching(cx.facts, cx.statement.words[0])
     )

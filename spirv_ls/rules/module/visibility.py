@@ -51,7 +51,7 @@ def visible(place: Place) -> None:
 
 def _look_closer(place: Place, name: str, definition: Statement) -> None:
     statement, op = place.statement, place.statement.op
-    if op is None or definition.op is None or statement.has_raw_words:
+    if op is None or definition.op is None or statement.has_raw_words or place.has_stray_lines:
         return
     if definition.op.name == "OpLabel":
         if place.bound is not None and _function_of(place, definition) is not place.bound:
