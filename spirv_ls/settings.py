@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from spirv_ls.explanations import by_code
 from spirv_ls.spec.targets import LATEST, TARGETS, Version
 from spirv_ls.syntax.diagnostic import Diagnostic
 from spirv_ls.syntax.header import Header
@@ -29,10 +30,12 @@ KEYS: dict[str, type] = {
     "target-env": str,
     "out-dir": str,
     "grammar-dir": str,
+    "ignore": list,
     "assemble-on-save": bool,
     "preserve-numeric-ids": bool,
     **dict.fromkeys(VALIDATOR_OPTIONS, bool),
 }
+_TYPE_NAMES = {bool: "true or false", str: "a string", list: "a list of diagnostic codes"}
 _PATHS = ("out-dir", "grammar-dir")
 
 # What one place sets, by key.
@@ -54,18 +57,29 @@ class Settings(NamedTuple):
     options: frozenset[str]
     assemble_on_save: bool
     preserve_numeric_ids: bool
+    ignored: frozenset[str]  # diagnostic codes
 
 
 def problem_with(key: str, value: object) -> str | None:
     if key not in KEYS:
         return f"{quote(key)} is not a setting{did_you_mean(suggest(key, KEYS))}"
     if not isinstance(value, KEYS[key]):
-        return f"`{key}` must be {'true or false' if KEYS[key] is bool else 'a string'}, not {quote(str(value))}"
+        return f"`{key}` must be {_TYPE_NAMES[KEYS[key]]}, not {quote(str(value))}"
     if key == "grammar-dir" and "\0" in str(value):
         return f"`{key}` cannot hold a NUL character"
     if key == "target-env" and value not in TARGETS:
         return f"{quote(str(value))} is not a target environment{did_you_mean(suggest(str(value), TARGETS))}"
+    for code in map(str, value if isinstance(value, list) else ()):
+        if code not in by_code():
+            return f"{quote(code)} is not a diagnostic code{did_you_mean(suggest(code, by_code()))}"
     return None
+
+
+def _typed(key: str, text: str | None) -> object:
+    """The value of a setting in a comment."""
+    if KEYS.get(key) is bool:
+        return {None: True, "true": True, "false": False}.get(text, text)
+    return [code.strip() for code in (text or "").split(",")] if KEYS.get(key) is list else text or ""
 
 
 def checked(values: Layer) -> tuple[Layer, list[str]]:
@@ -78,11 +92,15 @@ def resolve(configuration: Configuration, header: Header) -> tuple[Settings, lis
     """The settings in force for a text, and the problems of its header."""
     diagnostics = list(header.diagnostics)
     own: dict[str, object] = {"target-env": header.run_target} if header.run_target else {}
+    inherited = configuration.defaults.get("ignore")
+    ignored = list(inherited) if isinstance(inherited, list) else []
     for key, text, span in header.directives:
-        value = {None: True, "true": True, "false": False}.get(text, text) if KEYS.get(key) is bool else text or ""
+        value = _typed(key, text)
         problem = f"a file cannot set `{key}`; set it in spirv-ls.toml" if key in _PATHS else problem_with(key, value)
         if problem:
             diagnostics.append(Diagnostic(span, "invalid-setting", problem, Severity.WARNING))
+        elif isinstance(value, list):
+            ignored += value
         else:
             own[key] = value
     values = {**configuration.defaults, **own, **configuration.flags}
@@ -99,5 +117,6 @@ def resolve(configuration: Configuration, header: Header) -> tuple[Settings, lis
         frozenset(option for option in VALIDATOR_OPTIONS if values.get(option)),
         bool(values.get("assemble-on-save", True)),
         bool(values.get("preserve-numeric-ids")),
+        frozenset(ignored),
     )
     return settings, diagnostics

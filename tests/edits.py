@@ -30,7 +30,8 @@ def random_edit(random, lines):
     words = list(re.finditer(r"\S+", text))
     if choice < 0.75 and words:
         word = random.choice(words)
-        alike = [other[0] for other in words if other[0][:1] == word[0][:1] or (word[0].isdigit() and other[0].isdigit())]
+        first = word[0][0]
+        alike = [other[0] for other in words if other[0][0] == first or (first + other[0][0]).isdigit()]
         return Span(*place(lines, word.start()), *place(lines, word.end())), random.choice(alike)
     first = random.randrange(len(lines))
     end = min(first + random.choice([0, 0, 1, 1, 4]), len(lines) - 1)

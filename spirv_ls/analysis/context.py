@@ -155,6 +155,10 @@ class Context:
     def warning(self, at: At, message: str, *related: Related, code: str = "") -> None:
         self._report(at, code or self.code, message, Severity.WARNING, related)
 
+    def fade(self, first: Statement, last: Statement, message: str) -> None:
+        """Hint that a stretch of statements has no effect."""
+        self.findings.append(Finding(first, 0, self.code, message, Severity.HINT, through=last))
+
     def fail(self, at: At, message: str, *related: Related, code: str = "") -> NoReturn:
         """Report an error and end the rule."""
         self.error(at, message, *related, code=code)
@@ -191,7 +195,13 @@ class Context:
             statement, word = at.statement, at.word
         else:
             statement = self._instruction.statement
-            word = statement.opcode_index if at is None else at if isinstance(at, int) else at.index
+            word = (
+                min(statement.opcode_index, len(statement.words) - 1)
+                if at is None
+                else at
+                if isinstance(at, int)
+                else at.index
+            )
         # One mistake gives one finding: the first said about a word, and none that only repeats a message.
         for found in self.findings[-64:]:
             is_same = found.word == word or found.message == message

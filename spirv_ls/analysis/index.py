@@ -92,13 +92,13 @@ class Index:
                 changed(key)
             if statement.op is not None:
                 changed((OPCODE, statement.op.name))
-        lost, gained = _ids_in(change.removed), _ids_in(change.added)
+        lost, gained = ids_in(change.removed), ids_in(change.added)
         for name in lost | gained:
             changed((USERS, name))
 
         kinds = self.skeleton.update(change, changed)
         moved = self._moved(change, BOUNDS if BOUNDS in kinds else LABELS) if kinds & {BOUNDS, LABELS} else []
-        for name in lost | _ids_in(moved) if BOUNDS in kinds else lost ^ gained:
+        for name in lost | ids_in(moved) if BOUNDS in kinds else lost ^ gained:
             changed((USING_FUNCTIONS, name))
         # One definition put in place of another has the same statements before and after it.
         names = {name for name, standing in before.items() if standing != self._standing(name)}
@@ -205,7 +205,7 @@ def _annotation_keys(name: str, words: tuple[str, ...], grammar: Grammar) -> Ite
             yield DECORATED_WITH, found.name
 
 
-def _ids_in(statements: list[Statement]) -> set[str]:
+def ids_in(statements: list[Statement]) -> set[str]:
     return {name for statement in statements for name in mentioned_ids(statement)}
 
 

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-import heapq
 import time
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from spirv_ls.analysis.checker import WHOLE_MODULE, Checker
 from spirv_ls.analysis.context import RuleBook
 from spirv_ls.analysis.engine import Engine
 from spirv_ls.analysis.facts import Facts
-from spirv_ls.analysis.index import Index
+from spirv_ls.analysis.index import Index, ids_in
+from spirv_ls.analysis.report import by_priority, with_suggestion
+from spirv_ls.analysis.unused import Unused
 from spirv_ls.binary.encoder import encode
 from spirv_ls.settings import Configuration, Settings, resolve
 from spirv_ls.spec.targets import TARGETS
@@ -20,8 +22,8 @@ from spirv_ls.syntax.heads import intended_opcode
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.statement import Finding, Severity, Statement
-from spirv_ls.syntax.wording import did_you_mean
 
+MOST_HINTS = 100
 _STEPS_BETWEEN_CLOCK_READS = 32
 
 
@@ -37,6 +39,7 @@ class Module:
         self._engine: Engine[Statement] = Engine(records=editable)
         self.facts = Facts(source.grammar, self.index, self._engine, self.settings)
         self._checker = Checker(rules, self.facts, source)
+        self._unused: Unused | None = None
         self._engine.pending = dict.fromkeys([WHOLE_MODULE, *reversed(source.statements)])
 
     @property
@@ -53,7 +56,7 @@ class Module:
 
     def prepare_for_edits(self) -> None:
         """Build now what the first edit would otherwise wait for."""
-        _ = self.index.mentions, self.index.names
+        _ = self.index.mentions, self.index.names, self._unused_ids()
         intended_opcode("Op", self.source.grammar)
 
     def edit(self, span: Span, text: str) -> None:
@@ -66,6 +69,8 @@ class Module:
         if change.removed or change.added:
             affected += self._checker.place.edited(change)
         self._engine.pending.update(dict.fromkeys(reversed(change.added + affected)))
+        if self._unused is not None:
+            self._unused.update(ids_in(change.removed + change.added))
         if first != self.source.statements[:1]:
             self._engine.changed(WHOLE_MODULE)
         if span.line <= header_end(self.source):
@@ -86,22 +91,38 @@ class Module:
                 return self._engine.is_idle
 
     def diagnostics(self, limit: int | None = None) -> list[Diagnostic]:
-        """All of them in the order of the text, or else `limit` of them: errors first, the last counting the rest."""
-        self.check()
-        findings = list(chain.from_iterable(self._checker.findings.values()))
+        """Errors and warnings in the order of the text. Past `limit`, errors go first and the last counts the rest."""
+        findings = [found for found in self._findings() if found.severity is not Severity.HINT]
         header = self._header_diagnostics + self._version_diagnostics()
-        total = len(findings) + len(header)
-        if limit is None or total <= limit:
-            return sorted(header + self._locate(findings))
-        first = header + self._locate(heapq.nsmallest(limit, findings, key=_priority))
-        *shown, last = sorted(first, key=lambda found: (found.severity, found))[:limit]
-        message = f"{total - len(shown)} more problems, from here on, are not shown; `spirv-ls check` lists them all"
+        header = [found for found in header if found.code not in self.settings.ignored]
+        taken = header + list(islice(self._shown(findings), None if limit is None else limit + 1))
+        if limit is None or len(taken) <= limit:
+            return sorted(taken)
+        *shown, last = sorted(taken, key=lambda found: (found.severity, found))[:limit]
+        rest = len(header) + sum(found.code not in self.settings.ignored for found in findings) - len(shown)
+        message = f"{rest} more problems, from here on, are not shown; `spirv-ls check` lists them all"
         return [*sorted(shown), Diagnostic(last.span, "too-many-diagnostics", message, last.severity)]
 
+    def hints(self) -> list[Diagnostic]:
+        """The first unreachable blocks and unused ids. There are few enough to send after every keystroke."""
+        findings = [found for found in self._findings() if found.severity is Severity.HINT]
+        return list(islice(self._shown(findings + self._unused_ids().first(MOST_HINTS)), MOST_HINTS))
+
     def error_count(self) -> int:
+        errors = [found for found in self._findings() if found.severity is Severity.ERROR]
+        return sum(1 for _ in self._shown(errors)) + len(self._version_diagnostics())
+
+    def _findings(self) -> Iterable[Finding]:
         self.check()
-        findings = chain.from_iterable(self._checker.findings.values())
-        return sum(found.severity is Severity.ERROR for found in findings) + len(self._version_diagnostics())
+        return chain.from_iterable(self._checker.findings.values())
+
+    def _shown(self, findings: list[Finding]) -> Iterator[Diagnostic]:
+        return by_priority(findings, self.source, self.index, self.settings.ignored)
+
+    def _unused_ids(self) -> Unused:
+        if self._unused is None:
+            self._unused = Unused(self.index, self.source.grammar)
+        return self._unused
 
     def _version_diagnostics(self) -> list[Diagnostic]:
         target, version = self.settings.target, self.settings.version
@@ -109,9 +130,6 @@ class Module:
             return []
         message = f"the module is SPIR-V {version}, but `{target}` takes at most {TARGETS[target]}"
         return [Diagnostic(self._header.version_span, "version-too-new", message)]
-
-    def _locate(self, findings: list[Finding]) -> list[Diagnostic]:
-        return locate([_with_suggestion(found, self.index) for found in findings], self.source)
 
 
 def assemble(source: Source, settings: Settings) -> tuple[bytes | None, list[Diagnostic]]:
@@ -121,18 +139,5 @@ def assemble(source: Source, settings: Settings) -> tuple[bytes | None, list[Dia
     binary, findings = encode(source.statements, source.grammar, settings.version, settings.preserve_numeric_ids)
     if any(found.code == "undefined-id" for found in findings):
         index = Index(source)
-        findings = [_with_suggestion(found, index) for found in findings]
+        findings = [with_suggestion(found, index) for found in findings]
     return binary, sorted(locate(findings, source))
-
-
-def _priority(finding: Finding) -> tuple[int, int, int]:
-    return finding.severity, finding.statement.position, finding.word
-
-
-def _with_suggestion(finding: Finding, index: Index) -> Finding:
-    """A suggestion depends on every name in the module, so it is made on publishing rather than in a check."""
-    if finding.code != "undefined-id":
-        return finding
-    return finding._replace(
-        message=finding.message + did_you_mean(index.names.suggest(finding.statement.words[finding.word]))
-    )

@@ -142,14 +142,12 @@ def _generators() -> dict[str, str]:
 
 
 def _amend(core: Json, amendments: Json) -> None:
-    for items, item_name, field, entry_name in (
-        (core["instructions"], "opname", "operands", "name"),
-        (core["operand_kinds"], "kind", "enumerants", "enumerant"),
-    ):
-        for item in items:
-            for entry in amendments[field].get(item[item_name], ()):
-                if all(known.get(entry_name) != entry[entry_name] for known in item[field]):
-                    item[field].append(entry)
+    for instruction in core["instructions"]:
+        if instruction["opname"] in amendments["operands"]:
+            instruction["operands"] = amendments["operands"][instruction["opname"]]
+    for kind in core["operand_kinds"]:
+        if kind["kind"] in amendments["enumerants"]:
+            kind["enumerants"] += amendments["enumerants"][kind["kind"]]
 
 
 def _kinds(grammar: Json, inherited: dict[str, Kind]) -> dict[str, Kind]:

@@ -25,9 +25,13 @@ def locate(findings: list[Finding], source: Source) -> list[Diagnostic]:
             spans[statement] = source.spans(statement)
         return spans[statement][word]
 
+    def reach(finding: Finding) -> Span:
+        start = span(finding.statement, finding.word)
+        return start if finding.through is None else Span(*start[:2], *span(finding.through, -1)[2:])
+
     return [
         Diagnostic(
-            span(finding.statement, finding.word),
+            reach(finding),
             finding.code,
             finding.message,
             finding.severity,

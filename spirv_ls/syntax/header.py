@@ -15,7 +15,11 @@ _BLANKS = r"[ \t\ufeff]*+"
 _VERSION = re.compile(_BLANKS + r"(;+[ \t]*version[ \t]*:[ \t]*([0-9]{1,3})\.([0-9]{1,3})(?![0-9]))", re.IGNORECASE)
 _DIRECTIVE = re.compile(_BLANKS + r";+[ \t]*spirv-ls[ \t]*:", re.IGNORECASE)
 _RUN_TARGET = re.compile(_BLANKS + r";+[ \t]*RUN:.*?--target-env[ =]+([\w.]+)")
-_SETTING = re.compile(r"([^\s=,]+)(?:[ \t]*=[ \t]*([^\s,]*))?")
+# Commas may part settings, or the codes of `ignore`.
+_SETTING = re.compile(
+    r"(ignore)[ \t]*=[ \t]*([\w-]+(?:,[ \t]*[\w-]++(?![ \t]*=))*)|([^\s=,]+)(?:[ \t]*=[ \t]*([^\s,]*))?"
+)
+_IGNORE = re.compile(r';[ \t]*spirv-ls[ \t]*:[ \t]*ignore[ \t]*=[ \t]*([\w-]+(?:,[ \t]*[\w-]+)*)[^"]*$')
 
 
 class Directive(NamedTuple):
@@ -54,7 +58,11 @@ def read_header(source: Source) -> Header:
         elif found := _DIRECTIVE.match(line):
             for setting in _SETTING.finditer(line, found.end()):
                 directives.append(
-                    Directive(setting[1], setting[2], Span(number, setting.start(), number, setting.end()))
+                    Directive(
+                        setting[1] or setting[3],
+                        setting[2] or setting[4],
+                        Span(number, setting.start(), number, setting.end()),
+                    )
                 )
         elif run_target is None and (found := _RUN_TARGET.match(line)) and found[1] in TARGETS:
             run_target = found[1]
@@ -66,3 +74,10 @@ def read_header(source: Source) -> Header:
             message = f"spirv-as ignores this comment unless it is written exactly `; Version: {version}`"
             diagnostics.append(Diagnostic(span, "version-comment", message, Severity.WARNING))
     return header._replace(diagnostics=tuple(diagnostics))
+
+
+def ignored_at(source: Source, line: int) -> list[str]:
+    """The codes that a comment silences on a line: at its end, or alone on the line above."""
+    above = source.lines[line - 1].lstrip() if line else ""
+    comments = (_IGNORE.search(source.lines[line]), _IGNORE.match(above))
+    return [code.strip() for found in comments if found for code in found[1].split(",")]

@@ -16,6 +16,8 @@ def broken_head(statement: Statement, grammar: Grammar) -> Finding:
         if first in grammar.opcodes:
             return Finding(statement, 0, "missing-result", f"`{first}` has a result: write `%name = {first}`")
         return stray_line(statement, 0, grammar)
+    if first in grammar.opcodes:
+        return Finding(statement, 1, "unexpected-word", f"`=` comes before the opcode, as in `%name = {first}`")
     if not ID.fullmatch(first):
         return bad_id(statement, 0)
     if len(words) == 2:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 from typing import Final, Protocol, TypeVar
 
 from spirv_ls.spec.grammar import SET_FILES, Grammar
@@ -242,7 +244,7 @@ class _Matcher:
                 raise self._fail("unknown-enumerant", "`|` must stand between two names, without spaces")
             bits = {self._named(name, kind.enumerants, kind_title(kind.name)) for name in names}
             operand.enumerants = tuple(sorted(bits, key=lambda bit: bit.value))
-            operand.encoded = (sum({bit.value for bit in bits}),)
+            operand.encoded = (reduce(or_, [bit.value for bit in bits]),)
         for enumerant in operand.enumerants[::-1]:
             self._instruction.expected += enumerant.parameters[::-1]
 

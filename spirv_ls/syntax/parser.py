@@ -11,7 +11,7 @@ from collections.abc import Callable
 from spirv_ls.spec.model import Opcode
 from spirv_ls.syntax.scanner import Lines
 from spirv_ls.syntax.statement import Statement
-from spirv_ls.syntax.terminals import BARE, ID, ID_START, OPCODE_START, PLAIN_LINE
+from spirv_ls.syntax.terminals import ID, ID_START, OPCODE_START, PLAIN_LINE
 
 _LONGEST_FIXED = 32
 
@@ -149,7 +149,7 @@ class Parser:
 
     def _head(self, words: tuple[str, ...]) -> tuple[Opcode | None, str | None]:
         first = words[0]
-        if OPCODE_START.match(first):
+        if OPCODE_START.match(first) and words[1:2] != ("=",):
             op = self._opcodes.get(first)
             return (None if op is None or op.has_result else op), None
         if words[1:2] != ("=",):
@@ -158,6 +158,7 @@ class Parser:
             name = ID_START.match(first) if is_head else None
             return None, name.group() if name else None
         if not ID.fullmatch(first):
-            return None, first if first[0] == "%" else "%" + first if BARE.fullmatch(first) else None
+            is_name = first.isidentifier() and first not in self._opcodes
+            return None, first if first[0] == "%" else "%" + first if is_name else None
         op = self._opcodes.get(words[2]) if len(words) > 2 else None
         return (op if op is not None and op.has_result else None), first

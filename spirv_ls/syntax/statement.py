@@ -36,6 +36,9 @@ class Statement:
 
     @property
     def opcode_index(self) -> int:
+        """Where the opcode is, or should be. That is past the end of a bare `%name =`."""
+        if self.op is not None:
+            return 2 if self.op.has_result else 0
         return 2 if self.words[1:2] == ("=",) else 0
 
     @property
@@ -54,6 +57,7 @@ def position_of(statement: Statement) -> int:
 class Severity(IntEnum):
     ERROR = 1
     WARNING = 2
+    HINT = 4
 
 
 class Related(NamedTuple):
@@ -71,3 +75,4 @@ class Finding(NamedTuple):
     message: str
     severity: Severity = Severity.ERROR
     related: tuple[Related, ...] = ()
+    through: Statement | None = None  # it reaches from the word to the end of this statement

@@ -76,6 +76,7 @@ def assert_equals_fresh(module, text):
     assert index_of(module) == index_of(fresh)
     found = module.diagnostics()
     assert found == fresh.diagnostics()
+    assert module.hints() == fresh.hints()
     assert [diagnostic for diagnostic in found if diagnostic.code == "internal-error"] == []
 
 

@@ -18,6 +18,8 @@ TYPES = [
     "OpTypeFloat 8 Float8E5M2EXT",
 ]
 TYPES += [f"OpTypeInt {width} {sign}" for width in (1, 8, 16, 32, 33, 64) for sign in (0, 1)]
+# spirv-as takes only one bit in a memory operand that is not optional.
+OPCODES = sorted(GRAMMAR.opcodes.keys() - {"OpCooperativeMatrixLoadTensorNV", "OpCooperativeMatrixStoreTensorNV"})
 SETS = [name + "7" * name.endswith(".") for name in SET_FILES if "DebugBreak" not in name]
 HEAD = "".join(f'%set{number} = OpExtInstImport "{name}"\n' for number, name in enumerate(SETS))
 HEAD += "%a = OpTypeInt 64 1\n%b = OpUndef %a\n"
@@ -72,20 +74,21 @@ def number(random):
     def digits(alphabet, most):
         return "".join(random.choices(alphabet, k=random.randint(1, most)))
 
+    exponent = random.choice([0, 15, 127, 1023, -14, -126, -1022]) + random.randint(-12, 2)
     sign = random.choice(["", "", "-", "+"])
     return sign + random.choice(
         [
             digits("0123456789", random.choice([2, 5, 20])),
             "0x" + digits("0178f", random.choice([2, 8, 17])),
             f"{digits('0123456789', 3)}.{digits('0123456789', 25)}e{random.randint(-50, 40)}",
-            f"0x{digits('01', 2)}.{digits('08f1', 15)}p{random.choice([0, 15, 127, 1023, -14, -126, -1022]) + random.randint(-12, 2)}",
+            f"0x{digits('01', 2)}.{digits('08f1', 15)}p{exponent}",
         ]
     )
 
 
 def test_every_opcode_and_alias():
     random = Random(0)
-    names = [*sorted(GRAMMAR.opcodes), *["OpExtInst", "OpDecorate", "OpExecutionMode", "OpCapability"] * 300]
+    names = [*OPCODES, *["OpExtInst", "OpDecorate", "OpExecutionMode", "OpCapability"] * 300]
     text = HEAD + "\n".join(" ".join(instruction(random, name, index)) for index, name in enumerate(names))
     expected = reference_binary(text)
     assert expected is not None
@@ -102,7 +105,7 @@ def test_literals(seed, count=150):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_damaged_instructions(seed, count=150):
-    random, names = Random(seed), [*sorted(GRAMMAR.opcodes), *["OpExtInst", "OpSwitch", "OpDecorate", "OpLoad"] * 100]
+    random, names = Random(seed), [*OPCODES, *["OpExtInst", "OpSwitch", "OpDecorate", "OpLoad"] * 100]
     stray = ["!1", "!0x20011", "%b", "=", "7", "-1", "1.5", '"s"', '"', "None", "OpNop", "\n", ";", ",", "%a.b", "\\"]
     for _ in range(count):
         words = [word for index in range(2) for word in instruction(random, random.choice(names), index)]

@@ -48,7 +48,7 @@ def test_manifest_agrees_with_the_server():
     manifest = json.loads((EXTENSION / "package.json").read_text())
     groups = manifest["contributes"]["configuration"]
     settings = {key.removeprefix("spirv-ls."): value for group in groups for key, value in group["properties"].items()}
-    examples = {key: value["default"] if value["type"] == "boolean" else "spv1.0" for key, value in settings.items()}
+    examples = {key: value["default"] if value["type"] != "string" else "spv1.0" for key, value in settings.items()}
     understood, problems = read_preferences(examples)
     assert (set(understood), problems) == (set(KEYS), [])
     assert settings["targetEnv"]["enum"] == ["", *TARGETS]

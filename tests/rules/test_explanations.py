@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from spirv_ls.rules.explanations import explanations
+from spirv_ls.explanations import explanations
 from tests.support import analyse, binary_of, completed
 from tests.tools import ROOT, reference_complaint
 
@@ -16,14 +16,22 @@ def test_every_section_is_well_formed_and_has_its_own_code():
     assert sorted(written) == sorted({found.code for found in explanations()})
 
 
+def codes(fragment, explanation):
+    """Hints count only for the code that is a hint, and only on the fragment's own lines."""
+    module = analyse(completed(fragment))
+    hints = [hint for hint in module.hints() if hint.code == explanation.code]
+    own = [hint for hint in hints if module.source.lines[hint.span.line] in fragment.splitlines(keepends=True)]
+    return {found.code for found in module.diagnostics() + own}
+
+
 @each_explanation
 def test_wrong_example_gives_its_code_alone(explanation):
-    assert {found.code for found in analyse(completed(explanation.wrong)).diagnostics()} == {explanation.code}
+    assert codes(explanation.wrong, explanation) == {explanation.code}
 
 
 @each_explanation
 def test_right_example_is_clean(explanation):
-    assert analyse(completed(explanation.right)).diagnostics() == []
+    assert codes(explanation.right, explanation) == set()
 
 
 @each_explanation

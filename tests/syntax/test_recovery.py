@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import analyse, check, check_fragment
+from tests.support import analyse, check, check_fragment, module_with
 
 USE = "%use = OpFAdd %f32 %x %x"
 MISTAKES = {
@@ -47,6 +47,9 @@ MISTAKES = {
         ;  ^ missing-opcode
         OpNop
         {USE}""",
+    "an equals sign after the opcode": """
+        OpNop =
+        ;     ^ unexpected-word""",
     "no result": """
         OpFNegate %f32 %f0
         ^^^^^^^^^ missing-result""",
@@ -129,9 +132,9 @@ def test_one_mistake_gives_one_error(mistake):
 
 @pytest.mark.parametrize("broken", ["OpFunctoinEnd", "FunctionEnd"])
 def test_a_slip_in_the_end_of_a_function(broken):
-    text = "OpCapability Linkage OpCapability Shader OpMemoryModel Logical GLSL450 %v = OpTypeVoid %t = OpTypeFunction %v\n"
-    text += f"%f = OpFunction %v None %t\n%a = OpLabel\nOpReturn\n{broken}\n%g = OpFunction %v None %t\n%b = OpLabel\nOpReturn\nOpFunctionEnd"
-    assert [(found.span.line, found.code) for found in analyse(text).diagnostics()] == [(4, "unknown-opcode")]
+    function = "%{0} = OpFunction %void None %procedure\n%{0}_entry = OpLabel\nOpReturn\n{1}\n"
+    text = module_with(functions=function.format("f", broken) + function.format("g", "OpFunctionEnd"))
+    assert [found.code for found in analyse(text).diagnostics()] == ["unknown-opcode"]
 
 
 def test_lines_mean_nothing_and_columns_follow_a_string_over_lines():

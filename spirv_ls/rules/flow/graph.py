@@ -42,6 +42,15 @@ def control_flow(cx: Context, _inst: Instruction) -> None:
             cx.error(label_of(flow, block), message, label_of(flow, parent))
 
 
+@rule("unreachable-block", "OpFunction")
+def unreachable_blocks(cx: Context, _inst: Instruction) -> None:
+    flow = flow_of(cx.facts, cx.statement)
+    if flow.is_whole and len(flow.labels) > 1 and len(flow.dominators.order) < len(flow.labels):
+        for block, (label, terminator) in enumerate(zip(flow.labels, flow.terminators, strict=True)):
+            if terminator is not None and not flow.dominators.reaches(block):
+                cx.fade(label, terminator, f"no path reaches block {quote(flow.name(block))}")
+
+
 def _distinct_targets(cx: Context, flow: Flow, when: str) -> None:
     for successors, terminator in zip(flow.successors, flow.terminators, strict=True):
         if len(successors) == 2 and successors[0] == successors[1] and terminator and terminator.words[0] != "OpSwitch":

@@ -25,6 +25,11 @@ class Explanation(NamedTuple):
 def explanations() -> list[Explanation]:
     return [
         Explanation(path.parent.name, *section.groups())
-        for path in sorted(Path(__file__).parent.glob("*/*.md"))
+        for path in sorted(Path(__file__).parent.glob("rules/*/*.md"))
         for section in _SECTION.finditer(path.read_text(encoding="utf-8"))
     ]
+
+
+@cache
+def by_code() -> dict[str, Explanation]:
+    return {explanation.code: explanation for explanation in explanations()}

@@ -1,0 +1,50 @@
+"""From what the checks found to what is shown: silenced, without repeats, with suggestions, and within a limit."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterator
+from itertools import islice
+
+from spirv_ls.analysis.index import Index
+from spirv_ls.syntax.diagnostic import Diagnostic, locate
+from spirv_ls.syntax.header import ignored_at
+from spirv_ls.syntax.source import Source
+from spirv_ls.syntax.statement import Finding
+from spirv_ls.syntax.wording import did_you_mean
+
+_BATCH = 256
+
+
+def by_priority(findings: list[Finding], source: Source, index: Index, ignored: frozenset[str]) -> Iterator[Diagnostic]:
+    """Errors first, each severity in the order of the text. Only as many are placed as are taken."""
+    heap = [
+        (found.severity, found.statement.position, found.word, found.message, _related_positions(found), number)
+        for number, found in enumerate(findings)
+        if found.code not in ignored
+    ]
+    heapq.heapify(heap)
+
+    def distinct() -> Iterator[Finding]:
+        previous = None
+        while heap:
+            entry = heapq.heappop(heap)
+            if entry[:4] != previous:  # several users of one declaration can each find its fault
+                previous = entry[:4]
+                yield with_suggestion(findings[entry[-1]], index)
+
+    remaining = distinct()
+    while batch := list(islice(remaining, _BATCH)):
+        yield from (found for found in locate(batch, source) if found.code not in ignored_at(source, found.span.line))
+
+
+def with_suggestion(finding: Finding, index: Index) -> Finding:
+    """A suggestion depends on every name in the module, so it is made on publishing rather than in a check."""
+    if finding.code != "undefined-id":
+        return finding
+    suggestion = index.names.suggest(finding.statement.words[finding.word])
+    return finding._replace(message=finding.message + did_you_mean(suggestion))
+
+
+def _related_positions(finding: Finding) -> list[int]:
+    return [related.statement.position for related in finding.related]
