@@ -14,6 +14,8 @@ from spirv_ls.rules import RULES
 from spirv_ls.syntax.statement import Severity
 from spirv_ls.syntax.wording import plural
 
+_SLICE_SECONDS = 0.1
+
 
 def check(options: argparse.Namespace) -> int:
     run, report = Run(options), TextReport(sys.stdout)
@@ -23,6 +25,8 @@ def check(options: argparse.Namespace) -> int:
     for loaded in run.read(run.find_modules()):
         item, opened = loaded.item, open_module(run, loaded, RULES)
         files += 1
+        while not opened.module.check(_SLICE_SECONDS):
+            run.progress.update(opened.module.checks_run / (len(opened.module.source.statements) + 1))
         for diagnostic in opened.diagnostics():
             run.progress.clear()
             counts[diagnostic.severity] += 1

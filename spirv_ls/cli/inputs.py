@@ -98,7 +98,7 @@ class Run:
         uncollected = 0
         self.progress = Progress(len(inputs))
         for done, item in enumerate(inputs):
-            self.progress.update(done)
+            self.progress.begin_file(done)
             if uncollected > _BYTES_BETWEEN_COLLECTIONS:
                 gc.collect()
                 uncollected = 0

@@ -35,6 +35,9 @@ def main() -> NoReturn:
         status = 130
     except BrokenPipeError:
         status = 141
+    except OSError as error:  # each file's own faults are dealt with, so this is standard output
+        print(f"spirv-ls: error: cannot write the output: {error.strerror or error}", file=sys.stderr)
+        status = 2
     # Freeing a large module object by object would take a tenth as long as checking it.
     os._exit(status)
 

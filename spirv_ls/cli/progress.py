@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-import time
+from time import monotonic
 
 _SECONDS_BEFORE_SHOWING = 0.5
 _SECONDS_BETWEEN_DRAWINGS = 0.1
@@ -14,16 +14,23 @@ _CELLS = 20
 class Progress:
     def __init__(self, total: int) -> None:
         self._total = total
-        self._is_wanted = total > 1 and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+        self._is_wanted = total > 0 and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
         self._is_shown = False
-        self._next_drawing = time.monotonic() + _SECONDS_BEFORE_SHOWING
+        self._done = 0
+        self._next_drawing = monotonic() + _SECONDS_BEFORE_SHOWING
 
-    def update(self, done: int) -> None:
-        if self._is_wanted and time.monotonic() >= self._next_drawing:
-            self._next_drawing = time.monotonic() + _SECONDS_BETWEEN_DRAWINGS
+    def begin_file(self, done: int) -> None:
+        self._done = done
+        self.update(0)
+
+    def update(self, fraction: float) -> None:
+        """How far the current file has got."""
+        if self._is_wanted and monotonic() >= self._next_drawing:
+            self._next_drawing = monotonic() + _SECONDS_BETWEEN_DRAWINGS
             sys.stdout.flush()
             self._is_shown = True
-            self._draw(f"[{'#' * (_CELLS * done // self._total):{_CELLS}}] {done}/{self._total} files")
+            filled = "#" * int(_CELLS * (self._done + min(fraction, 1)) / self._total)
+            self._draw(f"[{filled:{_CELLS}}] file {self._done + 1} of {self._total}")
 
     def clear(self) -> None:
         """Make way for other output."""
