@@ -52,7 +52,7 @@ class Container(NamedTuple):
 
 def version_problem(op: Opcode, version: Version) -> str | None:
     """Why an opcode cannot be in a module of this version. One that a capability or extension enables always can."""
-    if op.needs.in_core(version) or op.needs.capabilities or op.needs.extensions:
+    if op.needs.in_core(version) or op.needs.capabilities or op.needs.extensions or op.needs.first_version is None:
         return None
     return f"`{op.name}` needs SPIR-V {op.needs.first_version}, but the module is {version}"
 

@@ -116,7 +116,7 @@ class Names:
         if opcode == "OpName":
             return fields[1].text
         if opcode == "OpDecorate":
-            return _built_in_name(fields[2].text) if fields[1].text == "BuiltIn" else None
+            return _built_in_name(fields[-1].text) if fields[1].text == "BuiltIn" else None
         if opcode == "OpTypeStruct":
             return f"_struct_{words[at + 1]}"
         if opcode == "OpTypeFloat":

@@ -85,7 +85,8 @@ class Run:
                 self.say(f"warning: {path} holds no {', '.join(suffixes)} file")
             built = {file.with_name(binary_name(file)) for file in files if file.name.endswith(TEXT_SUFFIXES)}
             for file in files:
-                if file not in built:
+                # A pipe would never end; a broken link is reported when it is read.
+                if file not in built and (os.path.isfile(file) or not os.path.exists(file)):  # noqa: PTH110, PTH113
                     found.setdefault(file, Input(file, file.parent.relative_to(path)))
         return list(found.values())
 

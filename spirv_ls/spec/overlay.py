@@ -12,6 +12,7 @@ from spirv_ls.spec.model import Form, Kind, Opcode
 _SET_FILE = re.compile(r"extinst\.(.+)\.grammar\.json")
 _CORE_NAME = re.compile(r"Op[A-Z][A-Za-z0-9_]*")
 _OTHER_NAME = re.compile(r"(?!Op[A-Z])[A-Za-z0-9_]+")
+_KIND_NAME = re.compile(r"[A-Z][A-Za-z0-9_]*")
 # These are read by an earlier operand, which only the bundled opcodes are known to have.
 _DEPENDENT = (Form.CONSTANT, Form.CASE, Form.EXTENDED_INSTRUCTION, Form.SPEC_OPERATION)
 
@@ -71,10 +72,10 @@ def _not_redefined(bundled: list[Json], own: list[Json], key: str) -> list[Json]
 
 def _check(opcodes: dict[str, Opcode], spelling: re.Pattern[str], highest: int, bundled: dict[str, Opcode]) -> None:
     for name, op in opcodes.items():
-        if not spelling.fullmatch(name) or opcodes[op.name].number != op.number:
-            raise ValueError(f"{name!r} cannot name an instruction, or names two")
         if type(op.number) is not int or not 0 <= op.number <= highest:
-            raise ValueError(f"the opcode of `{name}` must be a number from 0 to {highest}")
+            raise ValueError(f"the opcode of {name!r} must be a whole number from 0 to {highest}")
+        if not isinstance(name, str) or not spelling.fullmatch(name) or opcodes[op.name].number != op.number:
+            raise ValueError(f"{name!r} cannot name an instruction, or names two")
         if not all(isinstance(text, str) for text in (op.category, *(slot.name for slot in op.slots))):
             raise ValueError(f"the class and the operand names of `{name}` must be strings")
         known = bundled.get(name)
@@ -92,8 +93,8 @@ def _outline(op: Opcode) -> tuple[object, ...]:
 def _check_kind(kind: Kind) -> None:
     if kind.form is Form.PAIR and (not kind.parts or any(part.kind.form is Form.PAIR for part in kind.parts)):
         raise ValueError(f"the bases of `{kind.name}` must be kinds that are not composite")
-    if (kind.form is Form.ENUMERANT or kind.form is Form.MASK) and not kind.name.isidentifier():
-        raise ValueError(f"{kind.name!r} cannot name a kind of operand")
+    if kind.form in (Form.ENUMERANT, Form.MASK) and not (_KIND_NAME.fullmatch(kind.name) and kind.enumerants):
+        raise ValueError(f"the kind {kind.name!r} needs a capitalised name and at least one enumerant")
     for name, enumerant in kind.enumerants.items():
         if not _OTHER_NAME.fullmatch(name) or not 0 <= enumerant.value <= 0xFFFFFFFF:
             raise ValueError(f"{name!r} of `{kind.name}` needs a plain name and a 32-bit value")

@@ -9,7 +9,15 @@ from tests.cli.support import BINARY, VALID, found, write
 
 RESULT = [{"kind": "IdResultType"}, {"kind": "IdResult"}]
 CORE = {
-    "instructions": [{"opname": "OpTwiceACME", "opcode": 60000, "operands": [*RESULT, {"kind": "IdRef"}]}],
+    "instructions": [
+        {
+            "opname": "OpTwiceACME",
+            "opcode": 60000,
+            "version": "None",
+            "capabilities": ["FastACME"],
+            "operands": [*RESULT, {"kind": "IdRef"}],
+        }
+    ],
     "operand_kinds": [
         {"category": "ValueEnum", "kind": "Capability", "enumerants": [{"enumerant": "FastACME", "value": 60001}]}
     ],
@@ -37,6 +45,11 @@ def test_every_command_knows_the_private_names(cli, flags):
     assert listing.status == 0
     assert all(name in listing.text for name in ("FastACME", "OpTwiceACME", " Blend "))
     assert "OpTwiceACME" in cli("refs", "uint_1", "p/s/a.spv", *flags).text
+
+
+def test_private_instruction_needs_its_capability(cli):
+    write({**grammars("g"), "a.spvasm": EXTENDED.replace("OpCapability FastACME\n", "")})
+    assert "FastACME" in cli("check", "a.spvasm", "--grammar-dir", "g").text
 
 
 def test_grammars_stay_with_their_project(cli):
@@ -96,10 +109,11 @@ def instruction(**fields):
         instruction(operands=[{"kind": "LiteralExtInstInteger"}]),
         instruction(opname="OpName", opcode=5),
         {"operand_kinds": [{"category": "Composite", "kind": "Loop", "bases": ["Loop"]}]},
+        {"operand_kinds": [{"category": "ValueEnum", "kind": "Empty"}]},
         {"operand_kinds": [{"category": "Id", "kind": "Capability"}]},
         {"operand_kinds": [{"category": "BitEnum", "kind": "K", "enumerants": [{"enumerant": "A", "value": -1}]}]},
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_broken_grammar_gets_one_message(cli, core):
     write({**grammars("g", core), "a.spvasm": VALID, "b.spvasm": VALID})

@@ -90,3 +90,12 @@ def test_progress_bar_is_drawn_on_a_terminal_and_wiped(cli, monkeypatch, is_term
     assert cli("check", ".").status == 0
     drawn = stream.getvalue().split("\r\x1b[K")
     assert drawn[-2:] == (["[##########          ] file 2 of 2", ""] if is_terminal else [""])
+
+
+@posix_only
+def test_pipe_in_a_folder_is_skipped_and_a_broken_link_reported(cli):
+    os.mkfifo("pipe.spv")
+    Path("link.spv").symlink_to("missing")
+    done = cli("check", ".")
+    [message] = done.errors.splitlines()
+    assert (done.status, "cannot read link.spv" in message) == (2, True)
