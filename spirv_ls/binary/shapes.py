@@ -93,6 +93,7 @@ class _Reader:
         self._words = words
         self._known = known
         self._shape = Shape(known.grammar.by_number.get(words[0] & 0xFFFF), len(words))
+        self._bytes = b""  # the words, once a string needs them
         self._at = 1
         self._expected: list[Slot] = []  # last first
 
@@ -202,16 +203,16 @@ class _Reader:
                 self._give_up(Role.MAYBE_ID)
 
     def _string(self) -> None:
-        rest = self._words[self._at :]
-        data = struct.pack(f"<{len(rest)}I", *rest)
-        end = data.find(0)
+        data = self._bytes = self._bytes or struct.pack(f"<{len(self._words)}I", *self._words)
+        start = 4 * self._at
+        end = data.find(0, start)
         if end < 0:
             self._fault("invalid-literal", "this string has no NUL byte to end it")
-            self._add(Role.RAW, "", len(rest))
+            self._add(Role.RAW, "", len(self._words) - self._at)
             return
-        size = end // 4 + 1
-        has_clean_padding = not any(data[end : 4 * size])
-        self._add(Role.STRING if has_clean_padding else Role.RAW, data[:end].decode("utf-8", "surrogateescape"), size)
+        size = (end - start) // 4 + 1
+        role = Role.RAW if any(data[end : start + 4 * size]) else Role.STRING  # text cannot say what the padding holds
+        self._add(role, data[start:end].decode("utf-8", "surrogateescape"), size)
 
     def _typed_number(self, form: Form) -> None:
         """A constant has its instruction's type, and a case that of the selector; both are in word 1."""

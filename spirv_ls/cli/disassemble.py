@@ -10,7 +10,7 @@ from spirv_ls.binary.listing import Style, disassemble
 from spirv_ls.cli.inputs import BINARY_SUFFIXES, Input, Run
 from spirv_ls.cli.outputs import plan_outputs
 from spirv_ls.cli.report import TextReport, wants_colour
-from spirv_ls.files.output import write_file
+from spirv_ls.files.output import write_file, write_listing
 from spirv_ls.files.sources import reason
 from spirv_ls.syntax.wording import plural, printable
 
@@ -65,8 +65,9 @@ def _output(item: Input, out_dir: str | None) -> Path | None:
 
 def _write(run: Run, output: Path, text: bytes, is_named: bool) -> None:
     try:
-        if not is_named and output.exists() and output.read_bytes() != text:
-            raise OSError("it exists, and may have been edited")
-        write_file(output, text)
+        if is_named:
+            write_file(output, text)
+        elif copy := write_listing(output, text):
+            run.say(f"note: {output} was edited, or not written by spirv-ls, and is kept as {copy}")
     except OSError as error:
         run.fail(f"cannot write {output}: {reason(error)}")

@@ -21,7 +21,7 @@ def grammar_folder(project: Project, editor: Project | None = None) -> Path | No
             raise GrammarError(f"`grammar-dir` in {project.root / PROJECT_FILE} leads out of that folder")
         return folder
     if editor is not None and (named := editor.values.get("grammar-dir")):
-        return editor.root / str(named)
+        return editor.root / os.path.expanduser(str(named))  # noqa: PTH111  (this one never raises)
     return None
 
 

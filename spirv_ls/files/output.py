@@ -1,4 +1,4 @@
-"""Writes binaries: atomically, and never over the only copy of one that spirv-ls did not make."""
+"""Writes binaries and listings: atomically, and never over the only copy of one that spirv-ls did not make."""
 
 from __future__ import annotations
 
@@ -9,6 +9,9 @@ import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
+
+# How a file came about, as its record says.
+_ASSEMBLED, _EDITED, _LISTED = b"assembled", b"edited", b"listed"
 
 
 def write_file(path: Path, data: bytes) -> None:
@@ -23,24 +26,38 @@ def write_named_binary(path: Path, data: bytes) -> None:
     """As `write_file`, and note the binary as spirv-ls's own, so that a later save need not keep it."""
     write_file(path, data)
     if path.suffix == ".spv":
-        _remember(Path(os.path.realpath(path)), data)
+        _remember(Path(os.path.realpath(path)), data, _ASSEMBLED)
 
 
 def write_binary(path: Path, data: bytes) -> Path | None:
     """Write where the user did not say. Return the copy that holds a foreign binary which this replaced."""
+    return _write_keeping(path, data, ".spv", _ASSEMBLED)
+
+
+def write_edited_binary(path: Path, data: bytes) -> Path | None:
+    """As `write_binary`. Edits have no source, so to assembling they are foreign, as its binaries are to them."""
+    return _write_keeping(path, data, ".spv", _EDITED)
+
+
+def write_listing(path: Path, data: bytes) -> Path | None:
+    """Return the copy that holds a source, or an edited listing, which this replaced."""
+    return _write_keeping(path, data, ".spvasm", _LISTED)
+
+
+def _write_keeping(path: Path, data: bytes, suffix: str, origin: bytes) -> Path | None:
     target = Path(os.path.realpath(path))
-    if target.suffix != ".spv" or (target.exists() and not target.is_file()):
-        raise PermissionError(errno.EPERM, "it is not a plain .spv file, or links to something that is not")
+    if target.suffix != suffix or (target.exists() and not target.is_file()):
+        raise PermissionError(errno.EPERM, f"it is not a plain {suffix} file, or links to something that is not")
     previous = target.read_bytes() if target.exists() else None
     if previous == data:
-        if _is_own(target, data):
+        if _is_own(target, data, origin):
             with suppress(OSError):
                 os.utime(target)  # or `make` would think it older than its source
         return None  # unchanged, so a capture is still a capture
     _require_writable(target)
-    copy = _keep(target, previous) if previous is not None and not _is_own(target, previous) else None
+    copy = _keep(target, previous) if previous is not None and not _is_own(target, previous, origin) else None
     _replace(target, data)
-    _remember(target, data)
+    _remember(target, data, origin)
     return copy
 
 
@@ -90,12 +107,12 @@ def _record(target: Path) -> Path:
     return user_cache_path("spirv-ls", appauthor=False) / "written" / hashlib.sha256(os.fsencode(target)).hexdigest()
 
 
-def _is_own(target: Path, content: bytes) -> bool:
+def _is_own(target: Path, content: bytes, origin: bytes) -> bool:
     with suppress(OSError):
-        return _record(target).read_bytes() == hashlib.sha256(content).digest()
+        return _record(target).read_bytes() == origin + hashlib.sha256(content).digest()
     return False
 
 
-def _remember(target: Path, content: bytes) -> None:
+def _remember(target: Path, content: bytes, origin: bytes) -> None:
     with suppress(OSError):
-        _replace(_record(target), hashlib.sha256(content).digest())
+        _replace(_record(target), origin + hashlib.sha256(content).digest())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from spirv_ls.analysis.module import Module
 from spirv_ls.rules import RULES
 from spirv_ls.server.positions import Json, Positions
 from spirv_ls.settings import Configuration
-from spirv_ls.spec.grammar import bundled_grammar
+from spirv_ls.spec.grammar import Grammar
 from spirv_ls.syntax.diagnostic import Diagnostic
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import Source
@@ -21,17 +22,24 @@ MOST_DIAGNOSTICS = 500
 
 
 def path_of(uri: str) -> Path | None:
+    uri = re.sub("^spirv-binary:", "file:", uri)  # under which an editor may show a binary's text
     path = to_fs_path(uri) if uri.startswith("file:") else None
     return Path(path) if path else None
 
 
 class Document:
-    def __init__(self, item: types.TextDocumentItem, encoding: str, configuration: Configuration) -> None:
+    def __init__(
+        self, item: types.TextDocumentItem, encoding: str, configuration: Configuration, grammar: Grammar
+    ) -> None:
         self.uri = item.uri
         self.path = path_of(item.uri)
         self.version = item.version
-        self.module = Module(Source(item.text, bundled_grammar()), RULES, configuration, editable=True)
-        self.positions = Positions(self.module.source.lines, encoding)
+        self._encoding = encoding
+        self.load(item.text, configuration, grammar)
+
+    def load(self, text: str, configuration: Configuration, grammar: Grammar) -> None:
+        self.module = Module(Source(text, grammar), RULES, configuration, editable=True)
+        self.positions = Positions(self.module.source.lines, self._encoding)
 
     def change(self, version: int, changes: Sequence[types.TextDocumentContentChangeEvent]) -> None:
         self.version = version

@@ -20,7 +20,8 @@ def initialized(ls: Session, _params: types.InitializedParams) -> None:
     _ask_for_preferences(ls)
     workspace = ls.client_capabilities.workspace
     if workspace and workspace.did_change_watched_files and workspace.did_change_watched_files.dynamic_registration:
-        watch = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher(f"**/{PROJECT_FILE}")])
+        watchers = [types.FileSystemWatcher(f"**/{name}") for name in (PROJECT_FILE, "*.grammar.json")]
+        watch = types.DidChangeWatchedFilesRegistrationOptions(watchers)
         registration = types.Registration(PROJECT_FILE, types.WORKSPACE_DID_CHANGE_WATCHED_FILES, watch)
         ls.client_register_capability(types.RegistrationParams([registration]))
 

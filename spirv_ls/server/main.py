@@ -11,7 +11,7 @@ from typing import Any
 
 from lsprotocol import types
 
-from spirv_ls.server import completion, lifecycle, loop, navigation
+from spirv_ls.server import binaries, completion, lifecycle, loop, navigation
 from spirv_ls.server.session import Session
 
 _ROUTES: list[tuple[str, Callable[[Session, Any], object], object]] = [
@@ -27,6 +27,8 @@ _ROUTES: list[tuple[str, Callable[[Session, Any], object], object]] = [
     (types.TEXT_DOCUMENT_REFERENCES, navigation.references, None),
     (types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT, navigation.highlight, None),
     (types.TEXT_DOCUMENT_COMPLETION, completion.completion, completion.OPTIONS),
+    (binaries.OPEN, binaries.open_binary, None),
+    (binaries.SAVE, binaries.save_binary, None),
 ]
 
 

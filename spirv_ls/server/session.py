@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import gc
+from collections.abc import Hashable
 from pathlib import Path
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from spirv_ls import __version__
+from spirv_ls.binary.editing import OpenBinary
+from spirv_ls.files.grammars import grammar_folder, load_grammar
 from spirv_ls.files.project import Project, nearest_project
 from spirv_ls.server.documents import Document, path_of
 from spirv_ls.server.preferences import read_preferences
 from spirv_ls.server.protocol import Protocol
 from spirv_ls.server.saving import assemble_saved
 from spirv_ls.settings import Configuration, Layer
+from spirv_ls.spec.grammar import Grammar, bundled_grammar
+from spirv_ls.spec.overlay import GrammarError
 
 _SLICE_SECONDS = 0.002
 
@@ -25,19 +30,23 @@ class Session(LanguageServer):
     def __init__(self) -> None:
         super().__init__("spirv-ls", __version__, protocol_cls=Protocol)
         self.documents: dict[str, Document] = {}
+        self.binaries: dict[str, tuple[str, OpenBinary]] = {}  # by URI, with the revision of the file
         self.initial_preferences: Layer = {}
         self._preferences: Layer = {}
         self._unpublished: dict[Document, None] = {}  # the latest edited last
         self._loading: set[Document] = set()
         self._closed_lines = 0
-        self._reported: dict[Path | None, list[str]] = {}  # by project; None is the editor
+        self._reported: dict[Hashable, list[str]] = {}  # by where the problems are; None is the editor
 
     def open(self, item: types.TextDocumentItem) -> None:
         self._discard(item.uri)
         gc.disable()  # it would take longer than the parse, to find nothing
         encoding = self.workspace.position_encoding or types.PositionEncodingKind.Utf16
-        configuration = self._configuration(self._project(path_of(item.uri)))
-        document = self.documents[item.uri] = Document(item, getattr(encoding, "value", encoding), configuration)
+        path = path_of(item.uri)
+        project = self._project(path)
+        configuration, grammar = self._configuration(project), self._grammar(path, project)
+        document = Document(item, getattr(encoding, "value", encoding), configuration, grammar)
+        self.documents[item.uri] = document
         self._loading.add(document)
         self._unpublished[document] = None
 
@@ -48,6 +57,7 @@ class Session(LanguageServer):
             document.change(params.text_document.version, params.content_changes)
 
     def close(self, uri: str) -> None:
+        self.binaries.pop(uri, None)
         self._discard(uri)
         self.protocol.notify_json(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, {"uri": uri, "diagnostics": []})
         # A collection walks all that is open, so it waits until there is enough to free.
@@ -63,7 +73,7 @@ class Session(LanguageServer):
             return
         project = self._project(document.path)
         configuration = self._configure(document, project)
-        editor = Project(self._workspace_folder(document.path), self._editor_values())
+        editor = self._editor(document.path)
         if outcome := assemble_saved(document.path, document.module, configuration, project, editor):
             self.tell(*outcome)
 
@@ -106,10 +116,31 @@ class Session(LanguageServer):
 
     def _configure(self, document: Document, project: Project) -> Configuration:
         configuration, before = self._configuration(project), document.module.settings
+        grammar = self._grammar(document.path, project)
+        if grammar is not document.module.source.grammar:
+            document.load(document.module.source.text, configuration, grammar)
+            self._loading.add(document)
+            self._unpublished[document] = None
         document.module.configure(configuration)
         if document.module.settings != before:
             self._unpublished[document] = None
         return configuration
+
+    def grammar_for(self, path: Path) -> Grammar:
+        return self._grammar(path, self._project(path))
+
+    def _grammar(self, path: Path | None, project: Project) -> Grammar:
+        try:
+            grammar, problems = load_grammar(grammar_folder(project, self._editor(path))), []
+        except GrammarError as error:
+            grammar, problems = bundled_grammar(), [f"The bundled grammars are used, because {error}"]
+        self._report(("grammar-dir", project.root if project.values.get("grammar-dir") else None), problems)
+        return grammar
+
+    def _editor(self, path: Path | None) -> Project:
+        """The editor's settings, whose paths start from the workspace folder."""
+        root = self._workspace_folder(path) if path else path_of(self.workspace.root_uri or "") or Path()
+        return Project(root, self._editor_values())
 
     def _configuration(self, project: Project) -> Configuration:
         return Configuration(defaults={**self._editor_values(), **project.values})
@@ -127,7 +158,7 @@ class Session(LanguageServer):
         folders = [folder for uri in uris if (folder := path_of(uri)) and path.is_relative_to(folder)]
         return max(folders, key=lambda folder: len(folder.parts), default=path.parent)
 
-    def _report(self, origin: Path | None, problems: list[str]) -> None:
+    def _report(self, origin: Hashable, problems: list[str]) -> None:
         """Tell of each problem once, until it has been put right."""
         for problem in problems:
             if problem not in self._reported.get(origin, ()):
