@@ -53,6 +53,7 @@ def read_or_modify(cx: Context, inst: Instruction) -> None:
         expect_result(cx, inst, _RESULTS[name])
     pointer = _pointer(cx, target)
     if pointer.is_typed_pointer and pointer.pointee is not held:
+        expect(cx, target, shape(f"a pointer to `{held}`", lambda t: t.pointee.is_number))
         expect_result_type(cx, inst, pointer.pointee, f"{{}}, which {quote(target.text)} points to")
         return
     _check_width(cx, inst, inst.result_type, held)

@@ -189,6 +189,4 @@ def sampled_image_type(cx: Context, inst: Instruction) -> None:
         error_with_vuid(cx, at, "StandaloneSpirv-OpTypeImage-04657", message, image.related("Sampled"))
     elif image.dim == "Buffer" and cx.facts.settings.version >= Version(1, 6):
         message = "from SPIR-V 1.6 on, a `Buffer` image cannot be sampled; fetch from the image itself"
-        if cx.facts.settings.version_is_assumed:
-            message += ", or give an older version with a first line such as `; Version: 1.5`"
-        cx.error(at, message, image.related("Dim"))
+        cx.error(at, message + cx.version_advice(Version(1, 5)), image.related("Dim"))

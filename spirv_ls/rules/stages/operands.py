@@ -84,7 +84,7 @@ def advisory(cx: Context) -> Iterator[None]:
     with suppress(Unknown):
         yield
     cx.findings[start:] = [
-        found if found.code == "not-a-value" else found._replace(severity=Severity.WARNING)
+        found if found.code.startswith("not-a-") else found._replace(severity=Severity.WARNING)
         for found in cx.findings[start:]
     ]
 

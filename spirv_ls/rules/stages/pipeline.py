@@ -6,12 +6,11 @@ from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.entry_points import modes
 from spirv_ls.analysis.types import Type
 from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import check_signature, lanes, shape
+from spirv_ls.rules.patterns import check_signature, lanes, shape, signature
 from spirv_ls.rules.registry import rule
 from spirv_ls.rules.stages.operands import (
     FLOATS32,
     INT32,
-    RESULT,
     U32,
     declared_by,
     is_vector_of,
@@ -56,7 +55,7 @@ _NAMED_BARRIER = declared_by("OpTypeNamedBarrier")
 takes(CODE, "OpIsHelperInvocationEXT", p.BOOL)
 takes(CODE, "OpReadClockKHR", _CLOCK)
 takes(CODE, "OpAssumeTrueKHR", None, p.BOOL)
-takes(CODE, "OpExpectKHR", _EXPECTABLE, RESULT, RESULT)
+signature(CODE, "OpExpectKHR", _EXPECTABLE, p.SAME, p.SAME)
 takes(CODE, "OpNamedBarrierInitialize", _NAMED_BARRIER, INT32)
 takes(CODE, "OpMemoryNamedBarrier", None, _NAMED_BARRIER)
 takes(CODE, "OpEmitMeshTasksEXT OpSetMeshOutputsEXT", None, U32, U32, U32)

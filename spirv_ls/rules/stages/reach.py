@@ -9,7 +9,7 @@ from spirv_ls.analysis.context import At, Context
 from spirv_ls.analysis.entry_points import EntryPoint, entry_points, modes
 from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.rules.stages.operands import advisory
-from spirv_ls.syntax.statement import Related
+from spirv_ls.syntax.statement import Related, Severity
 from spirv_ls.syntax.wording import one_of, quote
 
 WORKGROUP_MODELS = ("GLCompute", "TessellationControl", "TaskEXT", "MeshEXT", "TaskNV", "MeshNV")
@@ -39,6 +39,8 @@ def route(cx: Context, entry: EntryPoint) -> list[Related]:
 
 
 def not_in_models(cx: Context, at: At, problem: str, models: Collection[str]) -> None:
+    if any(found.code == "wrong-stage" and found.severity is Severity.ERROR for found in cx.findings):
+        return  # a barrier can break several limits by being in one wrong place
     for entry in reaching(cx, models)[:1]:
         message = f"{problem}, but the `{entry.model}` entry point {quote(entry.function)} reaches it"
         cx.error(at, message, *route(cx, entry), code="wrong-stage")
