@@ -159,7 +159,9 @@ def test_for_opencl(fields, line, finding):
     ],
 )
 def test_where_a_joined_image_may_go(lines, finding):
-    check_lines(with_image(TEXTURE) + "OpName %joined \"j\"\n%joined = OpSampledImage %combined %i %filter", lines, finding)
+    check_lines(
+        with_image(TEXTURE) + 'OpName %joined "j"\n%joined = OpSampledImage %combined %i %filter', lines, finding
+    )
 
 
 def test_depth_need_not_match_when_joining():

@@ -63,17 +63,17 @@ OpExtension "SPV_KHR_ray_tracing"
 OpExtension "SPV_KHR_ray_query"
 OpExtension "SPV_EXT_shader_invocation_reorder"
 %micromap = OpConstant %u32 0x400
-%varying = OpUndef %u32
 %scene_type = OpTypeAccelerationStructureKHR
 %query_type = OpTypeRayQueryKHR
 %hit_type = OpTypeHitObjectEXT
-%scene = OpUndef %scene_type
 %p_payload = OpTypePointer RayPayloadKHR %u32
 %p_query = OpTypePointer Function %query_type
 %p_hit = OpTypePointer Function %hit_type
 %payload = OpVariable %p_payload RayPayloadKHR
 %query = OpVariable %p_query Function
 %hit = OpVariable %p_hit Function
+%varying = OpUndef %u32
+%scene = OpUndef %scene_type
 """
 
 
@@ -87,6 +87,7 @@ OpExtension "SPV_EXT_shader_invocation_reorder"
         ("%r = [OpReportIntersectionKHR] %bool %f0 %u0", "wrong-stage: `IntersectionKHR`"),
         ("OpRayQueryInitializeKHR %query %scene [%micromap] %u0 %v3 %f0 %v3 %f0", "missing-capability: Micromap"),
         ("%r = OpRayQueryProceedKHR %bool [%hit]", "ray-operand: `OpTypeRayQueryKHR`"),
+        ("%q = OpCopyObject %p_query %query\n%r = OpRayQueryProceedKHR %bool [%q]", "ray-operand: `OpCopyObject`"),
         ("%r = OpRayQueryGetIntersectionObjectToWorldKHR [%m2x3] %query %u1", "ray-operand: `mat4x3<f32>`"),
         ("%r = OpRayQueryGetIntersectionTKHR %f32 %query [%varying]", "ray-operand: must be a constant"),
         ("%r = OpHitObjectGetRayTMaxEXT %f32 %hit", ""),

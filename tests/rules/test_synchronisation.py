@@ -43,7 +43,7 @@ COMPUTE = entry_point("GLCompute", "%n") + SETUP
         ("OpMemoryBarrier [%seven] %acquire", "scope: is 7, which is not a scope"),
         ("OpMemoryBarrier [%special] %acquire", "scope: must be an `OpConstant`"),
         ("OpMemoryBarrier [%queue_family] %acquire", "missing-capability: `VulkanMemoryModel`"),
-        ("OpDecorateId %u0 UniformId [%seven]", "scope: not a scope"),
+        ("OpDecorateId %local UniformId [%seven]", "scope: not a scope"),
         ("%r = OpGroupNonUniformElect %bool [%u2]", "scope: `%u2` is `Workgroup`"),
         ("%r = OpGroupNonUniformRotateKHR %f32 %u2 %f0 %u1", ""),
         ("OpMemoryBarrier %u2 [%two_orders]", "memory-semantics: `Acquire|Release|WorkgroupMemory` (0x106)"),

@@ -19,6 +19,7 @@ from spirv_ls.rules.stages.operands import (
     INT32,
     INTS32,
     NUMBERS,
+    declared_by,
     error_with_vuid,
     need_capability,
     pointer_to,
@@ -223,7 +224,7 @@ def texel_pointer(cx: Context, inst: Instruction) -> None:
     if is_typed:
         image = image_of(require(cx, source, pointer_to("OpTypeImage")).pointee)
     else:
-        require(cx, source, p.POINTER)
+        require(cx, source, declared_by("OpTypeUntypedPointerKHR"))
         named = inst.operands[0]
         if cx.type_named(named).op != "OpTypeImage":
             cx.fail(named, f"{what} needs an `OpTypeImage`, but {cx.describe(named)}", *cx.defined(named))

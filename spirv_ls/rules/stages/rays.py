@@ -81,6 +81,7 @@ _OPERANDS = _by_name(
     }
 )
 _UNSIGNED_IN_HIT_OBJECTS = ("cullmask", "missindex", "sbtoffset", "sbtstride")
+_QUERY_SOURCES = ("OpVariable", "OpFunctionParameter", "OpAccessChain", "OpInBoundsAccessChain")
 _VARIABLES = {
     "payload": ("RayPayloadKHR", "IncomingRayPayloadKHR"),
     "callabledata": ("CallableDataKHR", "IncomingCallableDataKHR"),
@@ -132,6 +133,10 @@ def _check_operand(cx: Context, inst: Instruction, operand: Operand) -> None:
         require(cx, operand, _OPERANDS[role])
     if role == "intersection":
         require_constant(cx, operand)
+    elif role == "rayquery" and not is_hit_object:
+        if (opcode := cx.facts.opcode_of(operand.text)) not in _QUERY_SOURCES:
+            message = f"a ray query must be a variable, a parameter or an element of one, but {quote(operand.text)}"
+            cx.error(operand, f"{message} comes from `{opcode}`", *cx.defined(operand))
     elif role == "rayflags" and not is_hit_object and name not in _ONLY_ADVISED:
         flag = cx.facts.grammar.kinds["RayFlags"].enumerants["ForceOpacityMicromap2StateEXT"]
         if (cx.facts.integer_named(operand.text) or 0) & flag.value:

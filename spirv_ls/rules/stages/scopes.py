@@ -19,7 +19,7 @@ CODE = "scope"
 
 _SUBGROUP_ONLY_MODELS = ("Vertex", "TessellationEvaluation", "Geometry", "Fragment", *RAY_MODELS[:-1])
 _VULKAN_MEMORY_SCOPES = ("Device", "QueueFamily", "Workgroup", "ShaderCallKHR", "Subgroup", "Invocation")
-_SUBGROUPS_IN_VULKAN_1_0 = ("SubgroupBallotKHR", "SubgroupVoteKHR", "GroupNonUniformPartitionedEXT")
+_SUBGROUPS_IN_VULKAN_1_0 = ("SubgroupBallotKHR", "SubgroupVoteKHR")
 
 
 @general_rule(CODE)
