@@ -112,10 +112,25 @@ def test_invariant_is_for_interfaces(annotation, storage, part):
     expect_said(said(fragment, "storage-class", target_env="vulkan1.3"), part)
 
 
-@pytest.mark.parametrize(("storage", "part"), [("Input", "12297"), ("Private", "")])
-def test_long_vectors(storage, part):
-    head = 'OpCapability LongVectorEXT\nOpExtension "SPV_EXT_long_vector"\n%long = OpTypeVector %f32 5\n'
-    expect_said(said(VERTEX + head + variable(storage, "%long"), "variable-type", target_env="vulkan1.3"), part)
+@pytest.mark.parametrize(
+    ("storage", "held", "part"),
+    [("Input", "%long", "12297"), ("Private", "%long", ""), ("Input", "%open", ""), ("Uniform", "%holder", "12294")],
+)
+def test_long_vectors(storage, held, part):
+    head = """OpCapability LongVectorEXT
+        OpExtension "SPV_EXT_long_vector"
+        %size = OpSpecConstant %u32 2
+        %long = OpTypeVector %f32 5
+        %open = OpTypeVectorIdEXT %f32 %size
+        %holder = OpTypeStruct %open
+    """
+    expect_said(said(VERTEX + head + variable(storage, held), "variable-type", target_env="vulkan1.3"), part)
+
+
+@pytest.mark.parametrize(("element", "code"), [("%bool", "variable-type"), ("%u8", "storage-only-type")])
+def test_a_tensor_does_not_hold_its_elements(element, code):
+    head = f"OpCapability StorageBuffer8BitAccess\n%u8 = OpTypeInt 8 0\n%tensor = OpTypeTensorARM {element}\n"
+    assert said(head + variable("Input", "%tensor"), code) == []
 
 
 @pytest.mark.parametrize(

@@ -36,10 +36,11 @@ _GIVE_VARIABLE = opcodes(f"{_CHOOSING} Load ConstantNull Function FunctionCall")
 _TAKE_VARIABLE = opcodes(f"{_CHOOSING} PtrEqual PtrNotEqual PtrDiff")
 _TAKE = opcodes(
     f"{_DERIVING} Load Store CopyMemory CopyMemorySized ArrayLength UntypedArrayLengthKHR FunctionCall ReturnValue "
-    "Variable UntypedVariableKHR ExtInst ExtInstWithForwardRefsKHR EntryPoint GraphEntryPointARM Name Decorate "
-    "DecorateId DecorateString GroupDecorate MemberDecorateIdEXT TraceRayKHR TraceMotionNV TraceRayMotionNV "
-    "ExecuteCallableKHR EmitMeshTasksEXT EnqueueNodePayloadsAMDX FinishWritingNodePayloadAMDX "
-    "NodePayloadArrayLengthAMDX IsNodePayloadValidAMDX TensorReadARM TensorWriteARM SpecConstantOp"
+    "Variable UntypedVariableKHR ExtInst ExtInstWithForwardRefsKHR EntryPoint ConditionalEntryPointINTEL "
+    "GraphEntryPointARM Name Decorate DecorateId DecorateString GroupDecorate MemberDecorateIdEXT TraceRayKHR "
+    "TraceMotionNV TraceRayMotionNV ExecuteCallableKHR EmitMeshTasksEXT EnqueueNodePayloadsAMDX "
+    "FinishWritingNodePayloadAMDX NodePayloadArrayLengthAMDX IsNodePayloadValidAMDX TensorReadARM TensorWriteARM "
+    "SpecConstantOp"
 )
 _FAMILIES_THAT_TAKE = ("OpAtomic", "OpRayQuery", "OpHitObject", "OpReorderThreadWithHitObject", "OpCooperative")
 

@@ -44,8 +44,10 @@ def copy(cx: Context, inst: Instruction) -> None:
         _check_flags(cx, mask, misplaced if len(masks) > 1 else None)
     # The first is the target's and the second the source's, but spirv-val holds each to both pointers.
     for pointer in inst.operands[:2]:
-        for applied in (*masks,) or (None,):
-            _check_access(cx, inst, pointer, applied)
+        for mask in masks:
+            _check_access(cx, inst, pointer, mask)
+        if not masks:
+            _check_access(cx, inst, pointer, None)
 
 
 def _flags(mask: Operand | None) -> set[str]:

@@ -63,7 +63,7 @@ def _lacking(facts: Facts) -> frozenset[str]:
 def _needs_of(_: Facts, found: Type, parts: list[frozenset[str]]) -> frozenset[str]:
     if found.is_number and found.encoding is None:
         return frozenset({f"{'Int' if found.is_int else 'Float'}{found.width}"})
-    return frozenset().union(*parts)
+    return frozenset() if found.op == "OpTypeTensorARM" else frozenset().union(*parts)  # a tensor is only a handle
 
 
 def _needs_with_pointees(facts: Facts, found: Type, parts: list[frozenset[str]]) -> frozenset[str]:

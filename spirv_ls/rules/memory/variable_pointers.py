@@ -16,6 +16,7 @@ from spirv_ls.syntax.statement import Related, Statement, position_of
 from spirv_ls.syntax.wording import quote
 
 _CHOICES = ("OpSelect", "OpPhi")
+_LENGTHS = ("OpArrayLength", "OpUntypedArrayLengthKHR")
 _VARYING = frozenset(
     {*_CHOICES, "OpLoad", "OpConstantNull", "OpFunctionCall", "OpPtrAccessChain", "OpUntypedPtrAccessChainKHR"}
 )
@@ -109,13 +110,22 @@ def variable_pointers(cx: Context) -> None:
 
 @query
 def _faults(facts: Facts) -> tuple[_Fault, ...]:
-    if not facts.declares("VariablePointersStorageBuffer") or not restricts_pointers(facts):
+    if not facts.declares("VariablePointersStorageBuffer") or not restricts_pointers(facts) or _is_harmless(facts):
         return ()
     pointers = _pointers(facts)
     if not any(pointer.opcode in _VARYING for pointer in pointers.values()):
         return ()
     flow = _Flow(facts, pointers)
     return (*_whole_objects(flow), *_matrix_parts(flow), *_uses(flow), *_mixed_buffers(flow))
+
+
+@query
+def _is_harmless(facts: Facts) -> bool:
+    """Whether the module has nothing that a variable pointer must avoid, so that edits need not trace them again."""
+    if not facts.has_capability("VariablePointers") or not all(map(facts.lacks, ("OpTypeMatrix", *_LENGTHS))):
+        return False
+    arrays = (*facts.statements("OpTypeArray"), *facts.statements("OpTypeRuntimeArray"))
+    return not any((found := facts.type_named(array.words[0])) and is_block_array(facts, found) for array in arrays)
 
 
 def _pointers(facts: Facts) -> dict[str, _Pointer]:
@@ -211,7 +221,7 @@ def _enters_matrix(facts: Facts, pointer: _Pointer) -> bool:
 
 def _uses(flow: _Flow) -> Iterator[_Fault]:
     facts = flow.facts
-    for opcode in ("OpArrayLength", "OpUntypedArrayLengthKHR"):
+    for opcode in _LENGTHS:
         for user in facts.statements(opcode):
             name = user.words[-2]
             if name in flow.varying and name in flow.pointers:

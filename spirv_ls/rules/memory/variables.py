@@ -98,7 +98,7 @@ def held_type(cx: Context, inst: Instruction) -> None:
     if storage not in ("Function", "Private") and facts.contains(held, _is_cooperative_matrix):
         message = f"a cooperative matrix can be held only in `Function` or `Private`, not `{storage}`"
         cx.fail(at, message, *cx.defined(at))
-    if storage in _HOLD_BOOL or not facts.contains(held, _is_bool):
+    if storage in _HOLD_BOOL or not facts.fold(_has_bool, held):
         return
     if storage not in ("Input", "Output"):
         message = f"`bool` has no layout, so `{storage}` cannot hold `{held}`; use an integer"
@@ -112,8 +112,8 @@ def _is_cooperative_matrix(found: Type) -> bool:
     return found.is_cooperative_matrix
 
 
-def _is_bool(found: Type) -> bool:
-    return found.is_bool
+def _has_bool(_: Facts, found: Type, parts: list[bool]) -> bool:
+    return found.is_bool or (any(parts) and found.op != "OpTypeTensorARM")  # a tensor is only a handle
 
 
 def _has_own_bool(facts: Facts, found: Type, parts: list[bool]) -> bool:

@@ -73,7 +73,7 @@ def _is_vector_by_id(found: Type) -> bool:
 
 
 def _is_long_vector(found: Type) -> bool:
-    return found.is_vector and (found.count is None or found.count > 4)
+    return found.is_vector and (found.count or 0) > 4
 
 
 def _is_specialized_vector(found: Type) -> bool:
