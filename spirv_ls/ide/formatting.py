@@ -1,0 +1,123 @@
+"""Lays text out as spirv-dis does. Only blanks change, and never a line end, so the binary stays the same.
+
+A line that does not start an instruction is left as it is: a comment, further operands, the inside of a string, or a
+mistake.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Final, NamedTuple
+
+from spirv_ls.syntax.scanner import Lines, Row
+from spirv_ls.syntax.terminals import ID, OPCODE_START, PLAIN_LINE
+
+_OPCODE_COLUMN: Final = 15
+_BYTE_ORDER_MARK: Final = "\ufeff"
+
+
+class LineEdit(NamedTuple):
+    """New text for a line, without its line end. Lines count from 0."""
+
+    line: int
+    text: str
+
+
+class _Layout(NamedTuple):
+    line: int
+    code: str
+    comment: str = ""
+    comment_column: int = 0  # as written
+    comment_is_set_off: bool = False  # by more than one blank
+
+
+def format_text(text: str) -> str:
+    scanned = Lines(text)
+    lines = list(scanned.lines)
+    for line, new in _edits(scanned, range(len(lines))):
+        lines[line] = new + lines[line][len(_content(lines[line])) :]
+    return "".join(lines)
+
+
+def line_edits(text: str, within: range | None = None) -> list[LineEdit]:
+    """The lines that formatting changes, of all or of those `within` a range."""
+    scanned = Lines(text)
+    return list(_edits(scanned, range(len(scanned.lines)) if within is None else within))
+
+
+def lay_out(words: Sequence[str]) -> str:
+    """One instruction, aligned."""
+    return _indent(words) + " ".join(words)
+
+
+def _indent(words: Sequence[str]) -> str:
+    return " " * (_OPCODE_COLUMN - (len(words[0]) + len(" = ") if words[0][0] == "%" else 0))
+
+
+def _content(line: str) -> str:
+    return line.rstrip("\r\n")
+
+
+def _edits(scanned: Lines, within: range) -> Iterator[LineEdit]:
+    for run in _runs(_layouts(scanned, within)):
+        # Comments that were set off or lined up keep their column, or move right together.
+        keeps_column = len(run) > 1 or run[0].comment_is_set_off
+        column = max(run[0].comment_column * keeps_column, *[len(layout.code) + 1 for layout in run])
+        for layout in run:
+            text = layout.code.ljust(column) + layout.comment if layout.comment else layout.code
+            if text != _content(scanned.lines[layout.line]):
+                yield LineEdit(layout.line, text)
+
+
+def _runs(layouts: Iterator[_Layout]) -> Iterator[list[_Layout]]:
+    """Neighbouring lines whose comments start in one column, and each other line alone."""
+    run: list[_Layout] = []
+    for layout in layouts:
+        if run and not (
+            layout.comment and (layout.line - 1, layout.comment_column) == (run[-1].line, run[-1].comment_column)
+        ):
+            yield run
+            run = []
+        run.append(layout)
+    if run:
+        yield run
+
+
+def _layouts(scanned: Lines, within: range) -> Iterator[_Layout]:
+    line, end = 0, min(within.stop, len(scanned.lines))
+    while line < end:
+        text = scanned.lines[line]
+        if line < within.start:
+            line = scanned.row(line).next_line if '"' in text else line + 1
+        elif (plain := PLAIN_LINE.fullmatch(text)) and plain.lastindex is None:
+            yield _Layout(line, lay_out(text.split()))
+            line += 1
+        else:
+            row = scanned.row(line)
+            if not text.strip(" \t\r\n"):
+                yield _Layout(line, "")
+            elif _starts_instruction(row.words) and "\0" not in text:
+                yield _layout(line, _content(text), row)
+            line = row.next_line
+
+
+def _starts_instruction(words: list[str]) -> bool:
+    if words[1:2] == ["="]:
+        return ID.fullmatch(words[0]) is not None
+    return bool(words) and OPCODE_START.match(words[0]) is not None
+
+
+def _layout(line: int, text: str, row: Row) -> _Layout:
+    parts = [_BYTE_ORDER_MARK * text.startswith(_BYTE_ORDER_MARK), _indent(row.words)]
+    end = row.spans[0].column
+    for span in row.spans:
+        # Words that touch, as in `OpUnknown(1, 2)`, go on touching.
+        parts.append(" " * (span.column > end))
+        if span.end_line > line:
+            return _Layout(line, "".join(parts) + text[span.column :])
+        end = span.end_column
+        parts.append(text[span.column : end])
+    start = text.find(";", end)
+    if start < 0:
+        return _Layout(line, "".join(parts))
+    return _Layout(line, "".join(parts), text[start:], start, start > end + 1)
