@@ -1,3 +1,47 @@
-"""Language server, checker and assembler for SPIR-V assembly."""
+"""Assemble, disassemble, check, disassemble, format, inspect and build SPIR-V modules."""
 
 __version__ = "0.1.0"
+__all__ = [
+    "Builder",
+    "Diagnostic",
+    "Id",
+    "Instruction",
+    "Module",
+    "SpirvError",
+    "Type",
+    "assemble",
+    "check",
+    "disassemble",
+    "format",
+    "parse",
+]
+
+# The command line starts here too, so nothing is imported until it is used: not even `typing`.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from spirv_ls.builder import Builder, Id
+    from spirv_ls.library import (
+        Diagnostic,
+        Instruction,
+        Module,
+        SpirvError,
+        Type,
+        assemble,
+        check,
+        disassemble,
+        format,
+        parse,
+    )
+else:
+
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from importlib import import_module
+
+        door = import_module("spirv_ls.builder" if name in ("Builder", "Id") else "spirv_ls.library")
+        globals()[name] = getattr(door, name)
+        return globals()[name]
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

@@ -1,0 +1,92 @@
+"""Asks the matcher and the validator about each statement as it is made.
+
+Calls come in any order, so only what no later call can mend is an error yet. The rules about types are run, in a module
+that may have any capability and extension, and a rule ends where it asks about decorations, entry points or uses.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import Final
+
+from spirv_ls.analysis.checker import Checker
+from spirv_ls.analysis.context import RuleBook
+from spirv_ls.analysis.engine import Engine
+from spirv_ls.analysis.facts import SETTINGS, Facts
+from spirv_ls.analysis.index import MEANT, OPCODE, RAW_MENTIONS, Index
+from spirv_ls.analysis.skeleton import BOUNDS, PARAMETERS
+from spirv_ls.analysis.types import Unknown
+from spirv_ls.builder.errors import error_in
+from spirv_ls.rules import RULES
+from spirv_ls.settings import Settings
+from spirv_ls.spec.grammar import Grammar
+from spirv_ls.syntax.source import Change, Source
+from spirv_ls.syntax.statement import Finding, Severity, Statement
+
+_ANYTHING_DECLARED: Final = "OpCapability !0\nOpExtension !0\n"
+_LEFT_FOR_LATER: Final = ("missing-capability", "missing-extension", "internal-error")
+
+
+def _is_about_types(code: str) -> bool:
+    return code.endswith("-type") or code == "not-a-value"
+
+
+_TYPE_RULES: Final = RuleBook(
+    [rule for rule in RULES.for_every_statement if _is_about_types(rule.code)],
+    {opcode: [rule for rule in rules if _is_about_types(rule.code)] for opcode, rules in RULES.by_opcode.items()},
+    (),
+    (),
+)
+_NO_RULES: Final = RuleBook((), {}, (), ())
+
+
+class _SettledEngine(Engine[Statement]):
+    def read(self, key: Hashable) -> None:
+        if isinstance(key, tuple) and not _is_settled(key):
+            raise Unknown
+
+
+def _is_settled(key: tuple[object, ...]) -> bool:
+    if key[0] in (MEANT, OPCODE):
+        return str(key[1]).removesuffix("INTEL").endswith(("Capability", "Extension"))
+    return key == SETTINGS or key[0] in (BOUNDS, PARAMETERS, RAW_MENTIONS)
+
+
+class Checks:
+    def __init__(self, grammar: Grammar, settings: Settings, check_types: bool) -> None:
+        self._source = Source(_ANYTHING_DECLARED, grammar)
+        self._index = Index(self._source)
+        self._settings = settings
+        self._rules = _TYPE_RULES if check_types else _NO_RULES
+        self.forget_answers()
+
+    def forget_answers(self) -> None:
+        """Answers are not kept up to date: they hold while statements are only added, after those that they use."""
+        self.facts = Facts(self._source.grammar, self._index, _SettledEngine(records=False), self._settings)
+        self._checker = Checker(self._rules, self.facts, self._source)
+
+    def stop_checking_types(self) -> None:
+        self._rules = _NO_RULES
+        self.forget_answers()
+
+    def check(self, statement: Statement) -> None:
+        self._checker.check(statement)
+        findings = self._checker.findings.pop(statement, ())
+        if errors := [found for found in findings if found.statement is statement and _is_final(found)]:
+            raise error_in(statement.words, errors)
+
+    def add(self, statement: Statement) -> None:
+        self._index.update(Change([], [statement], [statement], statement.position, statement.position + 1), _ignore)
+
+    def remove(self, statement: Statement) -> None:
+        self._index.update(Change([statement], [], [], statement.position, statement.position + 1), _ignore)
+        self.forget_answers()
+
+
+def _is_final(finding: Finding) -> bool:
+    """A rule about types may report other things too, which are left to the whole module's diagnostics."""
+    return finding.severity is Severity.ERROR and finding.code not in _LEFT_FOR_LATER
+
+
+def _ignore(key: object) -> None:
+    pass

@@ -1,0 +1,35 @@
+"""Turns the keyword arguments that several functions share into settings and a grammar."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import TypeAlias
+
+from spirv_ls.files.grammars import load_grammar
+from spirv_ls.settings import VALIDATOR_OPTIONS, Layer, checked
+from spirv_ls.spec.grammar import Grammar
+from spirv_ls.spec.overlay import GrammarError
+from spirv_ls.syntax.wording import did_you_mean, quote, suggest
+
+Folder: TypeAlias = str | PathLike[str] | None
+
+
+def flags_from(target_env: str | None, options: Iterable[str]) -> Layer:
+    flags: dict[str, object] = {} if target_env is None else {"target-env": target_env}
+    for option in [options] if isinstance(options, str) else options:
+        if option not in VALIDATOR_OPTIONS:
+            hint = did_you_mean(suggest(option, VALIDATOR_OPTIONS))
+            raise ValueError(f"{quote(option)} is not a validator option{hint}")
+        flags[option] = True
+    if problems := checked(flags)[1]:
+        raise ValueError(problems[0])
+    return flags
+
+
+def grammar_from(folder: Folder) -> Grammar:
+    try:
+        return load_grammar(None if folder is None else Path(folder))
+    except GrammarError as error:
+        raise ValueError(str(error)) from None

@@ -1,0 +1,105 @@
+"""The library's functions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from spirv_ls.analysis import module as analysis
+from spirv_ls.binary import listing
+from spirv_ls.ide.formatting import format_text
+from spirv_ls.library.arguments import Folder, flags_from, grammar_from
+from spirv_ls.library.diagnostics import Diagnostic, error_from, published
+from spirv_ls.library.module import Module
+from spirv_ls.settings import Configuration, resolve
+from spirv_ls.spec.targets import TARGETS
+from spirv_ls.syntax.header import read_header
+from spirv_ls.syntax.source import Source
+
+
+def assemble(
+    text: str, *, target_env: str | None = None, preserve_numeric_ids: bool = False, grammar_dir: Folder = None
+) -> bytes:
+    """The binary of a text, as `spirv-ls as` writes it. Raises `SpirvError` if it does not assemble.
+
+    It is not validated: `check` does that. `target_env` sets the version, whatever a `; Version:` comment says.
+    """
+    flags = {**flags_from(target_env, ()), **({"preserve-numeric-ids": True} if preserve_numeric_ids else {})}
+    source = Source(_text(text), grammar_from(grammar_dir))
+    return assemble_source(source, Configuration(flags, version=TARGETS.get(target_env or "")))
+
+
+def assemble_source(source: Source, configuration: Configuration) -> bytes:
+    settings, about_header = resolve(configuration, read_header(source))
+    binary, diagnostics = analysis.assemble(source, settings)
+    if binary is None:
+        raise error_from("the text does not assemble", published(about_header + diagnostics))
+    return binary
+
+
+def disassemble(
+    binary: bytes,
+    *,
+    raw_id: bool = False,
+    header: bool = True,
+    indent: bool = True,
+    nested_indent: bool = False,
+    reorder_blocks: bool = False,
+    offsets: bool = False,
+    comment: bool = False,
+    grammar_dir: Folder = None,
+) -> str:
+    """The text that `spirv-ls dis` prints. Raises `SpirvError` only if the bytes are not a SPIR-V binary at all.
+
+    What is unknown or damaged is listed as raw words, with a comment; `check` reports it.
+    """
+    style = listing.Style(
+        raw_id=raw_id,
+        header=header,
+        indent=indent,
+        nested_indent=nested_indent,
+        reorder_blocks=reorder_blocks,
+        offsets=offsets,
+        comment=comment,
+    )
+    listed = listing.disassemble(_bytes(binary), grammar_from(grammar_dir), style)
+    if listed.decoded is None:
+        raise error_from("the bytes cannot be disassembled", published(listed.diagnostics))
+    return listed.text
+
+
+def check(
+    module: str | bytes, *, target_env: str | None = None, options: Iterable[str] = (), grammar_dir: Folder = None
+) -> list[Diagnostic]:
+    """Every problem of a text, or of a binary against its listing, as `spirv-ls check` finds them.
+
+    `options` are validator options, such as "scalar-block-layout".
+    """
+    return parse(module, target_env=target_env, options=options, grammar_dir=grammar_dir).diagnostics()
+
+
+def format(text: str) -> str:
+    """The text, aligned as spirv-dis aligns it. Only blanks change, and lines that make no sense are left alone."""
+    return format_text(_text(text))
+
+
+def parse(
+    module: str | bytes, *, target_env: str | None = None, options: Iterable[str] = (), grammar_dir: Folder = None
+) -> Module:
+    """A text or a binary, to be asked about. Mistakes in it do not raise: the rest of it can still be read."""
+    configuration, grammar = Configuration(flags_from(target_env, options)), grammar_from(grammar_dir)
+    if isinstance(module, str):
+        return Module(Source(module, grammar), configuration)
+    listed = listing.disassemble(_bytes(module), grammar)
+    return Module(Source(listed.text, grammar), configuration, listed)
+
+
+def _bytes(binary: object) -> bytes:
+    if not isinstance(binary, bytes | bytearray | memoryview):
+        raise TypeError(f"expected a binary module as bytes, not {type(binary).__name__}")
+    return bytes(binary)
+
+
+def _text(text: object) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"expected the text of a module as a str, not {type(text).__name__}")
+    return text

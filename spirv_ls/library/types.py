@@ -1,0 +1,73 @@
+"""Types, as the library shows them."""
+
+from __future__ import annotations
+
+from spirv_ls.analysis import types as analysis
+from spirv_ls.analysis.facts import Facts
+
+
+class Type:
+    """A declared type. What does not apply to it, or is not defined, is None. `str` gives such as "vec4<f32>".
+
+    As in SPIR-V, two types are equal only if they are one declaration.
+    """
+
+    def __init__(self, declared: analysis.Type, facts: Facts) -> None:
+        self._declared = declared
+        self._facts = facts
+
+    @property
+    def id(self) -> str:
+        return self._declared.name
+
+    @property
+    def opcode(self) -> str:
+        return self._declared.op
+
+    @property
+    def width(self) -> int | None:
+        """The bits of an integer or a float."""
+        return self._declared.width if self._declared.is_number else None
+
+    @property
+    def signed(self) -> bool | None:
+        return self._declared.is_signed if self._declared.is_int else None
+
+    @property
+    def element(self) -> Type | None:
+        """A vector's component, a matrix's column or an array's element."""
+        return self._part(0) if self._declared.has_elements else None
+
+    @property
+    def count(self) -> int | None:
+        """How many components, columns, elements or members it has, unless specialisation can change that."""
+        return self._declared.count if self._declared.is_composite else None
+
+    @property
+    def members(self) -> list[Type | None] | None:
+        declared = self._declared
+        return [self._part(index) for index in range(len(declared.operands))] if declared.is_struct else None
+
+    @property
+    def storage_class(self) -> str | None:
+        return self._declared.storage
+
+    @property
+    def pointee(self) -> Type | None:
+        return self._part(1) if self._declared.is_typed_pointer else None
+
+    def _part(self, index: int) -> Type | None:
+        found = self._facts.type_named(self._declared.operands[index].text)
+        return Type(found, self._facts) if found else None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Type) and other._declared is self._declared
+
+    def __hash__(self) -> int:
+        return hash(self._declared)
+
+    def __str__(self) -> str:
+        return str(self._declared)
+
+    def __repr__(self) -> str:
+        return f"<Type {self.id}: {self}>"
