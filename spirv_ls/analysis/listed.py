@@ -12,13 +12,21 @@ _LARGEST_BOUND = 4_194_303  # that every consumer must take
 
 def binary_diagnostics(listing: Listing, module: Module) -> list[Diagnostic]:
     """What is wrong with the words, and with the module that is their listing, in the order of the text."""
-    found = list(listing.diagnostics)
-    if listing.decoded is None or listing.decoded.container.remainder:
+    decoded, found = listing.decoded, list(listing.diagnostics)
+    if decoded is None or decoded.container.remainder:
         return found  # all else would only follow from the missing part
     explained = {diagnostic.span.line for diagnostic in found}
+    found = [diagnostic for diagnostic in found if diagnostic.code not in module.settings.ignored]
     found += [diagnostic for diagnostic in module.diagnostics() if diagnostic.span.line not in explained]
-    if (bound := listing.decoded.container.bound) > _LARGEST_BOUND:
-        line = next(number for number, text in enumerate(module.source.lines) if text.startswith("; Bound:"))
-        span = Span(line, 0, line, len(module.source.lines[line].rstrip()))
-        found.append(Diagnostic(span, "invalid-bound", f"the bound is {bound}, and the limit is {_LARGEST_BOUND}"))
+    if not decoded.shapes:
+        found.append(Diagnostic(_line(module, "; SPIR-V"), "truncated-binary", "the module ends after its header"))
+    if decoded.container.bound > _LARGEST_BOUND:
+        message = f"the bound is {decoded.container.bound}, and the limit is {_LARGEST_BOUND}"
+        found.append(Diagnostic(_line(module, "; Bound:"), "invalid-bound", message))
     return sorted(found)
+
+
+def _line(module: Module, start: str) -> Span:
+    lines = module.source.lines
+    line = next((number for number, text in enumerate(lines) if text.startswith(start)), 0)
+    return Span(line, 0, line, len(lines[line].rstrip()))

@@ -113,6 +113,7 @@ def test_binary_is_reported_against_its_listing(cli):
         (binary_of(VALID.replace("%one %one", "%one !0")), 17, "invalid-id"),
         (binary_of(VALID.replace("OpReturn", "%sum = OpIAdd %u32 %one %one\nOpReturn")), 18, "duplicate-id"),
         (BINARY[:-14], 17, "truncated-binary"),
+        (BINARY[:20], 1, "truncated-binary"),
         (BINARY[:12], 1, "invalid-header"),
         (b"", 1, "invalid-header"),
         (with_word(BINARY, 0, 0x43425844), 1, "invalid-header"),
@@ -127,6 +128,11 @@ def test_one_fault_in_the_words_gives_one_error(cli, binary, line, code):
     assert found(cli, "a.spv") == [("a.spv", line, code)]
     assert cli("check", "a.spv").status == 1
     assert reference_complaint(binary)
+
+
+def test_project_can_ignore_what_the_decoder_finds(cli):
+    write({"a.spv": binary_of("OpCapability !70000\n" + VALID), "spirv-ls.toml": 'ignore = ["unknown-enumerant"]'})
+    assert cli("check", "a.spv") == (0, b"", "")
 
 
 def test_pre_commit_hook_takes_the_files_that_a_folder_does(cli):
