@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 
 from spirv_ls.analysis.facts import Facts, TooSpecific, query
 from spirv_ls.analysis.index import DECORATED_WITH, DECORATIONS
+from spirv_ls.spec.model import Form
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.statement import STAND_IN, Related, Statement, position_of
@@ -32,6 +33,10 @@ class Decoration(NamedTuple):
     def related(self) -> Related:
         return Related(self.statement, self.operand.index, f"`{self.operand.text}` is applied here")
 
+    @property
+    def takes_string(self) -> bool:
+        return any(parameter.slot.kind.form is Form.STRING for parameter in self.parameters)
+
 
 def decoration_in(inst: Instruction) -> Decoration:
     """What an OpDecorate or OpMemberDecorate, or a variant of those, applies."""
@@ -46,9 +51,18 @@ def decorations(facts: Facts, target: str, member: int | None = None) -> dict[st
     return _decorations(facts, target, member) if facts.filed((DECORATIONS, target, member)) else {}
 
 
+def is_decorated_again(facts: Facts, target: str, member: int | None) -> bool:
+    """Whether more than one statement decorates it. This reads none of them."""
+    return len(facts.filed((DECORATIONS, target, member))) > 1
+
+
 def decoration(facts: Facts, target: str, name: str, member: int | None = None) -> Decoration | None:
     found = decorations(facts, target, member).get(name)
     return found[0] if found else None
+
+
+def block_decoration(facts: Facts, target: str) -> Decoration | None:
+    return decoration(facts, target, "Block") or decoration(facts, target, "BufferBlock")
 
 
 def lacks(facts: Facts, target: str, *names: str, member: int | None = None) -> bool:
@@ -73,7 +87,11 @@ def _decorations(facts: Facts, target: str, member: int | None) -> dict[str, lis
             instruction = match(naming, facts)
             if not instruction.complete:
                 found[_UNREADABLE] = []
-            elif not instruction.op.name.startswith("OpGroup"):
-                applied = decoration_in(instruction)._replace(applied_by=statement)
-                found.setdefault(applied.name, []).append(applied)
+            elif not instruction.op.name.startswith("OpGroup") and naming.position <= statement.position:
+                applied = decoration_in(instruction)
+                # Consumers look for nothing but strings in the String forms.
+                if not instruction.op.name.endswith("String") or applied.takes_string:
+                    found.setdefault(applied.name, []).append(
+                        applied._replace(applied_by=statement) if is_group else applied
+                    )
     return found

@@ -1,0 +1,80 @@
+"""Structs that are decorated as blocks: where they can stand, and how they share workgroup memory."""
+
+from __future__ import annotations
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.decorations import Decoration, block_decoration, decoration, lacks
+from spirv_ls.analysis.entry_points import entry_point
+from spirv_ls.analysis.facts import Facts
+from spirv_ls.analysis.layout import members
+from spirv_ls.analysis.types import Type
+from spirv_ls.rules.annotations.dispatch import decoration_rule
+from spirv_ls.rules.interfaces.variables import entry_points_listing, listed_variables
+from spirv_ls.rules.registry import rule
+from spirv_ls.syntax.instruction import Instruction, Operand
+from spirv_ls.syntax.statement import Related
+from spirv_ls.syntax.wording import quote
+
+CODE = "block-decoration"
+
+_EXPLICIT = "WorkgroupMemoryExplicitLayoutKHR"
+
+
+@decoration_rule(CODE, "Block BufferBlock")
+def nested_block(cx: Context, target: Operand, applied: Decoration) -> None:
+    struct = cx.type_named(target)
+    for member in members(cx.facts, struct.name):
+        if inner := cx.facts.fold(_block_within, member.type):
+            at = Related(struct.declaration.statement, struct.operands[member.number].index, "")
+            message = f"blocks do not nest, but member {member.number} of the block {quote(struct.name)} holds one"
+            cx.error(at, message, applied.related, inner.related)
+
+
+def _block_within(facts: Facts, found: Type, parts: list[Decoration | None]) -> Decoration | None:
+    return (block_decoration(facts, found.name) if found.is_struct else None) or next(filter(None, parts), None)
+
+
+@decoration_rule("forbidden-layout", "ArrayStride ArrayStrideIdEXT")
+def array_of_blocks(cx: Context, target: Operand, applied: Decoration) -> None:
+    array = cx.type_named(target)
+    if array.op not in ("OpTypeArray", "OpTypeRuntimeArray") or not cx.facts.declares("Shader"):
+        return
+    if array.element.is_struct and (block := block_decoration(cx.facts, array.element.name)):
+        message = f"{quote(array.name)} is an array of blocks, each a resource of its own, so it can have no stride"
+        cx.error(applied.related, message, block.related, *cx.defined(target))
+
+
+@rule(CODE, "OpUntypedVariableKHR")
+def untyped_workgroup_variable(cx: Context, inst: Instruction) -> None:
+    if inst.operands[0].name != "Workgroup" or len(inst.operands) < 2 or not cx.facts.declares("Shader"):
+        return
+    data = inst.operands[1]
+    if not cx.type_named(data).is_struct or lacks(cx.facts, data.text, "Block"):
+        message = f"in a shader, an untyped `Workgroup` variable must hold a `Block`, which {quote(data.text)} is not"
+        if entry_points_listing(cx.facts, cx.statement.words[0]):
+            cx.error(data, message, *cx.defined(data))
+        else:
+            cx.vulkan_error(data, "StandaloneSpirv-None-10684", message, *cx.defined(data))
+
+
+@rule(CODE, "OpEntryPoint")
+def workgroup_blocks(cx: Context, inst: Instruction) -> None:
+    facts, entry = cx.facts, entry_point(inst)
+    shared = [(v, v.data) for v in listed_variables(facts, entry) if v.storage == "Workgroup" and v.data is not None]
+    blocks = [variable for variable, data in shared if data.is_struct and decoration(facts, data.name, "Block")]
+    because = (entry.related, *cx.defined(inst.operands[1]))
+    if not blocks:
+        return
+    if not facts.has_capability(_EXPLICIT):
+        message = f"a `Workgroup` variable can hold a `Block` only with the capability `{_EXPLICIT}`"
+        cx.fail(blocks[0].related, message, *because)
+    if facts.has_capability("UntypedPointersKHR"):
+        return
+    for variable, data in shared:
+        name = variable.name
+        if lacks(facts, data.name, "Block"):
+            message = f"{quote(name)} must hold a `Block`, as another `Workgroup` variable of its entry point does"
+            cx.error(variable.related, message, blocks[0].related, *because)
+        elif len(blocks) > 1 and lacks(facts, name, "Aliased"):
+            message = f"an entry point's `Workgroup` blocks share their memory, so {quote(name)} must be `Aliased`"
+            cx.error(variable.related, message, *because)

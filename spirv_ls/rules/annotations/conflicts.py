@@ -1,0 +1,59 @@
+"""A target has each decoration once, and none that contradict each other."""
+
+from __future__ import annotations
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.decorations import Decoration, decoration_in, decorations, is_decorated_again
+from spirv_ls.rules.annotations.dispatch import ON_ID, ON_MEMBER
+from spirv_ls.rules.registry import rule
+from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.wording import quote
+
+# spirv-val lets the other forms repeat.
+_STRICT = ("OpDecorate", "OpMemberDecorate", "OpMemberDecorateIdEXT")
+_MOST_COMPARED = 64  # so that thousands of copies of one line stay linear
+_REPEATABLE = ("UserSemantic", "FuncParamAttr", "AliasScopeINTEL", "NoAliasINTEL")
+_ONCE_PER_CACHE_LEVEL = ("CacheControlLoadINTEL", "CacheControlStoreINTEL")
+_RIVALS = {
+    name: rival
+    for pair in (
+        ("Block", "BufferBlock"),
+        ("RowMajor", "ColMajor"),
+        ("Offset", "OffsetIdEXT"),
+        ("ArrayStride", "ArrayStrideIdEXT"),
+        ("Restrict", "Aliased"),
+        ("RestrictPointer", "AliasedPointer"),
+        ("FPFastMathMode", "NoContraction"),
+    )
+    for name, rival in (pair, pair[::-1])
+}
+
+
+@rule("decoration-repeated", f"{ON_ID} {ON_MEMBER}")
+def repeated_or_in_conflict(cx: Context, inst: Instruction) -> None:
+    target = inst.written[0]
+    member = inst.written[1].number if inst.op.name.startswith("OpMember") else None
+    if not is_decorated_again(cx.facts, target.text, member):
+        return
+    own, present = decoration_in(inst), decorations(cx.facts, target.text, member)
+    same = [] if own.name in _REPEATABLE else present.get(own.name, [])[:_MOST_COMPARED]
+    if own.name in _ONCE_PER_CACHE_LEVEL:
+        same = [other for other in same if other.value == own.value]
+    rivals = present.get(_RIVALS.get(own.name, ""), [])[:_MOST_COMPARED]
+    other = next((other for other in same + rivals if _comes_first(other, own)), None)
+    if other is None:
+        return
+    word, subject = own.operand, quote(target.text) if member is None else f"member {member} of {quote(target.text)}"
+    if other.name == own.name:
+        code, message = "decoration-repeated", f"{subject} is already decorated with `{word.text}`"
+    else:
+        code, message = "decoration-conflict", f"{subject} cannot be both `{other.operand.text}` and `{word.text}`"
+    is_sure = inst.op.name in _STRICT and other.applied_by.words[0] in _STRICT
+    if {own.name, other.name} == {"FPFastMathMode", "NoContraction"}:  # the one pair that it finds through a group
+        is_sure = inst.op.name in _STRICT and other.applied_by.position < own.statement.position
+    (cx.error if is_sure else cx.warning)(word, message, other.related, *cx.defined(target), code=code)
+
+
+def _comes_first(other: Decoration, own: Decoration) -> bool:
+    """What a group brings counts as coming first."""
+    return other.statement.position < own.statement.position or other.applied_by is not other.statement

@@ -1,0 +1,43 @@
+"""Rules by the name of a decoration. Modules have tens of thousands, and most need no rule at all."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Final
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.decorations import Decoration
+from spirv_ls.analysis.types import Unknown
+from spirv_ls.syntax.instruction import Operand
+from spirv_ls.syntax.statement import Related
+
+ON_ID: Final = "OpDecorate OpDecorateId OpDecorateString"
+ON_MEMBER: Final = "OpMemberDecorate OpMemberDecorateIdEXT OpMemberDecorateString"
+VARIABLES: Final = ("OpVariable", "OpUntypedVariableKHR")
+
+DecorationCheck = Callable[[Context, Operand, Decoration], None]
+
+_checks: dict[str, list[tuple[str, DecorationCheck]]] = {}
+
+
+def decoration_rule(code: str, names: str) -> Callable[[DecorationCheck], DecorationCheck]:
+    """Run a check on each id that one of these decorates, directly or through a group, if it is of the right kind."""
+
+    def register(check: DecorationCheck) -> DecorationCheck:
+        for name in names.split():
+            _checks.setdefault(name, []).append((code, check))
+        return check
+
+    return register
+
+
+def run_decoration_rules(cx: Context, target: Operand, applied: Decoration) -> None:
+    for cx.code, check in _checks.get(applied.name, ()):
+        with suppress(Unknown):
+            check(cx, target, applied)
+
+
+def at_value(applied: Decoration) -> Related:
+    """A decoration's first parameter, which is in another statement if a group brings it."""
+    return Related(applied.statement, applied.parameters[0].index, f"`{applied.operand.text}` is given here")

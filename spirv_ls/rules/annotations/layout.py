@@ -1,0 +1,145 @@
+"""Which memory must be laid out explicitly in Vulkan, and which must not be."""
+
+from __future__ import annotations
+
+from spirv_ls.analysis.context import Context, vulkan_release
+from spirv_ls.analysis.decorations import Decoration, block_decoration, decorating, decoration_in, decorations, lacks
+from spirv_ls.analysis.entry_points import entry_point
+from spirv_ls.analysis.facts import Facts, query
+from spirv_ls.analysis.layout import Packing, packing_for
+from spirv_ls.analysis.types import Type
+from spirv_ls.rules.annotations.layout_problems import Placed, Problem, inspect
+from spirv_ls.rules.annotations.layout_uses import Use, uses
+from spirv_ls.rules.annotations.resources import BLOCK_DECORATIONS
+from spirv_ls.rules.interfaces.variables import citing, listed_variables, members_with
+from spirv_ls.rules.memory.pointers import PHYSICAL
+from spirv_ls.rules.registry import module_rule, rule
+from spirv_ls.settings import VALIDATOR_OPTIONS
+from spirv_ls.spec.targets import Version
+from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.statement import Related, Statement
+
+_FORBIDDEN = "forbidden-layout"
+_STAGE_IO = {"Input": "StandaloneSpirv-Offset-12509", "Output": "StandaloneSpirv-Offset-04716"}
+_LAYOUT_DECORATIONS = frozenset(
+    "Block BufferBlock Offset OffsetIdEXT ArrayStride ArrayStrideIdEXT MatrixStride RowMajor ColMajor".split()  # noqa: SIM905
+)
+
+
+@module_rule("decoration-unsupported")
+def layout_left_to_the_driver(cx: Context) -> None:
+    for inst in decorating(cx.facts, "GLSLShared") + decorating(cx.facts, "GLSLPacked"):
+        if inst.op.name == "OpDecorate":
+            applied = decoration_in(inst)
+            message = f"`{applied.name}` is only for OpenGL: give each member an `Offset` instead"
+            cx.vulkan_error(applied.related, "StandaloneSpirv-GLSLShared-04669", message)
+
+
+@rule(_FORBIDDEN, "OpEntryPoint")
+def offsets_in_stage_io(cx: Context, inst: Instruction) -> None:
+    if cx.facts.has_capability("MeshShadingNV"):  # it passes laid out blocks from task to mesh shaders
+        return
+    for variable in listed_variables(cx.facts, entry_point(inst)):
+        is_captured = variable.storage == "Output" and cx.facts.has_capability("TransformFeedback")
+        if variable.storage not in _STAGE_IO or is_captured:
+            continue
+        if offsets := members_with(cx.facts, variable.data, "Offset"):
+            unless = " without the capability `TransformFeedback`" if variable.storage == "Output" else ""
+            message = f"the members of an `{variable.storage}` variable can have no `Offset`{unless}"
+            with citing(cx, _STAGE_IO[variable.storage]):
+                cx.error(variable.related, message, next(iter(offsets.values())).related)
+
+
+@module_rule(_FORBIDDEN)
+def explicit_layout(cx: Context) -> None:
+    """One walk for the whole module, so that a type with many users has each problem reported once."""
+    release = vulkan_release(cx.facts)
+    if release is None:
+        return
+    options = frozenset(filter(cx.has_option, VALIDATOR_OPTIONS))
+    for problem in _problems(cx.facts, release, options):
+        with cx.under_vulkan(problem.vuid):
+            report = cx.warning if problem.is_tolerated else cx.error
+            report(problem.at, problem.message, *problem.related, code=problem.code)
+
+
+@query
+def _problems(facts: Facts, release: int, options: frozenset[str]) -> tuple[Problem, ...]:
+    forbidden: dict[Statement, Problem] = {}
+    roots = []
+    for use in uses(facts):
+        if _forbids_layout(facts, use):
+            if applied := facts.fold(_layout_within, use.type):
+                forbidden.setdefault(applied.statement, _forbidden(use, applied))
+        elif "skip-block-layout" not in options and (root := _laid_out_type(facts, use)):
+            is_buffer_block = not lacks(facts, root.name, "BufferBlock")
+            roots.append((use, root, packing_for(use.storage, is_buffer_block, release, options)))
+    # The specification's rules give the advice, and spirv-val's say what is an error.
+    strict = _walk(facts, roots)
+    lenient = _walk(facts, [(use, root, p._replace(is_lenient=True)) for use, root, p in roots]) if strict else {}
+    found = lenient | {at: problem._replace(is_tolerated=at not in lenient) for at, problem in strict.items()}
+    return (*forbidden.values(), *found.values())
+
+
+def _walk(facts: Facts, roots: list[tuple[Use, Type, Packing]]) -> dict[Related, Problem]:
+    found: dict[Related, Problem] = {}
+    seen: set[tuple[Placed, Packing]] = set()
+    for use, root, packing in roots:
+        waiting = [Placed(root.name)]
+        while waiting:
+            placed = waiting.pop()
+            if (placed, packing) not in seen:
+                seen.add((placed, packing))
+                problems, inner = inspect(facts, placed, packing)
+                waiting += inner
+                for problem in problems:
+                    found.setdefault(problem.at, problem._replace(related=(*problem.related, use.related)))
+    return found
+
+
+def _laid_out_type(facts: Facts, use: Use) -> Type | None:
+    """The type that needs a layout, if any. One that lacks the `Block` that it needs is reported for that alone."""
+    found = use.type
+    if use.storage in ("Uniform", "StorageBuffer") and found.is_array and found.parts:
+        # Each block of an array is a resource of its own.
+        element = found.element
+        found = element if use.is_variable or not lacks(facts, element.name, "Block", "BufferBlock") else found
+    if use.is_variable:
+        needs_layout = use.storage in (*BLOCK_DECORATIONS, "Workgroup") and block_decoration(facts, found.name)
+        return found if needs_layout and found.is_struct else None
+    return found if use.storage in (*BLOCK_DECORATIONS, PHYSICAL, "Workgroup", "UniformConstant") else None
+
+
+def _forbids_layout(facts: Facts, use: Use) -> bool:
+    if not use.is_variable:
+        return False
+    if use.storage in ("Function", "Private"):
+        return facts.settings.version > Version(1, 4)
+    if use.storage == "Workgroup" and use.statement.words[2] == "OpVariable":
+        is_block = use.type.is_struct and not lacks(facts, use.type.name, "Block")
+        return not (is_block and facts.has_capability("WorkgroupMemoryExplicitLayoutKHR"))
+    return use.storage == "UniformConstant" and not use.type.is_struct  # no struct belongs there
+
+
+def _layout_within(facts: Facts, found: Type, parts: list[Decoration | None]) -> Decoration | None:
+    """The stride of a pointer belongs to the memory that it points to."""
+    if found.is_pointer:
+        return None
+    for member in (None, *range(len(found.operands) if found.is_struct else 0)):
+        for name, each in decorations(facts, found.name, member).items():
+            if name in _LAYOUT_DECORATIONS:
+                return each[0]
+    return next(filter(None, parts), None)
+
+
+def _forbidden(use: Use, applied: Decoration) -> Problem:
+    exception = {
+        "Workgroup": " unless it is a `Block` under `WorkgroupMemoryExplicitLayoutKHR`",
+        "UniformConstant": " unless it is untyped",
+    }.get(use.storage, " after SPIR-V 1.4")
+    message = (
+        f"a `{use.storage}` variable can have no explicit layout{exception}, but `{use.type}` has "
+        f"`{applied.operand.text}`: use a copy of the type without it"
+    )
+    at = Related(use.statement, use.word, "")
+    return Problem(_FORBIDDEN, at, message, (applied.related,), "StandaloneSpirv-None-10684")

@@ -1,0 +1,100 @@
+"""The types that a module puts in memory, each with the first statement to put it in a storage class."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from spirv_ls.analysis.facts import Facts, query
+from spirv_ls.analysis.types import Type
+from spirv_ls.rules.annotations.dispatch import VARIABLES
+from spirv_ls.rules.annotations.resources import type_word
+from spirv_ls.rules.interfaces.variables import variable_named
+from spirv_ls.rules.memory.pointers import PHYSICAL
+from spirv_ls.syntax.statement import Related, Statement, position_of
+from spirv_ls.syntax.wording import quote
+
+# The words that give the type and the pointer. In a store, the first is a value of that type.
+_UNTYPED_ACCESSES = {
+    **{f"OpUntyped{kind}AccessChainKHR": (4, 5) for kind in ("", "InBounds", "Ptr", "InBoundsPtr")},
+    "OpUntypedArrayLengthKHR": (4, 5),
+    "OpLoad": (3, 4),
+    "OpStore": (2, 1),
+}
+
+
+class Use(NamedTuple):
+    type: Type
+    storage: str
+    statement: Statement
+    word: int  # the one that brings the type in
+    is_variable: bool = False  # and not the start of a descriptor heap
+
+    @property
+    def related(self) -> Related:
+        return Related(self.statement, self.word, f"this puts {quote(self.type.name)} in `{self.storage}`")
+
+
+@query
+def uses(facts: Facts) -> tuple[Use, ...]:
+    """Variables come first, then pointers."""
+    return _variables(facts) + tuple(sorted(_pointers(facts) + _accesses(facts), key=lambda u: u.statement.position))
+
+
+@query
+def _variables(facts: Facts) -> tuple[Use, ...]:
+    firsts: dict[tuple[str, ...], Statement] = {}
+    for statement in facts.statements(VARIABLES[0]):
+        firsts.setdefault(statement.words[3:5], statement)
+    found = []
+    for statement in sorted([*firsts.values(), *facts.statements(VARIABLES[1])], key=position_of):
+        variable = variable_named(facts, statement.words[0])
+        if variable is not None and variable.data is not None:
+            is_heap = statement.words[2] == VARIABLES[1] and variable.storage == "UniformConstant"
+            found.append(Use(variable.data, variable.storage, statement, type_word(variable), not is_heap))
+    return tuple(found)
+
+
+@query
+def _pointers(facts: Facts) -> tuple[Use, ...]:
+    """Memory that no variable declares."""
+    declared = (statement for statement in facts.statements("OpTypePointer") if statement.words[3:4] != ("Function",))
+    pointers = (facts.type_named(statement.words[0]) for statement in declared)
+    makers = [_first_value(facts, pointer.name) for pointer in pointers if pointer and pointer.storage == PHYSICAL]
+    found = []
+    for maker in filter(None, makers + list(facts.statements("OpBufferPointerEXT"))):
+        pointer = facts.type_named(maker.result_type or "")
+        if pointer and pointer.is_typed_pointer and (pointee := facts.type_named(pointer.operands[1].text)):
+            found.append(Use(pointee, pointer.storage or "", maker, 3))
+    return tuple(found)
+
+
+@query
+def _first_value(facts: Facts, pointer_type: str) -> Statement | None:
+    pointer = facts.type_named(pointer_type)
+    if pointer is None or not _has_layout(facts.type_named(pointer.operands[1].text)):
+        return None
+    values = (user for user in facts.users(pointer_type) if user.result_type == pointer_type)
+    return next((value for value in values if value.words[2] not in VARIABLES), None)
+
+
+@query
+def _accesses(facts: Facts) -> tuple[Use, ...]:
+    """An untyped pointer leaves the type to each instruction that uses it."""
+    if not facts.statements("OpTypeUntypedPointerKHR"):
+        return ()
+    found: dict[tuple[Type, str], Use] = {}
+    for statement in sorted((s for opcode in _UNTYPED_ACCESSES for s in facts.statements(opcode)), key=position_of):
+        words = statement.words
+        data_word, pointer_word = _UNTYPED_ACCESSES[statement.op.name if statement.op else ""]
+        if max(data_word, pointer_word) >= len(words):
+            continue
+        data = (facts.type_named if statement.result else facts.type_of)(words[data_word])
+        pointer = facts.type_of(words[pointer_word]) if _has_layout(data) else None
+        is_untyped = pointer is not None and (pointer.is_untyped_pointer or data_word == 4)
+        if data and pointer and pointer.storage and is_untyped:
+            found.setdefault((data, pointer.storage), Use(data, pointer.storage, statement, data_word))
+    return tuple(found.values())
+
+
+def _has_layout(found: Type | None) -> bool:
+    return found is not None and (found.is_struct or found.is_array)
