@@ -29,6 +29,21 @@ _AMD_WIDTHS = {
     "OpTypeFloat": ("SPV_AMD_gpu_shader_half_float", "SPV_AMD_gpu_shader_half_float_fetch"),
 }
 
+# The grammar says which extensions bring what, but not which version each builds on.
+_EXTENSION_VERSIONS = {
+    "SPV_KHR_vulkan_memory_model": Version(1, 3),
+    "SPV_QCOM_cooperative_matrix_conversion": Version(1, 3),
+    "SPV_EXT_mesh_shader": Version(1, 4),
+    "SPV_EXT_shader_invocation_reorder": Version(1, 4),
+    "SPV_KHR_opacity_micromap": Version(1, 4),
+    "SPV_KHR_workgroup_memory_explicit_layout": Version(1, 4),
+    "SPV_NV_cluster_acceleration_structure": Version(1, 4),
+    "SPV_NV_linear_swept_spheres": Version(1, 4),
+    "SPV_NV_shader_invocation_reorder": Version(1, 4),
+    "SPV_QCOM_image_processing": Version(1, 4),
+    "SPV_QCOM_image_processing2": Version(1, 4),
+}
+
 # Compilers declare these members of gl_PerVertex whether or not a shader touches them.
 _FREELY_DECLARED_BUILT_INS = ("PointSize", "ClipDistance", "CullDistance")
 _AMD_GROUP_OPERATIONS = ("Reduce", "InclusiveScan", "ExclusiveScan")
@@ -48,6 +63,9 @@ def enabled(cx: Context, inst: Instruction) -> None:
 
 def _opcode_is_enabled(cx: Context, inst: Instruction) -> bool:
     needs = inst.op.needs
+    if inst.op.name.startswith("OpImageSparseSampleProj"):
+        cx.error(None, f"`{inst.name}` is reserved: no version of SPIR-V has it", code="reserved-instruction")
+        return False
     if inst.op.name.endswith("NonUniformAMD") and cx.facts.has_extension("SPV_AMD_shader_ballot"):
         return True
     if not _has_capability(cx, None, inst.name, needs.capabilities):
@@ -124,6 +142,29 @@ def vector_size(cx: Context, inst: Instruction) -> None:
         enabling = ("Vector16",) * (size.number in (8, 16)) + ("LongVectorEXT",)
         if not cx.facts.has_capability(*enabling, "VectorAnyINTEL"):
             cx.error(size, f"vectors of {size.number} components need the capability {one_of(enabling)}")
+
+
+@rule("missing-capability", "OpDecorate")
+def rounding_mode(cx: Context, inst: Instruction) -> None:
+    decoration = inst.written[1]
+    if decoration.name == "FPRoundingMode":
+        with cx.under_vulkan():
+            _has_capability(cx, decoration, decoration.text, _STORAGE_16)
+
+
+@rule("missing-capability", "OpCapability")
+def cooperative_matrix_memory_model(cx: Context, inst: Instruction) -> None:
+    capability = inst.operands[0]
+    is_in_shader = capability.name == "CooperativeMatrixKHR" and cx.facts.declares("Shader")
+    if is_in_shader and not cx.facts.has_capability("VulkanMemoryModel"):
+        cx.error(capability, "in a shader, `CooperativeMatrixKHR` needs the capability `VulkanMemoryModel`")
+
+
+@rule("version-too-old", "OpExtension")
+def extension_version(cx: Context, inst: Instruction) -> None:
+    name = parse_string(inst.operands[0].text)
+    if first := _EXTENSION_VERSIONS.get(name):
+        _is_available(cx, inst.operands[0], name, Needs((), (), first, None))
 
 
 @rule("missing-extension", "OpExtInstImport")

@@ -1,0 +1,218 @@
+"""What the operands of OpenCL.DebugInfo.100 and NonSemantic.Shader.DebugInfo refer to."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.facts import Facts
+from spirv_ls.analysis.skeleton import LABELS
+from spirv_ls.analysis.types import Unknown
+from spirv_ls.rules.extended import references as r
+from spirv_ls.rules.extended.references import STRING, U32, Reference, expect_reference, made, number_in
+from spirv_ls.rules.extended.sets import Call, call_named, extended_rule, made_by
+from spirv_ls.syntax.instruction import Operand
+from spirv_ls.syntax.statement import Related
+from spirv_ls.syntax.wording import quote
+
+CODE = "debug-operand"
+SHADER = "NonSemantic.Shader.DebugInfo"
+KERNEL = "OpenCL.DebugInfo.100"
+DEBUG_SETS = f"{SHADER} {KERNEL}"
+
+_SPECIALISED = "OpSpecConstant OpSpecConstantOp"
+_CONSTANT = made("OpConstant")
+_INTEGER = made("OpConstant", "an integer `OpConstant`", lambda t: t.is_int)
+_ANY_U32 = made(f"OpConstant {_SPECIALISED}", "a constant of type `u32`", r.is_u32)
+_NONE = made("DebugInfoNone")
+_SOURCE = made("DebugSource")
+_BASIC = made("DebugTypeBasic")
+_COMPOSITE = made("DebugTypeComposite")
+_VARIABLE = made("DebugGlobalVariable DebugLocalVariable", "a debug variable")
+_PARAMETER = made("DebugTypeTemplateParameter DebugTypeTemplateTemplateParameter")
+_SCOPE = made("DebugCompilationUnit DebugFunction DebugLexicalBlock DebugTypeComposite")
+_TYPE = made(
+    "DebugInfoNone DebugTypeBasic DebugTypePointer DebugTypeQualifier DebugTypeArray DebugTypeVector DebugTypedef "
+    "DebugTypeFunction DebugTypeEnum DebugTypeComposite DebugTypeMember DebugTypeInheritance DebugTypePtrToMember "
+    "DebugTypeTemplate DebugTypeMatrix DebugTypeVectorIdEXT DebugTypeCooperativeMatrixKHR",
+    "a debug type",
+)
+_TYPE_OR_PARAMETER = Reference(_TYPE.wanted, _TYPE.makers | _PARAMETER.makers)
+_STORED = made(
+    "OpVariable OpConstant OpConstantTrue OpConstantFalse OpConstantComposite OpConstantSampler OpConstantNull "
+    f"OpSpecConstantTrue OpSpecConstantFalse OpSpecConstantComposite {_SPECIALISED}",
+    "an `OpVariable`, a constant",
+)
+
+# By the operand's name in the grammar. What the kernel set has as a literal, the shader set has as a constant.
+_USUAL: dict[str, Reference | None] = {
+    **dict.fromkeys(("Name", "Linkage Name", "File", "Text", "Identifier", "Path"), STRING),
+    **dict.fromkeys(("Compiler Signature", "Command-line Arguments"), STRING),
+    **dict.fromkeys(("Line", "Column", "Scope Line", "Line Start", "Line End", "Column Start", "Column End"), U32),
+    **dict.fromkeys(("Version", "DWARF Version", "Language", "Encoding", "FPEncoding", "Flags", "Storage Class"), U32),
+    **dict.fromkeys(("Type Qualifier", "Component Count", "Vector Count", "Arg Number", "OpCode", "Operands ..."), U32),
+    **dict.fromkeys(("Size", "Offset", "Value"), _CONSTANT),
+    **dict.fromkeys(("Base Type", "Underlying Type", "Actual Type"), _TYPE),
+    **dict.fromkeys(("Type", "Parameter Types"), _TYPE_OR_PARAMETER),
+    **dict.fromkeys(("Parent", "Scope"), _SCOPE),
+    **dict.fromkeys(("Inlined At", "Inlined"), made("DebugInlinedAt")),
+    **dict.fromkeys(("Function", "Entry Point"), made("DebugFunction")),
+    "Source": _SOURCE,
+    "Return Type": _TYPE_OR_PARAMETER | made("OpTypeVoid", "`void`"),
+    "Members": made("DebugTypeMember DebugFunction DebugTypeInheritance"),
+    "Child": _COMPOSITE,
+    "Target": made("DebugTypeComposite DebugFunction"),
+    "Parameters": _PARAMETER,
+    "Static Member Declaration": made("DebugTypeMember"),
+    "Declaration": made("DebugFunctionDeclaration"),
+    "Local Variable": made("DebugLocalVariable"),
+    "Expression": made("DebugExpression"),
+    "Definition": made("OpFunction"),
+    "Compilation Unit": made("DebugCompilationUnit"),
+    "Vector Type": made("DebugTypeVector"),
+    "Component Type": _BASIC,
+}
+_PARTICULAR: dict[str, dict[str, Reference | None]] = {
+    "DebugTypeVector": {"Base Type": _BASIC},
+    "DebugTypedef": {"Base Type": _BASIC},
+    "DebugTypeComposite": {"Size": _CONSTANT | _NONE},
+    "DebugTypeMember": {"Parent": _COMPOSITE},
+    "DebugTypeInheritance": {"Parent": _COMPOSITE},
+    "DebugTypeTemplateParameter": {"Value": _CONSTANT | _NONE},
+    "DebugTypeVectorIdEXT": {"Component Count": _ANY_U32},
+    "DebugTypeCooperativeMatrixKHR": dict.fromkeys(("Scope", "Rows", "Columns", "Use"), _ANY_U32),
+    "DebugGlobalVariable": {"Type": _TYPE, "Variable": _STORED | _NONE, "Flags": None},
+    "DebugFunctionDeclaration": {"Type": made("DebugTypeFunction")},
+    "DebugFunction": {"Type": made("DebugTypeFunction"), "Function": made("OpFunction") | _NONE},
+    "DebugDeclare": {"Variable": made("OpVariable OpFunctionParameter")},
+    "DebugValue": {"Value": None},
+    "DebugExpression": {"Operands ...": made("DebugOperation")},
+}
+# Compilers differ in what they give these, and spirv-val takes anything.
+_UNCHECKED = (
+    "DebugTypePtrToMember",
+    "DebugTypeTemplateTemplateParameter",
+    "DebugTypeTemplateParameterPack",
+    "DebugInlinedVariable",
+    "DebugLexicalBlockDiscriminator",
+    "DebugMacroDef",
+    "DebugMacroUndef",
+    "DebugImportedEntity",
+    "DebugModuleINTEL",
+)
+_FIRST_VERSIONS = {"DebugTypeVectorIdEXT": 101, "DebugTypeCooperativeMatrixKHR": 101}
+
+_SIGNED, _UNSIGNED = 4, 6  # encodings
+_UNION_TAG = 2
+_MOST_COMPONENTS = 4
+
+
+def operand_named(call: Call, name: str) -> Operand:
+    """Where the instruction has none, the rule ends."""
+    for operand in call.arguments:
+        if operand.slot.name == name:
+            return operand
+    raise Unknown
+
+
+def _debug_instruction(facts: Facts, operand: Operand, *names: str) -> Call:
+    """The definition of an operand, which the rule needs to be one of these."""
+    if made_by(facts, operand.text, SHADER, KERNEL) not in names:
+        raise Unknown
+    return call_named(facts, operand.text)
+
+
+@extended_rule(CODE, DEBUG_SETS)
+def operands(cx: Context, call: Call) -> None:
+    r.expect_void(cx, call)
+    if call.name in _FIRST_VERSIONS:
+        r.expect_version(cx, call, call.selector, f"`{call.name}`", _FIRST_VERSIONS[call.name])
+    if call.name in _UNCHECKED:
+        return
+    particular = _PARTICULAR.get(call.name, {})
+    has_half_a_pair = call.name == "DebugTypeEnum" and len(call.arguments) % 2 == 1
+    for operand in call.arguments[:-1] if has_half_a_pair else call.arguments:
+        name = "Name" if r.is_enumerator_name(operand) else operand.slot.name
+        reference = particular.get(name, _USUAL.get(name))
+        if reference is not None and operand.is_id:
+            with suppress(Unknown):
+                expect_reference(cx, call, operand, reference, SHADER, KERNEL)
+
+
+@extended_rule(CODE, DEBUG_SETS, "DebugTypeVector DebugTypeMatrix")
+def component_count(cx: Context, call: Call) -> None:
+    operand = call.arguments[1]
+    count = number_in(cx.facts, operand)
+    if not 1 <= count <= _MOST_COMPONENTS:
+        cx.error(operand, f"`{call.name}` needs 1 to {_MOST_COMPONENTS} for {r.role(operand)}, not {count}")
+
+
+@extended_rule(CODE, DEBUG_SETS, "DebugTypeEnum")
+def enum_size(cx: Context, call: Call) -> None:
+    size = operand_named(call, "Size")
+    if cx.facts.opcode_of(size.text) == "OpConstant" and (not cx.type_of(size).is_int or not number_in(cx.facts, size)):
+        cx.error(size, f"an enumeration's size is a positive integer, and {quote(size.text)} is not", *cx.defined(size))
+
+
+@extended_rule(CODE, DEBUG_SETS, "DebugTypeArray")
+def array_lengths(cx: Context, call: Call) -> None:
+    is_shader = call.imported.family == SHADER  # where a length of 0 stands for a runtime array
+    makers = f"OpConstant {_SPECIALISED}" if is_shader else "OpConstant"
+    constant = made(makers, "a 32- or 64-bit integer constant", lambda t: t.is_int and t.width in (32, 64))
+    for length in call.arguments[1:]:
+        with suppress(Unknown):
+            if expect_reference(cx, call, length, constant | _VARIABLE, SHADER, KERNEL) in _VARIABLE.makers:
+                if _basic_type_of(cx.facts, length) not in ((_UNSIGNED, 32), (_UNSIGNED, 64)):
+                    message = f"{quote(length.text)} holds an array's length, so it must be 32- or 64-bit and unsigned"
+                    cx.error(length, message, *cx.defined(length))
+            elif not is_shader and number_in(cx.facts, length) == 0:
+                cx.error(length, f"an array's length is at least 1, but {quote(length.text)} is 0", *cx.defined(length))
+
+
+@extended_rule(CODE, DEBUG_SETS, "DebugValue")
+def value_indexes(cx: Context, call: Call) -> None:
+    for index in call.arguments[3:]:
+        is_variable = expect_reference(cx, call, index, _INTEGER | _VARIABLE, SHADER, KERNEL) in _VARIABLE.makers
+        if is_variable and _basic_type_of(cx.facts, index)[0] not in (_SIGNED, _UNSIGNED):
+            cx.error(index, f"{quote(index.text)} holds an index, so it must be an integer", *cx.defined(index))
+
+
+def _basic_type_of(facts: Facts, variable: Operand) -> tuple[int, int]:
+    """The encoding and the size of a debug variable, or zeros if its type is not a basic one."""
+    debug_type = operand_named(call_named(facts, variable.text), "Type").text
+    if made_by(facts, debug_type, SHADER, KERNEL) != "DebugTypeBasic":
+        return 0, 0
+    _, size, encoding = call_named(facts, debug_type).arguments[:3]
+    return number_in(facts, encoding), number_in(facts, size)
+
+
+@extended_rule(CODE, DEBUG_SETS, "DebugTypeInheritance")
+def inheritance(cx: Context, call: Call) -> None:
+    for operand in call.arguments:
+        if operand.slot.name in ("Child", "Parent"):
+            tag = operand_named(_debug_instruction(cx.facts, operand, "DebugTypeComposite"), "Tag")
+            if number_in(cx.facts, tag) >= _UNION_TAG:
+                message = f"only classes and structures have inheritance, and {quote(operand.text)} is neither"
+                cx.error(operand, message, *cx.defined(operand))
+
+
+@extended_rule(CODE, SHADER, "DebugDeclare")
+def declared_indexes(cx: Context, call: Call) -> None:
+    for index in call.arguments[3:]:
+        if not cx.type_of(index).is_int:
+            cx.error(index, f"`DebugDeclare` needs integer scalars for `Indexes`, but {cx.describe(index)}")
+
+
+@extended_rule(CODE, SHADER, "DebugFunctionDefinition")
+def function_definition(cx: Context, call: Call) -> None:
+    statement, named = cx.statement, call.arguments[1]
+    function = cx.facts.function_around(statement)
+    if function is None:
+        return
+    if cx.facts.opcode_of(named.text) == "OpFunction" and named.text != function.result:
+        message = f"`{call.name}` must name the function that it is in, {quote(function.words[0])}"
+        cx.error(named, message, Related(function, 0, "that function starts here"))
+    labels = cx.facts.within(LABELS, function)
+    if len(labels) > 1 and labels[1].position < statement.position:
+        first = Related(labels[0], 0, "the first block starts here")
+        cx.error(call.selector, f"`{call.name}` must be in its function's first block", first)

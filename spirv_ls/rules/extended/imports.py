@@ -1,0 +1,61 @@
+"""What holds for extended sets in general, and for the non-semantic ones."""
+
+from __future__ import annotations
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.rules.extended.references import STRING, expect_reference, expect_void
+from spirv_ls.rules.extended.reflection import CLSPV
+from spirv_ls.rules.extended.sets import OTHER_SETS, Call, extended_rule, import_named, import_of
+from spirv_ls.rules.extended.signatures import reject_types_and_functions
+from spirv_ls.rules.registry import rule
+from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.wording import quote
+
+_GRAPH_DEBUG_INFO = "NonSemantic.Graph.DebugInfo"
+# The first version of each set whose name ends in one, and the last unless later ones are taken on trust.
+_VERSIONS = {
+    "NonSemantic.Shader.DebugInfo": (100, None),
+    CLSPV: (1, 7),
+    _GRAPH_DEBUG_INFO: (1, 1),
+    "Arm.ExperimentalMLOperations": (1, 1),
+}
+
+
+@rule("import-version", "OpExtInstImport")
+def import_version(cx: Context, inst: Instruction) -> None:
+    name, written = cx.statement.words[0], inst.written[0]
+    imported = import_named(cx.facts, name)
+    if imported is None or imported.family not in _VERSIONS or written.text == f'"{imported.family}"':
+        return
+    (first, last), version = _VERSIONS[imported.family], imported.version
+    if version is None or version < first or version > (last or version):
+        known = f"{first} or later" if last is None else f"from {first} to {last}" if last > first else first
+        # spirv-val reads the version of reflection only once that is used.
+        is_idle = imported.family == CLSPV and not any(import_of(cx.facts, user) for user in cx.facts.users(name))
+        (cx.warning if is_idle else cx.error)(written, f"`{imported.family}.` must end in its version: {known}")
+    elif imported.family == _GRAPH_DEBUG_INFO and not cx.facts.has_extension("SPV_ARM_graph"):
+        cx.error(written, f"`{imported.family}` needs the extension `SPV_ARM_graph`", code="missing-extension")
+
+
+@extended_rule("not-a-value", OTHER_SETS)
+def operands_are_values(cx: Context, call: Call) -> None:
+    if not call.imported.non_semantic and call.imported.family != "DebugInfo":
+        reject_types_and_functions(cx, call.arguments)
+
+
+@extended_rule("debug-operand", "NonSemantic.DebugPrintf")
+def debug_printf(cx: Context, call: Call) -> None:
+    expect_void(cx, call)
+    if call.name == "DebugPrintf":
+        expect_reference(cx, call, call.arguments[0], STRING)
+
+
+@rule("forward-references", "OpExtInstWithForwardRefsKHR")
+def forward_references(cx: Context, inst: Instruction) -> None:
+    imported = import_named(cx.facts, inst.written[1].text)
+    if imported is not None and not imported.non_semantic:
+        message = f"`{inst.name}` is only for non-semantic sets, and {quote(imported.family)} is not one"
+        cx.fail(inst.written[1], message, *cx.defined(inst.written[1]))
+    definitions = [cx.facts.definition(operand.text) for operand in inst.written[3:] if operand.is_id]
+    if all(found is not None and found.position < cx.statement.position for found in definitions):
+        cx.error(None, f"`{inst.name}` must refer to an id that is defined later; write `OpExtInst` instead")

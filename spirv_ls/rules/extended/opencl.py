@@ -1,0 +1,168 @@
+"""OpenCL.std."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.facts import Facts, query
+from spirv_ls.analysis.types import Type, counts_agree
+from spirv_ls.rules import patterns as p
+from spirv_ls.rules.extended import signatures as s
+from spirv_ls.rules.extended.sets import Call, extended_rule
+from spirv_ls.rules.extended.signatures import CODE, SAME, argument, check_call, counted, pointer_to, whole
+from spirv_ls.rules.patterns import Pattern, lanes, shape
+from spirv_ls.syntax.matcher import match
+from spirv_ls.syntax.statement import Related
+
+OPENCL = "OpenCL.std"
+signature = partial(s.signature, OPENCL)
+
+_WRITABLE = ("Generic", "CrossWorkgroup", "Workgroup", "Function")
+_READABLE = ("UniformConstant", *_WRITABLE)
+
+_SIZED = counted(1, 2, 3, 4, 8, 16)
+_FLOATS = p.FLOATS & _SIZED
+_INTS = p.INTS & _SIZED
+_NUMBERS = lanes("an integer or float scalar or vector", lambda t: t.is_number) & _SIZED
+_NUMBER_VECTOR = shape("an integer or float vector", lambda t: t.is_vector and t.component.is_number)
+_SHORT = counted(1, 2, 3, 4)
+_EXPONENTS = whole("32-bit integers, one for each component of `{}`,", s.INT32S & p.SAME_COUNT)
+_INTS_LIKE_RESULT = p.INTS & p.SAME_COUNT & p.SAME_WIDTH
+_HALF = shape("a 16-bit float", lambda t: t.is_float and t.width == 16)
+_VOID = shape("`void`", lambda t: t.is_void)
+_WIDE = shape("32- or 64-bit floats", lambda t: t.component.width in (32, 64))
+
+_FAST = "cos divide exp exp2 exp10 log log2 log10 powr recip rsqrt sin sqrt tan"
+signature(
+    "acos acosh acospi asin asinh asinpi atan atan2 atanh atanpi atan2pi cbrt ceil copysign cos cosh cospi erfc erf "
+    "exp exp2 exp10 expm1 fabs fdim floor fma fmax fmin fmod hypot lgamma log log2 log10 log1p logb mad maxmag minmag "
+    "nextafter pow powr remainder rint round rsqrt sin sinh sinpi sqrt tan tanh tanpi tgamma trunc "
+    "fclamp degrees fmax_common fmin_common mix radians step smoothstep sign "
+    + " ".join(f"half_{name} native_{name}" for name in _FAST.split()),
+    _FLOATS,
+    SAME,
+)
+signature("fract modf sincos", _FLOATS, SAME, pointer_to(SAME, *_WRITABLE))
+signature("frexp lgamma_r", _FLOATS, SAME, pointer_to(_EXPONENTS, *_WRITABLE))
+signature("remquo", _FLOATS, SAME, SAME, pointer_to(_EXPONENTS, *_WRITABLE))
+signature("ilogb", s.INT32S & _SIZED, p.FLOATS & p.SAME_COUNT)
+signature("ldexp pown rootn", _FLOATS, SAME, _EXPONENTS)
+signature("nan", _FLOATS, _INTS_LIKE_RESULT)
+
+_SIGNED = "abs abs_diff add_sat hadd rhadd clamp mad_hi mad_sat max min mul_hi sub_sat"
+signature("clz ctz rotate popcount " + " ".join(f"s_{name} u_{name}" for name in _SIGNED.split()), _INTS, SAME)
+signature("s_mad24 u_mad24 s_mul24 u_mul24", s.INT32S & _SIZED, SAME)
+
+signature("cross", p.FLOAT_VECTOR & counted(3, 4), SAME)
+signature("length fast_length", p.FLOAT, s.OF_RESULT & _SHORT)
+signature("normalize fast_normalize", p.FLOATS & _SHORT, SAME)
+signature("bitselect", _NUMBERS, SAME)
+signature("select", _NUMBERS, SAME, SAME, _INTS_LIKE_RESULT)
+
+
+def _check_twins(cx: Context, call: Call, result: Pattern, twin: Pattern, *others: Pattern) -> None:
+    """The first two arguments fit one pattern, and are of one type."""
+    first, *_ = check_call(cx, call, result, (twin, twin, *others))
+    argument(cx, call, call.arguments[1], whole("the type of its first operand, `{}`,", SAME), first)
+
+
+@extended_rule(CODE, OPENCL, "distance fast_distance")
+def distance(cx: Context, call: Call) -> None:
+    _check_twins(cx, call, p.FLOAT, s.OF_RESULT & _SHORT)
+
+
+_DOUBLED = _INTS & shape("16-, 32- or 64-bit integers", lambda t: t.component.width in (16, 32, 64))
+_HALVED = Pattern("half the width of its result type `{}`", lambda t, r: 2 * t.component.width == r.component.width)
+
+
+@extended_rule(CODE, OPENCL, "u_upsample s_upsample")
+def upsample(cx: Context, call: Call) -> None:
+    _check_twins(cx, call, _DOUBLED, p.SAME_COUNT & _HALVED)
+
+
+_SHUFFLED = _NUMBER_VECTOR & counted(2, 4, 8, 16)
+signature("shuffle", _SHUFFLED, _SHUFFLED & p.SAME_COMPONENT, _INTS_LIKE_RESULT)
+
+
+@extended_rule(CODE, OPENCL, "shuffle2")
+def shuffle2(cx: Context, call: Call) -> None:
+    _check_twins(cx, call, _SHUFFLED, _SHUFFLED & p.SAME_COMPONENT, _INTS_LIKE_RESULT)
+
+
+# Loads and stores
+
+
+@query
+def _addressing(facts: Facts) -> tuple[str, Related] | None:
+    models = [match(statement, facts) for statement in facts.statements("OpMemoryModel")]
+    if len(models) != 1 or not models[0].complete:
+        return None
+    return models[0].written[0].name, Related(models[0].statement, 1, "the addressing model is set here")
+
+
+def _size_type(cx: Context, call: Call) -> Pattern:
+    """OpenCL's `size_t`."""
+    addressing = _addressing(cx.facts)
+    if addressing is None:
+        return p.INT
+    model, related = addressing
+    if model == "Logical":
+        cx.fail(
+            call.selector, f"`{call.name}` needs a physical addressing model, but the module's is `Logical`", related
+        )
+    width = 32 if model == "Physical32" else 64
+    return shape(f"a {width}-bit integer, the size of a `{model}` pointer,", lambda t: t.is_int and t.width == width)
+
+
+_LOADS = {
+    "vloadn": (_NUMBER_VECTOR & _SIZED, p.COMPONENT),
+    "vload_half": (p.FLOAT, _HALF),
+    "vload_halfn": (p.FLOAT_VECTOR & _SIZED, _HALF),
+    "vloada_halfn": (p.FLOAT_VECTOR & _SIZED, _HALF),
+}
+
+
+@extended_rule(CODE, OPENCL, " ".join(_LOADS))
+def load(cx: Context, call: Call) -> None:
+    result, pointee = _LOADS[call.name]
+    check_call(cx, call, result, (_size_type(cx, call), pointer_to(pointee, *_READABLE)))
+    for count in call.arguments[2:]:
+        if not counts_agree(cx.result_type.count, count.number):
+            cx.error(count, f"`{call.name}` loads {count.number} components, but its result type is `{cx.result_type}`")
+
+
+_COMPONENT_OF_DATA = whole("the component type of its data, `{}`,", p.COMPONENT)
+_STORES = {
+    "vstoren": (_NUMBER_VECTOR & _SIZED, _COMPONENT_OF_DATA),
+    **dict.fromkeys(("vstore_half", "vstore_half_r"), (p.FLOAT & _WIDE, _HALF)),
+    **dict.fromkeys(
+        ("vstore_halfn", "vstore_halfn_r", "vstorea_halfn", "vstorea_halfn_r"), (p.FLOAT_VECTOR & _WIDE & _SIZED, _HALF)
+    ),
+}
+
+
+@extended_rule(CODE, OPENCL, " ".join(_STORES))
+def store(cx: Context, call: Call) -> None:
+    data, pointee = _STORES[call.name]
+    stored, _ = check_call(cx, call, _VOID, (data, _size_type(cx, call)))
+    argument(cx, call, call.arguments[2], pointer_to(pointee, *_WRITABLE), stored)
+
+
+@extended_rule(CODE, OPENCL, "prefetch")
+def prefetch(cx: Context, call: Call) -> None:
+    data = whole("an integer or float scalar, or a vector of 2, 3, 4, 8 or 16,", _NUMBERS)
+    check_call(cx, call, _VOID, (s.TYPED & pointer_to(data, "CrossWorkgroup"), _size_type(cx, call)))
+
+
+def _is_text(found: Type) -> bool:
+    character = found.element if found.op == "OpTypeArray" else found
+    return character.is_int and character.width == 8
+
+
+@extended_rule(CODE, OPENCL, "printf")
+def printf(cx: Context, call: Call) -> None:
+    is_relaxed = cx.facts.has_extension("SPV_EXT_relaxed_printf_string_address_space")
+    text = pointer_to(shape("8-bit integers", _is_text), *(_READABLE if is_relaxed else _READABLE[:1]))
+    s.reject_types_and_functions(cx, call.arguments[1:])
+    check_call(cx, call, s.INT32, (text,))

@@ -1,0 +1,92 @@
+"""Patterns for operands that must be the result of a certain instruction, as in debug information and reflection."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.facts import Facts, query
+from spirv_ls.analysis.types import Type, Unknown
+from spirv_ls.rules.extended.sets import Call, made_by
+from spirv_ls.syntax.instruction import Operand
+from spirv_ls.syntax.literals import parse_string
+from spirv_ls.syntax.wording import one_of, quote, slot_title
+
+
+class Reference(NamedTuple):
+    wanted: str
+    makers: frozenset[str]  # opcodes and extended instructions
+    test: Callable[[Type], bool] | None = None  # of the type of what a core opcode makes
+
+    def __or__(self, other: Reference) -> Reference:
+        return Reference(f"{self.wanted} or {other.wanted}", self.makers | other.makers, self.test or other.test)
+
+
+def made(makers: str, wanted: str = "", test: Callable[[Type], bool] | None = None) -> Reference:
+    article = "an" if makers[0] in "AO" else "a"
+    return Reference(wanted or f"{article} {one_of(makers.split())}", frozenset(makers.split()), test)
+
+
+def is_u32(found: Type) -> bool:
+    return found.is_unsigned and found.width == 32
+
+
+STRING = made("OpString")
+U32 = made("OpConstant", "an `OpConstant` of type `u32`", is_u32)
+
+
+def expect_reference(cx: Context, call: Call, operand: Operand, reference: Reference, *families: str) -> str:
+    """What makes an operand, among the core opcodes and these sets. A wrong one is reported, and ends the rule."""
+    maker = made_by(cx.facts, operand.text, *families)
+    is_expected = maker in reference.makers
+    if is_expected and reference.test is not None and maker.startswith("Op"):
+        is_expected = reference.test(cx.type_of(operand))
+    if not is_expected:
+        message = f"`{call.name}` needs {reference.wanted} for {role(operand)}, but {_describe(cx, operand, maker)}"
+        cx.fail(operand, message, *cx.defined(operand))
+    return maker
+
+
+def role(operand: Operand) -> str:
+    # The second of a pair of ids is named for `OpPhi`, and is here an enumerator's name.
+    return quote("Name" if is_enumerator_name(operand) else slot_title(operand.slot))
+
+
+def is_enumerator_name(operand: Operand) -> bool:
+    return operand.slot.name == "Parent" and operand.slot.optional
+
+
+def _describe(cx: Context, operand: Operand, maker: str) -> str:
+    if not maker.startswith("Op"):
+        return f"{quote(operand.text)} is {made(maker).wanted}"
+    found = cx.facts.type_of(operand.text)
+    return cx.describe(operand) if found is None else f"{quote(operand.text)} is an `{maker}` of type `{found}`"
+
+
+def expect_void(cx: Context, call: Call) -> None:
+    found = cx.facts.type_named(call.result_type.text)
+    if found is not None and not found.is_void:
+        cx.error(call.result_type, f"`{call.name}` gives `void`, but its result type is `{found}`")
+
+
+def expect_version(cx: Context, call: Call, at: Operand, what: str, first: int) -> None:
+    """Report what the imported version of a set does not have yet, and end the rule."""
+    version = call.imported.version
+    if version and version < first:
+        message = f"{what} needs version {first} of `{call.imported.family}`, but version {version} is imported"
+        cx.fail(at, message, *cx.defined(call.set), code="import-version")
+
+
+@query
+def string_named(facts: Facts, name: str) -> str | None:
+    found = facts.instruction(name) if facts.opcode_of(name) == "OpString" else None
+    return parse_string(found.written[0].text) if found is not None else None
+
+
+def number_in(facts: Facts, operand: Operand) -> int:
+    """A literal, or the value of an integer constant. Where there is none, the rule ends."""
+    value = facts.integer_named(operand.text) if operand.is_id else operand.number
+    if value is None:
+        raise Unknown
+    return value
