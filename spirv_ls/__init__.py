@@ -1,5 +1,7 @@
 """Assemble, disassemble, check, disassemble, format, inspect and build SPIR-V modules."""
 
+from typing import TYPE_CHECKING
+
 __version__ = "0.1.0"
 __all__ = [
     "Builder",
@@ -16,8 +18,7 @@ __all__ = [
     "parse",
 ]
 
-# The command line starts here too, so nothing is imported until it is used: not even `typing`.
-TYPE_CHECKING = False
+# The command line starts here too, so nothing is imported until it is used.
 if TYPE_CHECKING:
     from spirv_ls.builder import Builder, Id
     from spirv_ls.library import (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from spirv_ls.binary.encoder import encode
 from spirv_ls.builder.draft import Draft
@@ -13,7 +13,6 @@ from spirv_ls.builder.ids import Id
 from spirv_ls.ide.formatting import lay_out
 from spirv_ls.library.arguments import Folder, flags_from, grammar_from
 from spirv_ls.library.diagnostics import Diagnostic, error_from
-from spirv_ls.library.functions import assemble_source
 from spirv_ls.library.module import Module
 from spirv_ls.settings import Configuration, resolve
 from spirv_ls.spec.model import Opcode
@@ -36,9 +35,6 @@ class Builder(CoreInstructions):
     type through, for modules that are meant to be invalid. `version`, such as "1.3", defaults to the target's.
     """
 
-    spec: SpecOperations
-    """The operations of `OpSpecConstantOp`: `b.spec.OpIAdd(u32, x, y)`."""
-
     def __init__(
         self,
         target_env: str | None = None,
@@ -54,7 +50,11 @@ class Builder(CoreInstructions):
         self._settings, _ = resolve(configuration, Header())
         self._grammar = grammar_from(grammar_dir)
         self._draft = Draft(self._grammar, self._settings, check_types, self._new_id)
-        self.spec = _SpecOperations(self)  # type: ignore[assignment]
+
+    @property
+    def spec(self) -> SpecOperations:
+        """The operations of `OpSpecConstantOp`: `b.spec.OpIAdd(u32, x, y)`."""
+        return cast("SpecOperations", _SpecOperations(self))
 
     def reserve(self, name: str | None = None) -> Id:
         """An id to use now and define later, by passing it as `result`."""
@@ -82,8 +82,8 @@ class Builder(CoreInstructions):
             found = [diagnostic for diagnostic in self.diagnostics() if diagnostic.code == "undefined-id"]
             raise error_from("a reserved id is used, but was never passed as `result`", found)
         binary, _ = encode(statements, self._grammar, self._settings.version, False)
-        # Only the text gives the errors their lines.
-        return binary or assemble_source(Source(self.text(), self._grammar), Configuration())
+        assert binary is not None  # each statement was matched when it was made
+        return binary
 
     def diagnostics(self) -> list[Diagnostic]:
         """All that the validator finds in the module so far, placed in `text`."""

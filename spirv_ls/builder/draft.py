@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Final, NamedTuple
 
+from spirv_ls.binary.container import version_problem
 from spirv_ls.builder.checks import Checks
 from spirv_ls.builder.errors import Refusal
 from spirv_ls.builder.ids import Id, Namer, made_up_name
@@ -38,6 +39,7 @@ class Draft:
         self.layout = Layout()
         self.reserved: dict[str, str | None] = {}  # ids that are not defined yet, with the names to give them
         self._grammar = grammar
+        self._version = settings.version
         self._new_id = new_id
         self._checks = Checks(grammar, settings, check_types)
         self._speller = Speller(self, self._checks, self._u32)
@@ -134,6 +136,8 @@ class Draft:
         return result
 
     def _stage(self, op: Opcode, key: Key, result: Id | None) -> None:
+        if problem := version_problem(op, self._version):
+            raise Refusal("version-too-old", problem)
         place = self.layout.place_for(op, key[1:4])
         self._position += 1
         position = self._position + (place.first_position if isinstance(place, Body) else 0)

@@ -25,10 +25,7 @@ def assemble(
     """
     flags = {**flags_from(target_env, ()), **({"preserve-numeric-ids": True} if preserve_numeric_ids else {})}
     source = Source(_text(text), grammar_from(grammar_dir))
-    return assemble_source(source, Configuration(flags, version=TARGETS.get(target_env or "")))
-
-
-def assemble_source(source: Source, configuration: Configuration) -> bytes:
+    configuration = Configuration(flags, version=TARGETS.get(target_env or ""))
     settings, about_header = resolve(configuration, read_header(source))
     binary, diagnostics = analysis.assemble(source, settings)
     if binary is None:

@@ -126,10 +126,7 @@ def test_a_reserved_id_must_be_defined_if_it_is_used():
 
 def test_an_opcode_too_new_for_the_version():
     b, _ = library(version="1.0")
-    b.OpModuleProcessed("x")
-    with pytest.raises(SpirvError) as raised:
-        b.binary()
-    assert [found.code for found in raised.value.diagnostics] == ["version-too-old"]
+    assert refusal(b, lambda: b.OpModuleProcessed("x")).diagnostics[0].code == "version-too-old"
 
 
 def test_what_is_shared():

@@ -3,10 +3,11 @@ import struct
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spirv_ls import Builder, SpirvError, assemble
+from spirv_ls.spec.grammar import bundled_grammar
 from tests.builder.support import expect_valid, finish, in_function, last_words, library, lines, refusal
 from tests.tools import reference_binary
 
@@ -225,7 +226,28 @@ def test_switch_cases_take_the_width_of_the_selector():
     expect_valid(b)
 
 
-@pytest.mark.parametrize("settings", [{"target_env": "vulkan9"}, {"version": "1.7"}, {"options": ["scalar-layout"]}])
-def test_wrong_settings(settings):
+@pytest.mark.parametrize("arguments", [{"target_env": "vulkan9"}, {"version": "1.7"}, {"options": ["scalar-layout"]}])
+def test_wrong_settings(arguments):
     with pytest.raises(ValueError, match="is not a"):
-        Builder(**settings)
+        Builder(**arguments)
+
+
+@settings(max_examples=400)
+@given(st.data())
+def test_any_call_is_refused_whole_or_assembles(data):
+    b, t = in_function()
+    glsl = b.OpExtInstImport("GLSL.std.450")
+    operands = st.sampled_from(
+        [*vars(t).values(), t.u32, t.f32, glsl, 0, 32, -1, 0.5, "None", "Function", "Sqrt", "x y"]
+    )
+    opcodes = st.sampled_from([name for name, op in bundled_grammar().opcodes.items() if op.number < 260])
+    for _ in range(10):
+        before = b.text()
+        opcode = data.draw(opcodes)
+        count = len(bundled_grammar().opcodes[opcode].slots) + data.draw(st.sampled_from([0, 0, 0, -1, 1]))
+        try:
+            b.emit(opcode, *[data.draw(operands) for _ in range(count)])
+        except SpirvError:
+            assert b.text() == before
+    assert assemble(b.text()) == b.binary()
+    assert "internal-error" not in [found.code for found in b.diagnostics()]

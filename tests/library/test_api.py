@@ -37,7 +37,7 @@ def imported_by(code):
 
 
 def test_importing_costs_nothing_and_never_brings_the_protocol():
-    assert imported_by("import spirv_ls") == ["spirv_ls"]
+    assert set(imported_by("import spirv_ls")) - set(imported_by("import typing")) == {"spirv_ls"}
     everything = imported_by("from spirv_ls import *; Builder().diagnostics()")
     assert "spirv_ls.builder" in everything
     assert not [name for name in everything if name.startswith(("pygls", "lsprotocol", "spirv_ls.cli"))]
