@@ -133,9 +133,7 @@ def test_every_instruction_refuses_booleans(name, imported):
     for op in bundled_grammar().instruction_set(name).instructions.values():
         operands = [{"IdRef": "%true", "LiteralInteger": "2"}.get(slot.kind.name, "RTE") for slot in op.slots]
         text = f'{imported} = OpExtInstImport "{name}"\n' + call(imported, " ".join(["%bool", op.name, *operands]))
-        assert {"extended-type", "reserved-instruction"} & {d.code for d in analyse(completed(text)).diagnostics()}, (
-            op.name
-        )
+        assert {"extended-type", "version-too-old"} & {d.code for d in analyse(completed(text)).diagnostics()}, op.name
 
 
 def test_offsets_follow_the_addressing_model():

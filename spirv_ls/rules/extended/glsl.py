@@ -62,9 +62,9 @@ signature("UnpackSnorm2x16 UnpackUnorm2x16 UnpackHalf2x16", _vector(2, "float"),
 signature("UnpackDouble2x32", _vector(2, "integer"), _FLOAT64)
 
 
-@extended_rule("reserved-instruction", GLSL, "IMix")
+@extended_rule("version-too-old", GLSL, "IMix")
 def reserved(cx: Context, call: Call) -> None:
-    cx.error(call.selector, "`IMix` is reserved and has no meaning; choose between integers with `OpSelect`")
+    cx.error(call.selector, "`IMix` is reserved: no version of SPIR-V has it; choose with `OpSelect`")
 
 
 @extended_rule(CODE, GLSL, "Distance")

@@ -63,9 +63,6 @@ def enabled(cx: Context, inst: Instruction) -> None:
 
 def _opcode_is_enabled(cx: Context, inst: Instruction) -> bool:
     needs = inst.op.needs
-    if inst.op.name.startswith("OpImageSparseSampleProj"):
-        cx.error(None, f"`{inst.name}` is reserved: no version of SPIR-V has it", code="reserved-instruction")
-        return False
     if inst.op.name.endswith("NonUniformAMD") and cx.facts.has_extension("SPV_AMD_shader_ballot"):
         return True
     if not _has_capability(cx, None, inst.name, needs.capabilities):
