@@ -17,6 +17,7 @@ from spirv_ls.binary.encoder import encode
 from spirv_ls.settings import Configuration, Settings, resolve
 from spirv_ls.spec.targets import TARGETS
 from spirv_ls.syntax.diagnostic import Diagnostic, locate
+from spirv_ls.syntax.foreign import foreign_text
 from spirv_ls.syntax.header import header_end, read_header
 from spirv_ls.syntax.heads import intended_opcode
 from spirv_ls.syntax.scanner import Span
@@ -92,6 +93,8 @@ class Module:
 
     def diagnostics(self, limit: int | None = None) -> list[Diagnostic]:
         """Errors and warnings in the order of the text. Past `limit`, errors go first and the last counts the rest."""
+        if foreign := foreign_text(self.source):
+            return [foreign]
         findings = [found for found in self._findings() if found.severity is not Severity.HINT]
         header = self._header_diagnostics + self._version_diagnostics()
         header = [found for found in header if found.code not in self.settings.ignored]
@@ -136,6 +139,8 @@ def assemble(source: Source, settings: Settings) -> tuple[bytes | None, list[Dia
     """The binary, unless the text does not assemble, and what the encoder found."""
     if source.lines == [""]:
         return None, [Diagnostic(Span(0, 0, 0, 0), "empty-file", "the file is empty")]
+    if foreign := foreign_text(source):
+        return None, [foreign]
     binary, findings = encode(source.statements, source.grammar, settings.version, settings.preserve_numeric_ids)
     if any(found.code == "undefined-id" for found in findings):
         index = Index(source)

@@ -16,6 +16,10 @@ class Diagnostic(NamedTuple):
     severity: Severity = Severity.ERROR
     related: tuple[tuple[Span, str], ...] = ()
 
+    def shifted(self, lines: int) -> Diagnostic:
+        related = tuple([(span.shifted(lines), message) for span, message in self.related])
+        return self._replace(span=self.span.shifted(lines), related=related)
+
 
 def locate(findings: list[Finding], source: Source) -> list[Diagnostic]:
     spans: dict[Statement, list[Span]] = {}

@@ -34,6 +34,9 @@ def stray_line(statement: Statement, index: int, grammar: Grammar) -> Finding:
     word = statement.words[index]
     if finding := broken_word(statement, index):
         return finding
+    if word[0] == "%" and "".join(statement.words[index + 1 : index + 2]).startswith(":"):
+        message = "this is not SPIR-V assembly but the style of Slang's `spirv_asm`; write `%name = OpName %type ...`"
+        return Finding(statement, index, "not-assembly", message)
     if word[0] == "%" and (index == 0 or index in statement.line_starts):
         is_glued = "=" in word or "".join(statement.words[index + 1 : index + 2]).startswith("=")
         message = "`=` needs a space on each side" if is_glued else f"`=` and an opcode must follow {quote(word)}"

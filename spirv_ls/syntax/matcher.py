@@ -23,6 +23,7 @@ MOST_WORDS: Final = 0xFFFF
 # The opcode of an instruction whose statement has none: it is broken, or made of raw words.
 NO_OPCODE: Final = Opcode("", 0, "", (), ALWAYS)
 
+_MOST_STRAY_LINES: Final = 1000
 _UNKNOWN_HEAD: Final = ("OpUnknown", "(", "opcode", ",", "word count", ")")
 _Named = TypeVar("_Named", Enumerant, Opcode)
 _OPERAND_START: Final = re.compile(r'[%"!0-9.+,()-]')
@@ -380,7 +381,7 @@ class _Matcher:
     def _later_lines(self) -> None:
         """After a fault, each further line that cannot be operands is a mistake of its own."""
         grammar = self._scope.grammar
-        for index in self._statement.line_starts:
+        for index in self._statement.line_starts[:_MOST_STRAY_LINES]:
             word = self._words[index]
             if index > self._at and not _OPERAND_START.match(word) and word != "=":
                 name = word.split("|")[0]

@@ -16,6 +16,9 @@ class Span(NamedTuple):
     end_line: int
     end_column: int
 
+    def shifted(self, lines: int) -> Span:
+        return Span(self.line + lines, self.column, self.end_line + lines, self.end_column)
+
 
 class Row(NamedTuple):
     """The words of a line, and of the further lines that its strings reach into."""

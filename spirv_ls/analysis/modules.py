@@ -1,0 +1,72 @@
+"""A text under analysis, which may hold several modules, each with its own ids, version and diagnostics."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+
+from spirv_ls.analysis.context import RuleBook
+from spirv_ls.analysis.module import Module
+from spirv_ls.settings import Configuration
+from spirv_ls.syntax.diagnostic import Diagnostic
+from spirv_ls.syntax.scanner import Span
+from spirv_ls.syntax.source import Source
+from spirv_ls.syntax.splitting import further_starts, split, start_above
+from spirv_ls.syntax.statement import position_of
+
+
+class Modules:
+    """A module counts its lines from its own start, which is the line `starts[n]` of the text."""
+
+    def __init__(self, source: Source, rules: RuleBook, configuration: Configuration, editable: bool) -> None:
+        self.grammar = source.grammar
+        self._rules = rules
+        self._configuration = configuration
+        self._editable = editable
+        self.starts: list[int] = []
+        self.modules: list[Module] = []
+        self._load(source)
+
+    @property
+    def text(self) -> str:
+        return "".join(module.source.text for module in self.modules)
+
+    def number_at(self, line: int) -> int:
+        return bisect_right(self.starts, line) - 1
+
+    def edit(self, span: Span, text: str) -> None:
+        number = self.number_at(span.line)
+        if number != self.number_at(span.end_line):
+            whole = Source(self.text, self.grammar)
+            whole.replace(span, text)
+            self._load(whole)
+            return
+        module = self.modules[number]
+        length = len(module.source.lines)
+        module.edit(span.shifted(-self.starts[number]), text)
+        gained = len(module.source.lines) - length
+        self.starts[number + 1 :] = [start + gained for start in self.starts[number + 1 :]]
+        if not self._is_still_one_module(number):
+            self._load(Source(self.text, self.grammar))
+
+    def configure(self, configuration: Configuration) -> None:
+        self._configuration = configuration
+        for module in self.modules:
+            module.configure(configuration)
+
+    def diagnostics(self) -> list[Diagnostic]:
+        """Those of every module, placed in the whole text."""
+        placed = zip(self.starts, self.modules, strict=True)
+        return [found.shifted(start) for start, module in placed for found in module.diagnostics()]
+
+    def _load(self, source: Source) -> None:
+        parts = split(source)
+        self.starts = [start for start, _ in parts]
+        self.modules = [Module(part, self._rules, self._configuration, self._editable) for _, part in parts]
+
+    def _is_still_one_module(self, number: int) -> bool:
+        source = self.modules[number].source
+        models = self.modules[number].index.by_opcode["OpMemoryModel"]
+        if len(self.modules) > 1 and not models:
+            return False
+        keeps_start = number == 0 or start_above(source, min(models, key=position_of), 0) == 0
+        return keeps_start and not further_starts(source, models)
