@@ -26,6 +26,8 @@ VALIDATOR_OPTIONS = (
     "uniform-buffer-standard-layout",
     "workgroup-scalar-block-layout",
 )
+# The kinds of inlay hint, and whether each is on unless set.
+INLAY_HINTS = {"members": True, "values": True, "flags": True, "operands": False, "blocks": True, "source": True}
 KEYS: dict[str, type] = {
     "target-env": str,
     "out-dir": str,
@@ -34,6 +36,7 @@ KEYS: dict[str, type] = {
     "assemble-on-save": bool,
     "preserve-numeric-ids": bool,
     **dict.fromkeys(VALIDATOR_OPTIONS, bool),
+    **{f"inlay-{kind}": bool for kind in INLAY_HINTS},
 }
 _TYPE_NAMES = {bool: "true or false", str: "a string", list: "a list of diagnostic codes"}
 _PATHS = ("out-dir", "grammar-dir")
@@ -58,6 +61,7 @@ class Settings(NamedTuple):
     assemble_on_save: bool
     preserve_numeric_ids: bool
     ignored: frozenset[str]  # diagnostic codes
+    inlay: frozenset[str]  # the kinds of hint that are on
 
 
 def problem_with(key: str, value: object) -> str | None:
@@ -118,5 +122,6 @@ def resolve(configuration: Configuration, header: Header) -> tuple[Settings, lis
         bool(values.get("assemble-on-save", True)),
         bool(values.get("preserve-numeric-ids")),
         frozenset(ignored),
+        frozenset(kind for kind, default in INLAY_HINTS.items() if values.get(f"inlay-{kind}", default)),
     )
     return settings, diagnostics

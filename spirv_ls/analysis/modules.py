@@ -5,9 +5,10 @@ from __future__ import annotations
 from bisect import bisect_right
 
 from spirv_ls.analysis.context import RuleBook
-from spirv_ls.analysis.module import Module
-from spirv_ls.settings import Configuration
+from spirv_ls.analysis.module import Module, assemble
+from spirv_ls.settings import Configuration, resolve
 from spirv_ls.syntax.diagnostic import Diagnostic
+from spirv_ls.syntax.header import read_header
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.splitting import further_starts, split, start_above
@@ -30,6 +31,22 @@ class Modules:
     def text(self) -> str:
         return "".join(module.source.text for module in self.modules)
 
+    @property
+    def parts(self) -> list[tuple[int, Source]]:
+        return [(start, module.source) for start, module in zip(self.starts, self.modules, strict=True)]
+
+    @property
+    def line_count(self) -> int:
+        return self.starts[-1] + len(self.modules[-1].source.lines)
+
+    def check(self, seconds: float) -> bool:
+        """Run the pending checks of the first module that has any. Return whether all are done."""
+        unchecked = [module for module in self.modules if not module.is_checked]
+        return not unchecked or (unchecked[0].check(seconds) and len(unchecked) == 1)
+
+    def error_count(self) -> int:
+        return sum(module.error_count() for module in self.modules)
+
     def number_at(self, line: int) -> int:
         return bisect_right(self.starts, line) - 1
 
@@ -48,10 +65,13 @@ class Modules:
         if not self._is_still_one_module(number):
             self._load(Source(self.text, self.grammar))
 
-    def configure(self, configuration: Configuration) -> None:
+    def configure(self, configuration: Configuration) -> bool:
+        """Return whether that changes any module's settings."""
         self._configuration = configuration
+        before = [module.settings for module in self.modules]
         for module in self.modules:
             module.configure(configuration)
+        return before != [module.settings for module in self.modules]
 
     def diagnostics(self) -> list[Diagnostic]:
         """Those of every module, placed in the whole text."""
@@ -70,3 +90,17 @@ class Modules:
             return False
         keeps_start = number == 0 or start_above(source, min(models, key=position_of), 0) == 0
         return keeps_start and not further_starts(source, models)
+
+
+def assemble_parts(
+    parts: list[tuple[int, Source]], configuration: Configuration
+) -> tuple[list[bytes], list[Diagnostic]]:
+    """A binary for each module, or none unless all assemble; and what their headers and the encoder gave."""
+    binaries, diagnostics = [], []
+    for start, source in parts:
+        settings, about_header = resolve(configuration, read_header(source))
+        binary, found = assemble(source, settings)
+        diagnostics += [diagnostic.shifted(start) for diagnostic in about_header + found]
+        if binary is not None:
+            binaries.append(binary)
+    return binaries if len(binaries) == len(parts) else [], diagnostics

@@ -25,8 +25,8 @@ def check(options: argparse.Namespace) -> int:
     for loaded in run.read(run.find_modules()):
         item, opened = loaded.item, open_module(run, loaded, RULES)
         files += 1
-        while not opened.module.check(_SLICE_SECONDS):
-            run.progress.update(opened.module.checks_run / (len(opened.module.source.statements) + 1))
+        while not opened.modules.check(_SLICE_SECONDS):
+            run.progress.update(sum(module.checks_run for module in opened.modules.modules) / len(opened.lines))
         for diagnostic in opened.diagnostics():
             run.progress.clear()
             counts[diagnostic.severity] += 1
@@ -35,7 +35,7 @@ def check(options: argparse.Namespace) -> int:
             elif options.format == "github":
                 print(as_annotation(item.name, diagnostic))
             else:
-                report.write(item.name, opened.module.source.lines, diagnostic)
+                report.write(item.name, opened.lines, diagnostic)
     if options.format == "json":
         print(json.dumps(listed))
     elif options.format == "text" and (counts or (files and sys.stdout.isatty())):

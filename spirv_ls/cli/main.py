@@ -62,6 +62,10 @@ def run(arguments: list[str]) -> int:
         from spirv_ls.cli.matches import list_matches
 
         return list_matches(options)
+    if options.command == "explain":
+        from spirv_ls.cli.explain import explain
+
+        return explain(options)
     if not options.stdio and sys.stdin.isatty():
         print(
             "spirv-ls: waiting for an editor on standard input; `spirv-ls --help` lists the commands", file=sys.stderr
@@ -106,6 +110,9 @@ def _parser() -> argparse.ArgumentParser:
     for name, job in (("defs", "list the lines that define an id"), ("refs", "list the lines that mention an id")):
         matches = _command(commands, name, job, subject="such as %%main or main; in a binary, also its number")
         matches.add_argument("--format", choices=("text", "json"), default="text")
+
+    explain = commands.add_parser("explain", help="explain a diagnostic code, with a wrong and a right example")
+    explain.add_argument("code", nargs="?", metavar="CODE", help="with none, the codes are listed")
     return parser
 
 

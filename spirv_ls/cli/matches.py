@@ -33,7 +33,11 @@ def list_matches(options: argparse.Namespace) -> int:
         ):
             run.found_errors()
             run.say(f"error: {loaded.item.name}: {opened.listing.diagnostics[-1].message}")
-        matches = _matches(opened.module, _name_in(opened, wanted), options.command == "defs")
+        matches = [
+            match._replace(line=start + match.line)
+            for start, module in zip(opened.modules.starts, opened.modules.modules, strict=True)
+            for match in _matches(module, _name_in(opened, wanted), options.command == "defs")
+        ]
         if matches and options.format == "text":
             run.progress.clear()
             print("\n" * bool(listed) + printable(loaded.item.name))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from spirv_ls.analysis.context import RuleBook
 from spirv_ls.analysis.listed import binary_diagnostics
-from spirv_ls.analysis.module import Module
+from spirv_ls.analysis.modules import Modules
 from spirv_ls.binary.listing import Listing, disassemble
 from spirv_ls.cli.inputs import Loaded, Run
 from spirv_ls.files.sources import decode
@@ -16,14 +16,18 @@ from spirv_ls.syntax.source import Source
 
 
 class Opened(NamedTuple):
-    module: Module
+    modules: Modules
     listing: Listing | None  # for a binary
+    lines: list[str]
 
     def diagnostics(self) -> list[Diagnostic]:
-        return self.module.diagnostics() if self.listing is None else binary_diagnostics(self.listing, self.module)
+        if self.listing is None:
+            return self.modules.diagnostics()
+        return binary_diagnostics(self.listing, self.modules.modules[0])
 
 
 def open_module(run: Run, loaded: Loaded, rules: RuleBook) -> Opened:
     listing = disassemble(loaded.data, loaded.grammar) if loaded.is_binary else None
     source = Source(decode(loaded.data) if listing is None else listing.text, loaded.grammar)
-    return Opened(Module(source, rules, Configuration(run.flags, loaded.project.values), editable=False), listing)
+    modules = Modules(source, rules, Configuration(run.flags, loaded.project.values), editable=False)
+    return Opened(modules, listing, source.lines)

@@ -70,3 +70,8 @@ def binary_path(source: Path, project: Project, editor: Project | None = None) -
             raise PermissionError(f"`out-dir` in {project.root / PROJECT_FILE} leads out of that folder")
         return output
     return ((editor and editor.out_folder(source)) or source.parent) / binary_name(source)
+
+
+def numbered(output: Path, count: int) -> list[Path]:
+    """Where the modules of one source go: `x.spv`, or `x.1.spv`, `x.2.spv` and so on."""
+    return [output] if count == 1 else [output.with_stem(f"{output.stem}.{number + 1}") for number in range(count)]

@@ -63,9 +63,9 @@ def save_binary(ls: Session, params: Any) -> Json:
         raise _failure(f"Could not save {path.name}: {error}") from None
     ls.binaries[uri] = _revision(binary), opened
     document = ls.documents.get(uri)
-    is_shown = document is not None and document.module.source.text == text
+    is_shown = document is not None and document.modules.text == text
     kept = f" The binary that was there is kept as {copy.name}." if copy else ""
-    ls.tell(*written(path, kept, document.module.error_count() if document and is_shown else 0))
+    ls.tell(*written([path], kept, document.modules.error_count() if document and is_shown else 0))
     if lost := [found.message for found in diagnostics if found.code == "raw-reference"]:
         ls.tell(types.MessageType.Warning, f"In {path.name}, {lost[0]}.")
     return {"revision": _revision(binary)}

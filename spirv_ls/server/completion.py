@@ -27,15 +27,15 @@ _KINDS = {
 
 
 def completion(ls: Session, params: types.CompletionParams) -> Json | None:
-    document = ls.documents.get(params.text_document.uri)
-    if document is None:
+    part = ls.part_at(params.text_document.uri, params.position)
+    if part is None:
         return None
-    span, items, is_partial = complete(document.module, *document.positions.place(params.position))
+    span, items, is_partial = complete(part.module, *part.positions.place(params.position))
     takes = _item_capabilities(ls.client_capabilities)
-    inserted = document.positions.range(span)
+    inserted = part.positions.range(span)
     ranges: Json = {"range": inserted}
-    if takes.insert_replace_support and (end := word_end(document.module, span)) > span.end_column:
-        ranges = {"insert": inserted, "replace": document.positions.range(span._replace(end_column=end))}
+    if takes.insert_replace_support and (end := word_end(part.module, span)) > span.end_column:
+        ranges = {"insert": inserted, "replace": part.positions.range(span._replace(end_column=end))}
     listed = []
     for rank, (label, category, detail, snippet) in enumerate(items):
         edit = {**ranges, "newText": label}

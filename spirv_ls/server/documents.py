@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from spirv_ls.analysis.module import Module
+from spirv_ls.analysis.module import MOST_HINTS
+from spirv_ls.analysis.modules import Modules
 from spirv_ls.rules import RULES
 from spirv_ls.server.positions import Json, Positions
 from spirv_ls.settings import Configuration
@@ -17,14 +19,45 @@ from spirv_ls.spec.grammar import Grammar
 from spirv_ls.syntax.diagnostic import Diagnostic
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import Source
+from spirv_ls.syntax.statement import Severity
 
 MOST_DIAGNOSTICS = 500
+_WHOLE = types.Range(types.Position(0, 0), types.Position(2**31 - 1, 0))
 
 
 def path_of(uri: str) -> Path | None:
     uri = re.sub("^spirv-binary:", "file:", uri)  # under which an editor may show a binary's text
     path = to_fs_path(uri) if uri.startswith("file:") else None
     return Path(path) if path else None
+
+
+class Part:
+    """One module of a document. Its spans count lines from its own start, and `positions` converts them."""
+
+    def __init__(self, document: Document, number: int) -> None:
+        self.document = document
+        self.first_line = document.modules.starts[number]
+        self.module = document.modules.modules[number]
+        self.positions = Positions(self.module.source.lines, document.encoding, self.first_line)
+
+    def location(self, span: Span) -> Json:
+        return {"uri": self.document.uri, "range": self.positions.range(span)}
+
+    def diagnostic(self, diagnostic: Diagnostic) -> Json:
+        found: Json = {
+            "range": self.positions.range(diagnostic.span),
+            "severity": int(diagnostic.severity),
+            "code": diagnostic.code,
+            "source": "spirv-ls",
+            "message": diagnostic.message,
+        }
+        if diagnostic.severity is Severity.HINT:
+            found["tags"] = [types.DiagnosticTag.Unnecessary.value]
+        if diagnostic.related:
+            found["relatedInformation"] = [
+                {"location": self.location(span), "message": message} for span, message in diagnostic.related
+            ]
+        return found
 
 
 class Document:
@@ -34,38 +67,38 @@ class Document:
         self.uri = item.uri
         self.path = path_of(item.uri)
         self.version = item.version
-        self._encoding = encoding
+        self.encoding = encoding
         self.load(item.text, configuration, grammar)
 
     def load(self, text: str, configuration: Configuration, grammar: Grammar) -> None:
-        self.module = Module(Source(text, grammar), RULES, configuration, editable=True)
-        self.positions = Positions(self.module.source.lines, self._encoding)
+        self.modules = Modules(Source(text, grammar), RULES, configuration, editable=True)
+
+    @property
+    def parts(self) -> list[Part]:
+        """They hold until the next edit."""
+        return [Part(self, number) for number in range(len(self.modules.modules))]
+
+    def part_at(self, position: types.Position) -> Part:
+        return Part(self, self.modules.number_at(position.line))
 
     def change(self, version: int, changes: Sequence[types.TextDocumentContentChangeEvent]) -> None:
         self.version = version
         for change in changes:
-            if isinstance(change, types.TextDocumentContentChangePartial):
-                self.module.edit(self.positions.span(change.range), change.text)
-            else:
-                self.module.edit(self.positions.whole(), change.text)
-
-    def location(self, span: Span) -> Json:
-        return {"uri": self.uri, "range": self.positions.range(span)}
+            edited = change.range if isinstance(change, types.TextDocumentContentChangePartial) else _WHOLE
+            start, end = sorted([self._place(edited.start), self._place(edited.end)])
+            self.modules.edit(Span(*start, *end), change.text)
 
     def diagnostics(self) -> Json:
-        found = [self._diagnostic(diagnostic) for diagnostic in self.module.diagnostics(MOST_DIAGNOSTICS)]
+        found: list[Json] = []
+        parts = self.parts
+        for part in parts:
+            if len(found) < MOST_DIAGNOSTICS:
+                found += map(part.diagnostic, part.module.diagnostics(MOST_DIAGNOSTICS - len(found)))
+        room = min(MOST_HINTS, MOST_DIAGNOSTICS - len(found))
+        found += islice((part.diagnostic(hint) for part in parts for hint in part.module.hints()), room)
         return {"uri": self.uri, "version": self.version, "diagnostics": found}
 
-    def _diagnostic(self, diagnostic: Diagnostic) -> Json:
-        found: Json = {
-            "range": self.positions.range(diagnostic.span),
-            "severity": int(diagnostic.severity),
-            "code": diagnostic.code,
-            "source": "spirv-ls",
-            "message": diagnostic.message,
-        }
-        if diagnostic.related:
-            found["relatedInformation"] = [
-                {"location": self.location(span), "message": message} for span, message in diagnostic.related
-            ]
-        return found
+    def _place(self, position: types.Position) -> tuple[int, int]:
+        part = self.part_at(position)
+        line, column = part.positions.place(position)
+        return part.first_line + line, column

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+import inspect
 import logging
 import sys
-from collections.abc import Callable
 from contextlib import closing
 from functools import partial
-from typing import Any
 
 from lsprotocol import types
 
-from spirv_ls.server import binaries, completion, lifecycle, loop, navigation
+from spirv_ls.server import binaries, completion, fixes, lifecycle, loop, navigation, reading, writing
+from spirv_ls.server.routes import Route
 from spirv_ls.server.session import Session
 
-_ROUTES: list[tuple[str, Callable[[Session, Any], object], object]] = [
+_ROUTES: list[Route] = [
     (types.INITIALIZE, lifecycle.initialize, None),
     (types.INITIALIZED, lifecycle.initialized, None),
     (types.WORKSPACE_DID_CHANGE_CONFIGURATION, lifecycle.did_change_configuration, None),
@@ -29,6 +29,9 @@ _ROUTES: list[tuple[str, Callable[[Session, Any], object], object]] = [
     (types.TEXT_DOCUMENT_COMPLETION, completion.completion, completion.OPTIONS),
     (binaries.OPEN, binaries.open_binary, None),
     (binaries.SAVE, binaries.save_binary, None),
+    *reading.ROUTES,
+    *writing.ROUTES,
+    *fixes.ROUTES,
 ]
 
 
@@ -37,7 +40,9 @@ def serve() -> int:
     logging.basicConfig(level=logging.ERROR, stream=sys.stderr)
     session = Session()
     for method, handler, options in _ROUTES:
-        session.feature(method, options)(handler)  # pygls passes the session to a parameter named `ls`
+        session.feature(method, options)(handler)
+        if inspect.isgeneratorfunction(handler):
+            session.protocol.sliced[method] = partial(handler, session)
     # Streams of their own: at exit Python closes sys.stdin, whose lock the reader would hold, and flushes sys.stdout.
     stdin = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
     with closing(loop.Output(open(sys.stdout.fileno(), "wb", closefd=False))) as output:

@@ -2,19 +2,28 @@
 
 from __future__ import annotations
 
+import json
 import logging
+from collections.abc import Callable
 from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.protocol import JsonRPCResponseMessage, LanguageServerProtocol, lsp_method
 
+from spirv_ls.server.jobs import Job, Sliced
 from spirv_ls.server.positions import Json
 
 _log = logging.getLogger(__name__)
+_FIRST_SLICE_SECONDS = 0.001
 
 
 class Protocol(LanguageServerProtocol):
+    def __init__(self, *arguments: Any) -> None:
+        self.sliced: dict[str, Callable[[Any], Sliced[object]]] = {}  # by method
+        self._jobs: dict[int | str, Job] = {}
+        super().__init__(*arguments)
+
     @property
     def was_shut_down(self) -> bool:
         return self._shutdown
@@ -44,6 +53,45 @@ class Protocol(LanguageServerProtocol):
         """Notify without the converter, which takes longer over diagnostics than finding them does."""
         self._send_data({"jsonrpc": self.VERSION, "method": method, "params": params})
 
+    def advance_jobs(self, seconds: float) -> bool:
+        """Work on the newest, which is what the user is looking at. Return whether any is left."""
+        if self._jobs:
+            request, job = self._jobs.popitem()
+            try:
+                result = job.advance(seconds)
+            except JsonRpcException as error:
+                self._send_response(request, error=error.to_response_error())
+            except Exception as error:
+                _log.exception("request %r failed", request)
+                self._refuse(request, types.ErrorCodes.InternalError, repr(error))
+            else:
+                if result is None:
+                    self._jobs[request] = job
+                elif self.writer is not None:
+                    body = f'{{"jsonrpc":"{self.VERSION}","id":{json.dumps(request)},"result":{result}}}'
+                    self.writer.write(f"Content-Length: {len(body)}\r\n\r\n{body}".encode())
+        return bool(self._jobs)
+
+    def outdate_jobs(self, uri: str) -> None:
+        for request in [request for request, job in self._jobs.items() if job.uri in (uri, None)]:
+            del self._jobs[request]
+            self._refuse(request, types.LSPErrorCodes.ContentModified, "the document has changed")
+
+    def _handle_request(self, msg_id: int | str, method_name: str, params: Any) -> None:
+        if method_name == types.SHUTDOWN:
+            for request in list(self._jobs):
+                self._handle_cancel_notification(request)
+        if method_name not in self.sliced:
+            super()._handle_request(msg_id, method_name, params)
+            return
+        uri = getattr(getattr(params, "text_document", None), "uri", None)
+        self._jobs[msg_id] = Job(self.sliced[method_name](params), uri)
+        self.advance_jobs(_FIRST_SLICE_SECONDS)
+
+    def _handle_cancel_notification(self, msg_id: int | str) -> None:
+        if self._jobs.pop(msg_id, None):
+            self._refuse(msg_id, types.LSPErrorCodes.RequestCancelled, "the request was cancelled")
+
     def warm_up(self) -> None:
         """The converter generates code for each message type on first use, which would delay the first keystroke."""
         position = {"line": 0, "character": 0}
@@ -64,7 +112,7 @@ class Protocol(LanguageServerProtocol):
             return types.ErrorCodes.MethodNotFound, f"spirv-ls does not serve {method}"
         return None
 
-    def _refuse(self, request: object, code: types.ErrorCodes, message: str) -> None:
+    def _refuse(self, request: object, code: types.ErrorCodes | types.LSPErrorCodes, message: str) -> None:
         self._send_data({"jsonrpc": self.VERSION, "id": request, "error": {"code": code.value, "message": message}})
 
     def _serialize_message(self, data: Any) -> Json:

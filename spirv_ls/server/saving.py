@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from lsprotocol.types import MessageType
 
-from spirv_ls.analysis.module import Module, assemble
+from spirv_ls.analysis.modules import Modules, assemble_parts
 from spirv_ls.binary.container import is_binary
 from spirv_ls.files.output import write_binary
-from spirv_ls.files.project import Project, binary_name, binary_path
+from spirv_ls.files.project import Project, binary_name, binary_path, numbered
 from spirv_ls.files.sources import decode, read_bytes, reason
 from spirv_ls.rules import RULES
 from spirv_ls.settings import Configuration
@@ -26,10 +26,10 @@ class Outcome(NamedTuple):
 
 
 def assemble_saved(
-    path: Path, shown: Module, configuration: Configuration, project: Project, editor: Project
+    path: Path, shown: Modules, configuration: Configuration, project: Project, editor: Project
 ) -> Outcome | None:
     """Assemble what is on disk: the editor's text has lost its stray bytes, and may have moved on since."""
-    if not shown.settings.assemble_on_save:
+    if not shown.modules[0].settings.assemble_on_save:
         return None
     name = binary_name(path)
     try:
@@ -38,23 +38,23 @@ def assemble_saved(
         return Outcome(MessageType.Error, f"{name} was not updated, because {path} cannot be read: {reason(error)}")
     if is_binary(data):
         return None  # the editor shows its listing, and has saved that by a request
-    module, text = shown, decode(data)
-    if text != shown.source.text:
-        module = Module(Source(text, shown.source.grammar), RULES, configuration, editable=False)
-    if not module.settings.assemble_on_save:
+    saved, text = shown, decode(data)
+    if text != shown.text:
+        saved = Modules(Source(text, shown.grammar), RULES, configuration, editable=False)
+    if not saved.modules[0].settings.assemble_on_save:
         return None
-    binary, diagnostics = assemble(module.source, module.settings)
-    if binary is None:
+    binaries, diagnostics = assemble_parts(saved.parts, configuration)
+    if not binaries:
         cause = f"{path.name} does not assemble. {first_error(diagnostics)}"
         return Outcome(MessageType.Warning, f"{name} was not updated, because {cause}")
     try:
-        output = binary_path(path, project, editor)
-        copy = write_binary(output, binary)
+        outputs = numbered(binary_path(path, project, editor), len(binaries))
+        copies = [copy.name for copy in map(write_binary, outputs, binaries) if copy]
     except OSError as error:
         where = f" ({error.filename})" if error.filename and not str(error.filename).endswith(".tmp") else ""
         return Outcome(MessageType.Error, f"Could not write {name}: {reason(error)}{where}")
-    kept = f" The binary that was there was not written by spirv-ls, and is kept as {copy.name}." if copy else ""
-    return written(output, kept, module.error_count())
+    kept = f" The binary that was there was not written by spirv-ls, and is kept as {', '.join(copies)}."
+    return written(outputs, kept if copies else "", saved.error_count())
 
 
 def first_error(diagnostics: list[Diagnostic]) -> str:
@@ -62,9 +62,10 @@ def first_error(diagnostics: list[Diagnostic]) -> str:
     return f"Line {first.span.line + 1}: {first.message}"
 
 
-def written(output: Path, kept: str, errors: int) -> Outcome:
+def written(outputs: list[Path], kept: str, errors: int) -> Outcome:
     """`kept` tells of a copy, if one was made."""
-    name = output.name
+    last = f" to {outputs[-1].name}" if len(outputs) > 1 else ""
+    name, output = outputs[0].name + last, f"{outputs[0]}{last}"
     if errors:
         return Outcome(
             MessageType.Warning, f"Wrote {name}, but the module is invalid ({plural(errors, 'error')}).{kept}"

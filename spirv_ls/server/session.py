@@ -13,7 +13,7 @@ from spirv_ls import __version__
 from spirv_ls.binary.editing import OpenBinary
 from spirv_ls.files.grammars import grammar_folder, load_grammar
 from spirv_ls.files.project import Project, nearest_project
-from spirv_ls.server.documents import Document, path_of
+from spirv_ls.server.documents import Document, Part, path_of
 from spirv_ls.server.preferences import read_preferences
 from spirv_ls.server.protocol import Protocol
 from spirv_ls.server.saving import assemble_saved
@@ -54,6 +54,7 @@ class Session(LanguageServer):
         if document := self.documents.get(params.text_document.uri):
             self._unpublished.pop(document, None)
             self._unpublished[document] = None
+            self.protocol.outdate_jobs(document.uri)
             document.change(params.text_document.version, params.content_changes)
 
     def close(self, uri: str) -> None:
@@ -61,7 +62,7 @@ class Session(LanguageServer):
         self._discard(uri)
         self.protocol.notify_json(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, {"uri": uri, "diagnostics": []})
         # A collection walks all that is open, so it waits until there is enough to free.
-        if 4 * self._closed_lines >= sum(len(document.module.source.lines) for document in self.documents.values()):
+        if 4 * self._closed_lines >= sum(document.modules.line_count for document in self.documents.values()):
             self._closed_lines = 0
             gc.unfreeze()
             gc.collect()
@@ -74,24 +75,28 @@ class Session(LanguageServer):
         project = self._project(document.path)
         configuration = self._configure(document, project)
         editor = self._editor(document.path)
-        if outcome := assemble_saved(document.path, document.module, configuration, project, editor):
+        if outcome := assemble_saved(document.path, document.modules, configuration, project, editor):
             self.tell(*outcome)
 
     def work(self) -> bool:
         """Check for a moment, publishing if that catches up. Return whether anything is left."""
         if not self._unpublished:
-            return False
+            return self.protocol.advance_jobs(_SLICE_SECONDS)
         document = next(reversed(self._unpublished))
         del self._unpublished[document]  # first, so that a fault is not met over and over
-        if not document.module.check(_SLICE_SECONDS):
+        if not document.modules.check(_SLICE_SECONDS):
             self._unpublished[document] = None
             return True
         if document in self._loading:
-            document.module.prepare_for_edits()
+            for module in document.modules.modules:
+                module.prepare_for_edits()
             self._loading.remove(document)
             self._settle_collector()
         self.protocol.notify_json(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, document.diagnostics())
-        return bool(self._unpublished)
+        return True
+
+    def part_at(self, uri: str, position: types.Position) -> Part | None:
+        return self.documents[uri].part_at(position) if uri in self.documents else None
 
     def tell(self, level: types.MessageType, message: str) -> None:
         if level is types.MessageType.Log:
@@ -115,14 +120,14 @@ class Session(LanguageServer):
             self._configure(document, self._project(document.path))
 
     def _configure(self, document: Document, project: Project) -> Configuration:
-        configuration, before = self._configuration(project), document.module.settings
+        configuration = self._configuration(project)
         grammar = self._grammar(document.path, project)
-        if grammar is not document.module.source.grammar:
-            document.load(document.module.source.text, configuration, grammar)
+        if grammar is not document.modules.grammar:
+            self.protocol.outdate_jobs(document.uri)
+            document.load(document.modules.text, configuration, grammar)
             self._loading.add(document)
             self._unpublished[document] = None
-        document.module.configure(configuration)
-        if document.module.settings != before:
+        if document.modules.configure(configuration):
             self._unpublished[document] = None
         return configuration
 
@@ -167,9 +172,10 @@ class Session(LanguageServer):
 
     def _discard(self, uri: str) -> None:
         if document := self.documents.pop(uri, None):
+            self.protocol.outdate_jobs(uri)
             self._unpublished.pop(document, None)
             self._loading.discard(document)
-            self._closed_lines += len(document.module.source.lines)
+            self._closed_lines += document.modules.line_count
 
     def _settle_collector(self) -> None:
         """Keep what has been loaded out of later collections, each of which would walk it all."""

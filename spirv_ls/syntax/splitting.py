@@ -37,6 +37,6 @@ def start_above(source: Source, memory_model: Statement, lowest: int) -> int | N
     for line in range(end - 1, max(lowest, end - _LONGEST_PREAMBLE) - 1, -1):
         if source.lines[line].strip(" \t\r\n\ufeff") == "; SPIR-V":
             above = source.statement_at(line, 0)
-            if above is None or source.spans(above)[-1].end_line < line:
+            if above is None or not any(word.line < line <= word.end_line for word in source.spans(above)):
                 return line
     return None

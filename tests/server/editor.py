@@ -109,11 +109,11 @@ class Buffer:
     async def published(self):
         return await asyncio.wait_for(self.editor.published[self.uri].get(), PATIENCE)
 
-    async def diagnostics(self):
-        """The next that are published for the current version."""
+    async def diagnostics(self, hints=False):
+        """The next that are published for the current version: the problems, or else the hints."""
         while (published := await self.published()).version != self.version:
             pass
-        return list(published.diagnostics)
+        return [found for found in published.diagnostics if (found.severity == types.DiagnosticSeverity.Hint) == hints]
 
     async def codes(self):
         return [found.code for found in await self.diagnostics()]

@@ -27,7 +27,7 @@ async def test_unchanged_diagnostics_are_published_for_each_version(editor):
     buffer = editor.open(VALID)
     for version, changes in enumerate([[replacing(13, 0, 13, 0, "; a")], [replacing(0, 0, 0, 0, "")], []], 1):
         published = await buffer.published()
-        assert (published.version, list(published.diagnostics)) == (version, [])
+        assert (published.version, [found for found in published.diagnostics if not found.tags]) == (version, [])
         buffer.change(*changes)
     assert (await buffer.published()).version == 4
 

@@ -1,0 +1,5 @@
+"""Code actions."""
+
+from spirv_ls.server.routes import Route
+
+ROUTES: list[Route] = []

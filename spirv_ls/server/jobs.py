@@ -1,0 +1,58 @@
+"""Requests whose answers take long. They run in slices, so that a keystroke never waits for them."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Generator
+from typing import TypeVar
+
+Result = TypeVar("Result")
+Sliced = Generator[None, None, Result]
+
+_ITEMS_IN_A_SLICE = 200
+_NUMBERS_IN_A_SLICE = 10_000
+
+
+class Job:
+    def __init__(self, steps: Sliced[object], uri: str | None) -> None:
+        self.uri = uri  # None if it reads every document
+        self._steps = _answer(steps)
+
+    def advance(self, seconds: float) -> str | None:
+        """The result as JSON, once there is one."""
+        deadline = time.perf_counter() + seconds
+        try:
+            while time.perf_counter() < deadline:
+                next(self._steps)
+        except StopIteration as finished:
+            return str(finished.value)
+        return None
+
+
+def _answer(steps: Sliced[object]) -> Sliced[str]:
+    parts: list[str] = []
+    yield from _encode((yield from steps), parts)
+    return "".join(parts)
+
+
+def _encode(value: object, parts: list[str]) -> Sliced[None]:
+    """`json.dumps` of a large answer would itself take tens of milliseconds."""
+    if isinstance(value, dict) and value:
+        for number, (key, item) in enumerate(value.items()):
+            parts.append(f"{',' if number else '{'}{json.dumps(key)}:")
+            yield from _encode(item, parts)
+        parts.append("}")
+    elif isinstance(value, list) and value:
+        is_nested = isinstance(value[0], dict) and any("children" in item for item in value[:_ITEMS_IN_A_SLICE])
+        size = 1 if is_nested else _NUMBERS_IN_A_SLICE if isinstance(value[0], int) else _ITEMS_IN_A_SLICE
+        for start in range(0, len(value), size):
+            parts.append("," if start else "[")
+            if is_nested:
+                yield from _encode(value[start], parts)
+            else:
+                parts.append(json.dumps(value[start : start + size], separators=(",", ":"))[1:-1])
+            yield
+        parts.append("]")
+    else:
+        parts.append(json.dumps(value))

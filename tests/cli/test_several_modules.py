@@ -1,0 +1,36 @@
+from tests.analysis.test_modules import THREE
+from tests.cli.support import VALID, found, tree, write
+from tests.support import binary_of
+
+SOUND = THREE.replace("%u23", "%u32")
+
+
+def test_check_and_defs_count_lines_from_the_top_of_the_file(cli):
+    write({"a.spvasm": THREE})
+    assert found(cli, "a.spvasm") == [("a.spvasm", 15, "undefined-id")]
+    assert [line.split()[0] for line in cli("defs", "u32", "a.spvasm").text.splitlines()[1:]] == ["7", "14", "23"]
+
+
+def test_each_module_gets_a_numbered_binary(cli):
+    write({"a.spvasm": SOUND})
+    assert cli("as", "a.spvasm").status == 0
+    assert sorted(tree()) == ["a.1.spv", "a.2.spv", "a.3.spv", "a.spvasm"]
+    assert tree()["a.3.spv"] == binary_of(SOUND.partition("; last\n")[2])
+
+
+def test_nothing_is_written_unless_every_module_assembles(cli):
+    write({"a.spvasm": THREE})
+    done = cli("as", "a.spvasm")
+    assert (done.status, list(tree())) == (1, ["a.spvasm"])
+    assert "a.spvasm:15:19" in done.errors
+
+
+def test_a_numbered_binary_never_replaces_that_of_another_input(cli):
+    write({"a.spvasm": SOUND, "a.2.spvasm": VALID})
+    assert cli("as", ".").status == 2
+    assert {name: data for name, data in tree().items() if name.endswith(".spv")} == {"a.2.spv": binary_of(VALID)}
+
+
+def test_several_modules_cannot_share_standard_output(cli):
+    done = cli("as", "-", "-o", "-", stdin=SOUND.encode())
+    assert (done.status, done.output) == (2, b"")
