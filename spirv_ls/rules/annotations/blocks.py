@@ -5,15 +5,16 @@ from __future__ import annotations
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.decorations import Decoration, block_decoration, decoration, lacks
 from spirv_ls.analysis.entry_points import entry_point
-from spirv_ls.analysis.facts import Facts
+from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.layout import members
 from spirv_ls.analysis.types import Type
-from spirv_ls.rules.annotations.dispatch import decoration_rule
-from spirv_ls.rules.interfaces.variables import entry_points_listing, listed_variables
+from spirv_ls.rules.annotations.dispatch import VARIABLES, decoration_rule
+from spirv_ls.rules.annotations.layout_uses import BLOCK_DECORATIONS, Use, variable_uses
+from spirv_ls.rules.interfaces.variables import declared, entry_points_listing, listed_variables
 from spirv_ls.rules.registry import rule
 from spirv_ls.syntax.instruction import Instruction, Operand
-from spirv_ls.syntax.statement import Related
-from spirv_ls.syntax.wording import quote
+from spirv_ls.syntax.statement import Related, Statement
+from spirv_ls.syntax.wording import one_of, quote
 
 CODE = "block-decoration"
 
@@ -42,6 +43,34 @@ def array_of_blocks(cx: Context, target: Operand, applied: Decoration) -> None:
     if array.element.is_struct and (block := block_decoration(cx.facts, array.element.name)):
         message = f"{quote(array.name)} is an array of blocks, each a resource of its own, so it can have no stride"
         cx.error(applied.related, message, block.related, *cx.defined(target))
+
+
+@rule(CODE, " ".join(VARIABLES))
+def buffer_is_a_block(cx: Context, inst: Instruction) -> None:
+    storage = inst.operands[0].name
+    use = _first_buffers(cx.facts).get(cx.statement) if storage in BLOCK_DECORATIONS and cx.vulkan else None
+    if use is None:
+        return
+    struct, wanted = use.type, BLOCK_DECORATIONS[storage]
+    vuid = f"StandaloneSpirv-{'Uniform-06676' if storage == 'Uniform' else 'PushConstant-06675'}"
+    if storage == "StorageBuffer" and (older := decoration(cx.facts, struct.name, "BufferBlock")):
+        message = f"`BufferBlock` is only for `Uniform`: in `{storage}`, {quote(struct.name)} must be a `Block`"
+        cx.vulkan_error(use.word, vuid, message, older.related, declared(struct))
+    elif lacks(cx.facts, struct.name, *wanted):
+        message = f"{quote(struct.name)} is the type of a `{storage}` variable, so it must be decorated with "
+        cx.vulkan_error(use.word, vuid, message + one_of(wanted), declared(struct))
+
+
+@query
+def _first_buffers(facts: Facts) -> dict[Statement, Use]:
+    """The first variable to put each struct, or an array of it, in each storage class that needs a block."""
+    found: dict[tuple[Type, str], Use] = {}
+    for use in variable_uses(facts):
+        is_array = use.type.is_array and use.storage != "PushConstant"
+        for struct in use.type.parts if is_array else [use.type]:
+            if struct.is_struct and use.storage in BLOCK_DECORATIONS:
+                found.setdefault((struct, use.storage), use._replace(type=struct))
+    return {use.statement: use for use in found.values()}
 
 
 @rule(CODE, "OpUntypedVariableKHR")

@@ -91,6 +91,8 @@ def decorated_id(cx: Context, inst: Instruction) -> None:
     if inst.op.name != "OpDecorate" or (applied.parameters and applied.parameters[0].is_id):
         _check_form(cx, inst, applied)
     if check_target(cx, target, applied):
+        if inst.op.name == "OpDecorateId":
+            _check_order(cx, target, applied)
         run_decoration_rules(cx, target, applied)
 
 
@@ -102,6 +104,8 @@ def decorated_member(cx: Context, inst: Instruction) -> None:
         cx.fail(word, f"`{word.text}` cannot decorate a struct member")
     if inst.op.name != "OpMemberDecorate" or inst.written[-1].is_id:
         _check_form(cx, inst, decoration_in(inst))
+    if inst.op.name == "OpMemberDecorateIdEXT":
+        _check_order(cx, struct, decoration_in(inst))
 
 
 @rule("no-such-member", "OpMemberName")
@@ -128,19 +132,15 @@ def _check_form(cx: Context, inst: Instruction, applied: Decoration) -> None:
         cx.warning(word, f"`{word.text}` takes an id, which `{inst.name}` is not meant to carry", code=code)
     elif opcode == "OpDecorate" and ids:
         cx.fail(word, f"`{word.text}` takes an id: use `OpDecorateId`", code=code)
-    elif opcode == with_ids:
-        if not ids:
-            cx.fail(word, f"`{inst.name}` is for decorations that take an id: use `{plain}`", code=code)
-        _check_order(cx, inst.written[0], ids)
+    elif opcode == with_ids and not ids:
+        cx.fail(word, f"`{inst.name}` is for decorations that take an id: use `{plain}`", code=code)
 
 
-def _check_order(cx: Context, target: Operand, ids: list[Operand]) -> None:
+def _check_order(cx: Context, target: Operand, applied: Decoration) -> None:
     decorated = cx.facts.definition(target.text)
-    if decorated is None or cx.facts.opcode_of(target.text) == "OpDecorationGroup":
-        return
-    for operand in ids:
+    for operand in applied.parameters:
         definition = cx.facts.definition(operand.text)
-        if definition is not None and definition.position > decorated.position:
+        if definition is not None and decorated is not None and definition.position > decorated.position:
             message = f"{quote(operand.text)} must be defined before {quote(target.text)}, which it helps to decorate"
             cx.error(operand, message, *cx.defined(operand), *cx.defined(target), code="decoration-value")
 

@@ -8,7 +8,7 @@ from spirv_ls.analysis.layout import HANDLES
 from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.rules.annotations.dispatch import VARIABLES, at_value, decoration_rule
 from spirv_ls.rules.annotations.resources import heap_of
-from spirv_ls.rules.memory.pointers import BASE_WORD, UNTYPED_CHAINS, origin
+from spirv_ls.rules.memory.pointers import BASE_WORD, UNTYPED_CHAINS, held_by, origin
 from spirv_ls.rules.patterns import expect_result, shape
 from spirv_ls.rules.registry import rule
 from spirv_ls.syntax.instruction import Instruction, Operand
@@ -80,6 +80,9 @@ def buffer_pointer(cx: Context, inst: Instruction) -> None:
     heap = heap_of(cx.facts, base) if cx.facts.opcode_of(base) in VARIABLES else None
     if heap is not None and heap.parameters[0].name == "ResourceHeapEXT":
         return
+    is_meant_as_heap = cx.target_is("vulkan") and cx.facts.opcode_of(base) == "OpUntypedVariableKHR"
+    if is_meant_as_heap and heap is None and held_by(cx.facts, cx.facts.definition(base)) is None:
+        return  # its declaration is at fault
     if heap is not None or lacks(cx.facts, base):
         message = f"`{inst.name}` needs a pointer into a `ResourceHeapEXT` variable, but this one comes from "
         cx.error(buffer, message + quote(base), *([heap.related] if heap else cx.defined(buffer)))

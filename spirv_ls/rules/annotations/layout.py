@@ -9,8 +9,7 @@ from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.layout import Packing, packing_for
 from spirv_ls.analysis.types import Type
 from spirv_ls.rules.annotations.layout_problems import Placed, Problem, inspect
-from spirv_ls.rules.annotations.layout_uses import Use, uses
-from spirv_ls.rules.annotations.resources import BLOCK_DECORATIONS
+from spirv_ls.rules.annotations.layout_uses import BLOCK_DECORATIONS, Use, uses
 from spirv_ls.rules.interfaces.variables import citing, listed_variables, members_with
 from spirv_ls.rules.memory.pointers import PHYSICAL
 from spirv_ls.rules.registry import module_rule, rule
@@ -20,6 +19,7 @@ from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Statement
 
 _FORBIDDEN = "forbidden-layout"
+_LAST_WITH_LOCAL_LAYOUT = Version(1, 4)
 _STAGE_IO = {"Input": "StandaloneSpirv-Offset-12509", "Output": "StandaloneSpirv-Offset-04716"}
 _LAYOUT_DECORATIONS = frozenset(
     "Block BufferBlock Offset OffsetIdEXT ArrayStride ArrayStrideIdEXT MatrixStride RowMajor ColMajor".split()  # noqa: SIM905
@@ -29,7 +29,8 @@ _LAYOUT_DECORATIONS = frozenset(
 @module_rule("decoration-unsupported")
 def layout_left_to_the_driver(cx: Context) -> None:
     for inst in decorating(cx.facts, "GLSLShared") + decorating(cx.facts, "GLSLPacked"):
-        if inst.op.name == "OpDecorate":
+        target = cx.facts.opcode_of(inst.operands[0].text)
+        if inst.op.name == "OpDecorate" and target in ("OpTypeStruct", "OpDecorationGroup"):
             applied = decoration_in(inst)
             message = f"`{applied.name}` is only for OpenGL: give each member an `Offset` instead"
             cx.vulkan_error(applied.related, "StandaloneSpirv-GLSLShared-04669", message)
@@ -57,20 +58,20 @@ def explicit_layout(cx: Context) -> None:
     if release is None:
         return
     options = frozenset(filter(cx.has_option, VALIDATOR_OPTIONS))
-    for problem in _problems(cx.facts, release, options):
+    for problem in _problems(cx.facts, release, options, cx.version_advice(_LAST_WITH_LOCAL_LAYOUT)):
         with cx.under_vulkan(problem.vuid):
             report = cx.warning if problem.is_tolerated else cx.error
             report(problem.at, problem.message, *problem.related, code=problem.code)
 
 
 @query
-def _problems(facts: Facts, release: int, options: frozenset[str]) -> tuple[Problem, ...]:
+def _problems(facts: Facts, release: int, options: frozenset[str], version_advice: str) -> tuple[Problem, ...]:
     forbidden: dict[Statement, Problem] = {}
     roots = []
     for use in uses(facts):
         if _forbids_layout(facts, use):
             if applied := facts.fold(_layout_within, use.type):
-                forbidden.setdefault(applied.statement, _forbidden(use, applied))
+                forbidden.setdefault(applied.statement, _forbidden(use, applied, version_advice))
         elif "skip-block-layout" not in options and (root := _laid_out_type(facts, use)):
             is_buffer_block = not lacks(facts, root.name, "BufferBlock")
             roots.append((use, root, packing_for(use.storage, is_buffer_block, release, options)))
@@ -114,7 +115,7 @@ def _forbids_layout(facts: Facts, use: Use) -> bool:
     if not use.is_variable:
         return False
     if use.storage in ("Function", "Private"):
-        return facts.settings.version > Version(1, 4)
+        return facts.settings.version > _LAST_WITH_LOCAL_LAYOUT
     if use.storage == "Workgroup" and use.statement.words[2] == "OpVariable":
         is_block = use.type.is_struct and not lacks(facts, use.type.name, "Block")
         return not (is_block and facts.has_capability("WorkgroupMemoryExplicitLayoutKHR"))
@@ -132,14 +133,14 @@ def _layout_within(facts: Facts, found: Type, parts: list[Decoration | None]) ->
     return next(filter(None, parts), None)
 
 
-def _forbidden(use: Use, applied: Decoration) -> Problem:
-    exception = {
-        "Workgroup": " unless it is a `Block` under `WorkgroupMemoryExplicitLayoutKHR`",
-        "UniformConstant": " unless it is untyped",
-    }.get(use.storage, " after SPIR-V 1.4")
+def _forbidden(use: Use, applied: Decoration, version_advice: str) -> Problem:
+    exception, advice = {
+        "Workgroup": ("unless it is a `Block` under `WorkgroupMemoryExplicitLayoutKHR`", ""),
+        "UniformConstant": ("unless it is untyped", ""),
+    }.get(use.storage, (f"after SPIR-V {_LAST_WITH_LOCAL_LAYOUT}", version_advice))
     message = (
-        f"a `{use.storage}` variable can have no explicit layout{exception}, but `{use.type}` has "
-        f"`{applied.operand.text}`: use a copy of the type without it"
+        f"a `{use.storage}` variable can have no explicit layout {exception}, but `{use.type}` has "
+        f"`{applied.operand.text}`: use a copy of the type without it{advice}"
     )
     at = Related(use.statement, use.word, "")
     return Problem(_FORBIDDEN, at, message, (applied.related,), "StandaloneSpirv-None-10684")

@@ -7,11 +7,16 @@ from typing import NamedTuple
 from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.types import Type
 from spirv_ls.rules.annotations.dispatch import VARIABLES
-from spirv_ls.rules.annotations.resources import type_word
 from spirv_ls.rules.interfaces.variables import variable_named
 from spirv_ls.rules.memory.pointers import PHYSICAL
 from spirv_ls.syntax.statement import Related, Statement, position_of
 from spirv_ls.syntax.wording import quote
+
+BLOCK_DECORATIONS = {
+    "Uniform": ("Block", "BufferBlock"),
+    "StorageBuffer": ("Block",),
+    "PushConstant": ("Block",),
+}
 
 # The words that give the type and the pointer. In a store, the first is a value of that type.
 _UNTYPED_ACCESSES = {
@@ -36,12 +41,12 @@ class Use(NamedTuple):
 
 @query
 def uses(facts: Facts) -> tuple[Use, ...]:
-    """Variables come first, then pointers."""
-    return _variables(facts) + tuple(sorted(_pointers(facts) + _accesses(facts), key=lambda u: u.statement.position))
+    """Variables come first, then pointers. Of typed variables, only the first of each pointer type is there."""
+    return variable_uses(facts) + tuple(sorted(_pointers(facts) + _accesses(facts), key=lambda u: u.statement.position))
 
 
 @query
-def _variables(facts: Facts) -> tuple[Use, ...]:
+def variable_uses(facts: Facts) -> tuple[Use, ...]:
     firsts: dict[tuple[str, ...], Statement] = {}
     for statement in facts.statements(VARIABLES[0]):
         firsts.setdefault(statement.words[3:5], statement)
@@ -49,8 +54,9 @@ def _variables(facts: Facts) -> tuple[Use, ...]:
     for statement in sorted([*firsts.values(), *facts.statements(VARIABLES[1])], key=position_of):
         variable = variable_named(facts, statement.words[0])
         if variable is not None and variable.data is not None:
-            is_heap = statement.words[2] == VARIABLES[1] and variable.storage == "UniformConstant"
-            found.append(Use(variable.data, variable.storage, statement, type_word(variable), not is_heap))
+            is_untyped = statement.words[2] == VARIABLES[1]
+            is_heap = is_untyped and variable.storage == "UniformConstant"
+            found.append(Use(variable.data, variable.storage, statement, 5 if is_untyped else 3, not is_heap))
     return tuple(found)
 
 

@@ -6,7 +6,7 @@ from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.decorations import Decoration, decoration, decorations, lacks
 from spirv_ls.analysis.facts import Facts
 from spirv_ls.rules.annotations.dispatch import VARIABLES, decoration_rule
-from spirv_ls.rules.interfaces.variables import Variable, declared, variable_named
+from spirv_ls.rules.interfaces.variables import variable_named
 from spirv_ls.rules.registry import rule
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import one_of, quote
@@ -17,16 +17,6 @@ _STORAGE = {
     **dict.fromkeys(("DescriptorSet", "Binding"), (_BOUND, "StandaloneSpirv-DescriptorSet-06491")),
     "InputAttachmentIndex": (("UniformConstant",), "StandaloneSpirv-InputAttachmentIndex-06678"),
 }
-BLOCK_DECORATIONS = {
-    "Uniform": ("Block", "BufferBlock"),
-    "StorageBuffer": ("Block",),
-    "PushConstant": ("Block",),
-}
-
-
-def type_word(variable: Variable) -> int:
-    """The word of its declaration that says what it holds."""
-    return 3 if variable.statement.words[2] == "OpVariable" else 5
 
 
 def heap_of(facts: Facts, name: str) -> Decoration | None:
@@ -61,20 +51,11 @@ def binding(cx: Context, inst: Instruction) -> None:
         cx.vulkan_error(0, "StandaloneSpirv-UniformConstant-06677", message)
 
 
-@rule("block-decoration", " ".join(VARIABLES))
-def buffer_is_a_block(cx: Context, inst: Instruction) -> None:
-    storage = inst.operands[0].name
-    variable = variable_named(cx.facts, cx.statement.words[0]) if storage in BLOCK_DECORATIONS and cx.vulkan else None
-    if variable is None or variable.data is None:
-        return
-    struct = variable.data.element if variable.data.is_array and storage != "PushConstant" else variable.data
-    if not struct.is_struct:
-        return
-    wanted = BLOCK_DECORATIONS[storage]
-    vuid = f"StandaloneSpirv-{'Uniform-06676' if storage == 'Uniform' else 'PushConstant-06675'}"
-    if storage != "Uniform" and (older := decoration(cx.facts, struct.name, "BufferBlock")):
-        message = f"`BufferBlock` is only for `Uniform`: in `{storage}`, {quote(struct.name)} must be a `Block`"
-        cx.vulkan_error(type_word(variable), vuid, message, older.related, declared(struct))
-    elif lacks(cx.facts, struct.name, *wanted):
-        message = f"{quote(struct.name)} is the type of a `{storage}` variable, so it must be decorated with "
-        cx.vulkan_error(type_word(variable), vuid, message + one_of(wanted), declared(struct))
+@decoration_rule("decoration-target", "PerVertexKHR")
+def per_vertex_target(cx: Context, target: Operand, applied: Decoration) -> None:
+    """The rules for stage inputs see to variables."""
+    found = cx.facts.type_of(target.text)
+    is_input = found is not None and found.storage == "Input"
+    if not is_input and cx.facts.opcode_of(target.text) not in VARIABLES and applied.applied_by is applied.statement:
+        message = f"`{applied.operand.text}` decorates an `Input` variable, but {cx.describe(target)}"
+        cx.vulkan_error(target, "StandaloneSpirv-PerVertexKHR-06777", message, *cx.defined(target))
