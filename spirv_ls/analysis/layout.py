@@ -23,7 +23,7 @@ class Packing(NamedTuple):
 
     base: str  # "std140", "std430" or "scalar"
     is_relaxed: bool = False  # a vector member needs only the alignment of its components
-    # As spirv-val has it: a relaxed vector lowers the alignment of its struct too, and a matrix has no padding.
+    # As spirv-val has it: a relaxed vector lowers the alignment of its struct too.
     is_lenient: bool = False
 
     def __str__(self) -> str:

@@ -159,8 +159,8 @@ def _next_offset(least: int, alignment: int, start: int, row_size: int | None) -
 
 
 def _room(member: Member, own: Extent, packing: Packing) -> int:
-    """Only scalar layout lets a member use the padding that ends the one before."""
-    is_padded = member.type.is_struct or member.type.is_array or (member.type.is_matrix and not packing.is_lenient)
+    """Only scalar layout lets a member use the padding that ends a struct or an array."""
+    is_padded = member.type.is_struct or member.type.is_array
     return round_up(own.size or 0, own.alignment if is_padded and packing.base != "scalar" else 1)
 
 
