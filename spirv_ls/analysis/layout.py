@@ -23,7 +23,7 @@ class Packing(NamedTuple):
 
     base: str  # "std140", "std430" or "scalar"
     is_relaxed: bool = False  # a vector member needs only the alignment of its components
-    # As spirv-val has it: a relaxed vector lowers the alignment of its struct too.
+    # As spirv-val has it: a relaxed vector lowers the alignment of its struct too, and an empty struct has none.
     is_lenient: bool = False
 
     def __str__(self) -> str:
@@ -188,6 +188,8 @@ def _leaf_extent(facts: Facts, found: Type, packing: Packing) -> Extent:
 
 
 def _struct_extent(facts: Facts, struct: Type, packing: Packing) -> Extent:
+    if packing.is_lenient and not struct.operands:
+        return Extent(1, 0)
     alignment, size, is_open = ROW if packing.base == "std140" else 1, 0, False
     is_known = len(members(facts, struct.name)) == len(struct.operands)
     for member in members(facts, struct.name):

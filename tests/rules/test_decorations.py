@@ -63,6 +63,8 @@ def expect_one(text, start, part="", **settings):
         ("OpDecorate %private UniformId %u2", "UniformId error decoration-form", "use `OpDecorateId`"),
         ("OpDecorateId %private Uniform", "Uniform error decoration-form", "use `OpDecorate`"),
         ("OpDecorateString %private Uniform", "Uniform warning decoration-form", "takes no string"),
+        ('OpMemberDecorateString %record 2 UserSemantic "z"', "2 warning no-such-member", "has 2 members"),
+        ("OpDecorateId %u2 UniformId %u2", "%u2 error decoration-value", "before `%u2`"),
         ("OpDecorateId %u1 UniformId %u2", "%u2 error decoration-value", "before `%u1`"),
     ],
 )

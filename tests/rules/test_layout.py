@@ -46,6 +46,7 @@ def stride(value, array="%pair"):
         ("%f32 0, %pair 4", "Uniform", stride(16), "4 error layout-offset", "std140 layout aligns"),
         ("%pair 0, %f32 20", "Uniform", stride(16), "20 error layout-offset", "bytes 0 to 31: use 32"),
         ("%m2x3 0 RowMajor 8, %f32 20", "StorageBuffer", "", "20 error layout-offset", "use 24"),
+        ("%f32 0, %empty 4", "Uniform", "%empty = OpTypeStruct", "4 warning layout-offset", "use 16"),
         ("%f32 0, %inner 4", "StorageBuffer", struct("%inner", "%v2f32 0"), "4 warning layout-offset", "use 8"),
         ("%pair 0, %f32 32", "Uniform", stride(4), "4 error layout-stride", "multiple of 16: use 16"),
         ("%pair 0, %f32 8", "StorageBuffer", stride(0), "0 error layout-stride", "use 4"),

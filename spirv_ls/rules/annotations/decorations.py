@@ -99,7 +99,7 @@ def decorated_id(cx: Context, inst: Instruction) -> None:
 @rule("decoration-target", ON_MEMBER)
 def decorated_member(cx: Context, inst: Instruction) -> None:
     struct, member, word = inst.written[:3]
-    check_member(cx, struct, member)
+    check_member(cx, struct, member, is_sure=inst.op.name != "OpMemberDecorateString")  # spirv-val skips that form
     if word.name in NEVER_ON_MEMBERS and inst.op.name != "OpMemberDecorateString":
         cx.fail(word, f"`{word.text}` cannot decorate a struct member")
     if inst.op.name != "OpMemberDecorate" or inst.written[-1].is_id:
@@ -140,7 +140,7 @@ def _check_order(cx: Context, target: Operand, applied: Decoration) -> None:
     decorated = cx.facts.definition(target.text)
     for operand in applied.parameters:
         definition = cx.facts.definition(operand.text)
-        if definition is not None and decorated is not None and definition.position > decorated.position:
+        if definition is not None and decorated is not None and definition.position >= decorated.position:
             message = f"{quote(operand.text)} must be defined before {quote(target.text)}, which it helps to decorate"
             cx.error(operand, message, *cx.defined(operand), *cx.defined(target), code="decoration-value")
 
@@ -160,13 +160,15 @@ def check_target(cx: Context, target: Operand, applied: Decoration, is_sure: boo
     return False
 
 
-def check_member(cx: Context, struct: Operand, member: Operand) -> None:
+def check_member(cx: Context, struct: Operand, member: Operand, is_sure: bool = True) -> None:
     """If there is no such member, the rule ends."""
-    found, code = cx.facts.type_named(struct.text), "no-such-member"
-    if found is not None and found.is_struct:
-        if member.number >= len(found.operands):
-            count = plural(len(found.operands), "member")
-            message = f"there is no member {member.number}: {quote(struct.text)} has {count}, counted from 0"
-            cx.fail(member, message, *cx.defined(struct), code=code)
+    found = cx.facts.type_named(struct.text)
+    if found is not None and found.is_struct and member.number >= len(found.operands):
+        count = plural(len(found.operands), "member")
+        at, message = member, f"there is no member {member.number}: {quote(struct.text)} has {count}, counted from 0"
     elif cx.facts.opcode_of(struct.text) not in (None, "OpTypeStruct"):
-        cx.fail(struct, f"only a struct type has members, but {cx.describe(struct)}", *cx.defined(struct), code=code)
+        at, message = struct, f"only a struct type has members, but {cx.describe(struct)}"
+    else:
+        return
+    (cx.error if is_sure else cx.warning)(at, message, *cx.defined(struct), code="no-such-member")
+    raise Unknown
