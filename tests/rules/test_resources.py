@@ -53,6 +53,12 @@ def test_vulkan_resource(storage, old, new, start, part):
     assert findings(text.replace(old, new), target_env="spv1.3") == []
 
 
+def test_buffer_block_is_no_resource_in_storage_buffer():
+    text = buffer("%f32 0", before="OpDecorate %buffer NonWritable")
+    assert findings(text, target_env="spv1.3") == []
+    expect_one(text.replace("%data Block", "%data BufferBlock"), "%buffer error decoration-target", target_env="spv1.3")
+
+
 def test_missing_block_is_reported_once_for_a_struct():
     text = buffer("%f32 0", after=BOUND.replace("%buffer", "%other") + "%other = OpVariable %pointer StorageBuffer")
     expect_one(text.replace("OpDecorate %data Block", ""), "%pointer error block-decoration", **VULKAN)

@@ -7,6 +7,7 @@ from spirv_ls.analysis.decorations import Decoration, decorating, decoration_in,
 from spirv_ls.analysis.facts import Facts
 from spirv_ls.analysis.types import Type
 from spirv_ls.rules.annotations.dispatch import VARIABLES, decoration_rule
+from spirv_ls.rules.annotations.layout_uses import BLOCK_DECORATIONS
 from spirv_ls.rules.memory.pointers import descriptor_type, held_by
 from spirv_ls.rules.registry import rule
 from spirv_ls.spec.targets import Version
@@ -45,10 +46,10 @@ def _is_resource(facts: Facts, name: str, pointer: Type) -> bool:
     if data is None:
         return pointer.storage in (*_BUFFERS, "UniformConstant")
     held = descriptor_type(data)
-    if pointer.storage in _BUFFERS:
+    if pointer.storage is not None and pointer.storage in _BUFFERS:
         # Vulkan has a rule of its own about the missing decoration.
         is_reported = (facts.settings.target or "").startswith("vulkan")
-        return held.is_struct and (is_reported or not lacks(facts, held.name, "Block", "BufferBlock"))
+        return held.is_struct and (is_reported or not lacks(facts, held.name, *BLOCK_DECORATIONS[pointer.storage]))
     is_storage_image = held.op == "OpTypeImage" and held.operands[5].number == 2
     return pointer.storage in ("UniformConstant", "TileAttachmentQCOM") and (
         is_storage_image or held.op == "OpTypeTensorARM"

@@ -110,7 +110,7 @@ def decorated_member(cx: Context, inst: Instruction) -> None:
 
 @rule("no-such-member", "OpMemberName")
 def named_member(cx: Context, inst: Instruction) -> None:
-    check_member(cx, *inst.operands[:2])
+    check_member(cx, inst.operands[0], inst.operands[1])
 
 
 def _check_form(cx: Context, inst: Instruction, applied: Decoration) -> None:
