@@ -1,0 +1,219 @@
+"""Edits that write new lines into a module: in their section, and in the style of the lines around them."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from itertools import accumulate, count
+from statistics import median_low
+from typing import Final, NamedTuple
+
+from spirv_ls.analysis.module import Module
+from spirv_ls.spec.model import Enumerant, Needs, Opcode
+from spirv_ls.spec.sections import UNPLACED, Section, section_of
+from spirv_ls.syntax.heads import intent
+from spirv_ls.syntax.scanner import Span
+from spirv_ls.syntax.source import Source
+from spirv_ls.syntax.statement import Statement, position_of
+
+BYTE_ORDER_MARK: Final = "\ufeff"
+_USUAL_COLUMN: Final = 15
+_LEAST_ALIGNED_COLUMN: Final = 9
+_NEARBY: Final = 8
+
+
+class Edit(NamedTuple):
+    """Edits that are made together do not overlap. Those that start at one place are made in their order."""
+
+    span: Span
+    text: str
+
+
+def edited_text(lines: Sequence[str], edits: Iterable[Edit]) -> str:
+    starts = [0, *accumulate(map(len, lines))]
+    text, parts, end = "".join(lines), [], 0
+    for span, new in sorted(edits, key=lambda edit: edit.span):
+        parts += [text[end : starts[span.line] + span.column], new]
+        end = starts[span.end_line] + span.end_column
+    return "".join(parts) + text[end:]
+
+
+def fresh_name(module: Module, wanted: str, taken: Collection[str] = ()) -> str:
+    """`wanted`, such as "%then", or else the first of "%then_0", "%then_1"... that is neither mentioned nor `taken`."""
+    names = (wanted if number < 0 else f"{wanted}_{number}" for number in count(-1))
+    return next(name for name in names if name not in module.index.mentions and name not in taken)
+
+
+# Where lines go
+
+
+def insert_lines(module: Module, lines: Iterable[str], before: Statement | None = None) -> list[Edit]:
+    """Put each global instruction at the end of its section, with declarations above `before` if that is one too."""
+    gaps: dict[Section, int] = {}
+    by_gap: dict[int, list[str]] = {}
+    for section, line in sorted([(_section_of_line(module, line), line) for line in lines], key=lambda pair: pair[0]):
+        if section not in gaps:
+            gaps[section] = section_end(module, section)
+            if section is Section.DECLARATIONS and before is not None:
+                at = index_of(module.source, before)
+                if section_end(module, Section.ANNOTATIONS) <= at < gaps[section]:
+                    gaps[section] = at
+        by_gap.setdefault(gaps[section], []).append(line)
+    return [insert_at(module.source, gap, new) for gap, new in sorted(by_gap.items())]
+
+
+def insert_after(source: Source, statement: Statement, lines: Sequence[str]) -> Edit:
+    return insert_at(source, index_of(source, statement) + 1, lines)
+
+
+def insert_at(source: Source, gap: int, lines: Sequence[str]) -> Edit:
+    """Put instructions between two statements, by the index of the second. Comments stay with the one they precede."""
+    statements, newline = source.statements, line_end(source)
+    text = "".join(line + newline for line in aligned(source, gap, lines))
+    if gap == 0:
+        line = source.line_of(statements[0]) if statements else len(source.lines) - 1
+        if statements or not source.lines[line].strip(BYTE_ORDER_MARK):
+            return insert_text(line, int(source.lines[line].startswith(BYTE_ORDER_MARK)), text)
+    else:
+        *_, line, column = source.spans(statements[gap - 1])[-1]
+        if gap < len(statements) and source.line_of(statements[gap]) <= line:
+            return insert_text(line, column, newline + text)
+        if line + 1 < len(source.lines):
+            return insert_text(line + 1, 0, text)
+    return insert_text(line, len(source.lines[line]), newline + text.removesuffix(newline))
+
+
+def insert_text(line: int, column: int, text: str) -> Edit:
+    return Edit(Span(line, column, line, column), text)
+
+
+def index_of(source: Source, statement: Statement) -> int:
+    return bisect_left(source.statements, statement.position, key=position_of)
+
+
+def section_end(module: Module, section: Section) -> int:
+    """The index of the statement that follows a section. A few lines in the wrong place do not mislead it."""
+    source, bounds = module.source, module.index.function_bounds
+    statements = source.statements
+    end = index_of(source, bounds[0]) if bounds else len(statements)
+
+    def sections(low: int, high: int) -> list[Section | None]:
+        return [_global_section(source, statement) for statement in statements[max(low, 0) : min(high, end)]]
+
+    def usual_section(at: int) -> Section:
+        return median_low([found for found in sections(at - 2, at + 3) if found] or [Section.DECLARATIONS])
+
+    low = max(bisect_right(range(end), section, key=usual_section) - _NEARBY, 0)
+    # Passing a statement of an earlier section is a gain, and one of a later section a loss.
+    steps = [(found < section) - (found > section) if found else 0 for found in sections(low, low + 2 * _NEARBY)]
+    _, gap = max((gain, at) for at, gain in enumerate([0, *accumulate(steps)], low))
+    while gap and statements[gap - 1].words[0] == "OpLine":  # it speaks of what follows it
+        gap -= 1
+    return gap
+
+
+def _global_section(source: Source, statement: Statement) -> Section | None:
+    op = source.grammar.opcodes.get(intent(statement, source.grammar))
+    return None if op is None or op.name in UNPLACED else global_section(op)
+
+
+def global_section(op: Opcode) -> Section:
+    """Where an instruction goes when it is outside any function."""
+    section = section_of(op)
+    return Section.DECLARATIONS if section is Section.FUNCTIONS else section
+
+
+def _section_of_line(module: Module, line: str) -> Section:
+    words = line.split(None, 3)
+    return global_section(module.source.grammar.opcodes[words[2 if line[0] == "%" else 0]])
+
+
+# How lines look
+
+
+def line_end(source: Source) -> str:
+    first = source.lines[0]
+    return first[len(first.rstrip("\r\n")) :] or "\n"
+
+
+def aligned(source: Source, gap: int, lines: Sequence[str]) -> list[str]:
+    """Indented like the statements around a gap: with the opcodes in one column, or with the starts."""
+    indents: Counter[str] = Counter()
+    columns: Counter[int] = Counter()
+    for at in sorted(range(max(gap - 4, 0), min(gap + 3, len(source.statements))), key=lambda at: abs(gap - at - 0.9)):
+        statement = source.statements[at]
+        spans = source.spans(statement)
+        indent = source.lines[spans[0].line][: spans[0].column].lstrip(BYTE_ORDER_MARK)
+        if statement.op is not None and not indent.strip():
+            indents[indent] += 1
+            if indent and "\t" not in indent:
+                columns[len(indent) + spans[statement.opcode_index].column - spans[0].column] += 1
+    indent, flush = indents.most_common(1)[0] if indents else ("", 0)
+    column, lined_up = columns.most_common(1)[0] if columns else (_USUAL_COLUMN, 0)
+    if not indent and lined_up and column == _USUAL_COLUMN:
+        flush = 0  # names too long for the column start at the margin
+    if lined_up < flush or (lined_up == flush and column < _LEAST_ALIGNED_COLUMN):
+        return [indent + line for line in lines]
+    return [" " * (column - (line.index("=") + 2 if line[0] == "%" else 0)) + line for line in lines]
+
+
+# What enables an opcode or an enumerant
+
+
+def enable(module: Module, *items: Opcode | Enumerant) -> list[Edit]:
+    """The edits that declare what these need. There are none if the module has it all."""
+    return insert_lines(module, dict.fromkeys(line for item in items for line in lines_enabling(module, item)))
+
+
+def lines_enabling(module: Module, item: Opcode | Enumerant) -> list[str]:
+    needs, lines = item.needs, []
+    # What a capability lists are those that it implies.
+    is_capability = module.source.grammar.kinds["Capability"].enumerants.get(item.name) is item
+    if needs.capabilities and not is_capability:
+        if not module.facts.has_capability(*needs.capabilities):
+            lines = capability_lines(module, best_capabilities(module, needs.capabilities)[0])
+        if isinstance(item, Opcode) and needs.capabilities != ("Shader",):
+            return lines  # a capability brings its instructions with it
+    if not any(f'OpExtension "{name}"' in lines for name in needs.extensions):
+        lines += extension_lines(module, needs)
+    return lines
+
+
+def capability_lines(module: Module, name: str) -> list[str]:
+    """A capability, with the extension that it needs in turn."""
+    if module.facts.has_capability(name):
+        return []
+    needs = module.source.grammar.kinds["Capability"].enumerants[name].needs
+    return [f"OpCapability {name}", *extension_lines(module, needs)]
+
+
+def extension_lines(module: Module, needs: Needs) -> list[str]:
+    if not needs.extensions or needs.in_core(module.settings.version) or module.facts.has_extension(*needs.extensions):
+        return []
+    return [f'OpExtension "{best_extensions(needs.extensions)[0]}"']
+
+
+def best_capabilities(module: Module, names: Sequence[str]) -> list[str]:
+    """Alternatives, those first that add least to the module and tie it least to one vendor."""
+    known = module.source.grammar.kinds["Capability"].enumerants
+
+    def cost(name: str) -> tuple[bool, bool, int]:
+        needs = known[name].needs
+        is_foreign = any(
+            kind in (name, *needs.capabilities) and not module.facts.has_capability(kind)
+            for kind in ("Shader", "Kernel")
+        )
+        extensions = needs.extensions if extension_lines(module, needs) else ()
+        is_too_new = not needs.extensions and not needs.in_core(module.settings.version)
+        return is_foreign, is_too_new, min(map(_narrowness, extensions), default=0)
+
+    return sorted(dict.fromkeys(known[name].name for name in names), key=cost)
+
+
+def best_extensions(names: Sequence[str]) -> list[str]:
+    return sorted(names, key=_narrowness)
+
+
+def _narrowness(extension: str) -> int:
+    return 1 if extension.startswith("SPV_KHR_") else 2 if extension.startswith("SPV_EXT_") else 3
