@@ -52,6 +52,7 @@ def debug(row, message="", code="debug-operand"):
     ("right", "wrong", "message"),
     [
         ("DebugSource %name", "DebugSource %u1!", "an `OpString` for `File`, but `%u1` is an `OpConstant`"),
+        ("DebugSource %name %u1 %u1", "DebugSource %name %u1!", "for `Text`"),
         ("35 %name", "35 %source!", "`DebugSource` needs an `OpString` for `File`, but `%source` is a `DebugSource`"),
         ("DebugTypeQualifier %uint %u0", "DebugTypeQualifier %uint %i0!", "of type `u32`"),
         ("DebugTypePointer %none %u0 %u0", "DebugTypePointer %u32! %u0 %u0", "a debug type"),

@@ -25,6 +25,7 @@ def reflecting(row, message="", code="reflection-operand", version=5, model="GLC
         ("Kernel %helper! %run", "is not one"),
         ("Kernel %main %walk!", "the entry point is named `run`"),
         ("ArgumentUniform %kernel %u0 %u0 %u1 %info", ""),
+        ("ArgumentUniform %kernel %u0 %u0 %u1 %u0 %u0", ""),
         ("ArgumentUniform %info! %u0 %u0 %u1", "a `Kernel`"),
         ("ArgumentUniform %foreign! %u0 %u0 %u1", "the same import"),
         ("ArgumentUniform %kernel %u0 %long0! %u1", "for `DescriptorSet`"),

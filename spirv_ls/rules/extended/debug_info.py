@@ -131,7 +131,7 @@ def operands(cx: Context, call: Call) -> None:
         return
     particular = _PARTICULAR.get(call.name, {})
     has_half_a_pair = call.name == "DebugTypeEnum" and len(call.arguments) % 2 == 1
-    for operand in call.arguments[:-1] if has_half_a_pair else call.arguments:
+    for operand in call.arguments[:-1] if has_half_a_pair else r.known_arguments(call):
         name = "Name" if r.is_enumerator_name(operand) else operand.slot.name
         reference = particular.get(name, _USUAL.get(name))
         if reference is not None and operand.is_id:

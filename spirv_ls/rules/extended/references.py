@@ -48,6 +48,12 @@ def expect_reference(cx: Context, call: Call, operand: Operand, reference: Refer
     return maker
 
 
+def known_arguments(call: Call) -> list[Operand]:
+    """A later version of a non-semantic set may add operands, and may put them before an optional one."""
+    known = [operand for operand in call.arguments if not operand.slot.name.startswith("Operand 1")]
+    return known[:-1] if len(known) < len(call.arguments) and known and known[-1].slot.optional else known
+
+
 def role(operand: Operand) -> str:
     # The second of a pair of ids is named for `OpPhi`, and is here an enumerator's name.
     return quote("Name" if is_enumerator_name(operand) else slot_title(operand.slot))

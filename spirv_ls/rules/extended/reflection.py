@@ -43,9 +43,7 @@ def operands(cx: Context, call: Call) -> None:
         return
     first = max(_FIRST_OF_VERSION.get(name, 1) for earlier, name in numbered.items() if earlier <= number)
     r.expect_version(cx, call, call.selector, f"`{call.name}`", first)
-    for operand in call.arguments[call.name == "Kernel" :]:
-        if operand.slot.name.startswith("Operand"):
-            break  # one more than the instruction is known to take
+    for operand in r.known_arguments(call)[call.name == "Kernel" :]:
         with suppress(Unknown):
             maker = expect_reference(cx, call, operand, _OPERANDS.get(operand.slot.name, U32), CLSPV)
             if not maker.startswith("Op") and (other := call_named(cx.facts, operand.text).set.text) != call.set.text:

@@ -79,7 +79,7 @@ def import_named(facts: Facts, name: str) -> Import | None:
 def import_of(facts: Facts, statement: Statement) -> Import | None:
     """The set that a statement calls into, if it does."""
     is_call = statement.op is not None and statement.op.name in EXTENDED_OPCODES and len(statement.words) > _NAME_WORD
-    return import_named(facts, statement.words[4]) if is_call and facts.type_of(statement.words[4]) is None else None
+    return import_named(facts, statement.words[4]) if is_call else None
 
 
 def made_by(facts: Facts, name: str, *families: str) -> str:
