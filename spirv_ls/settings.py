@@ -8,7 +8,7 @@ from typing import NamedTuple
 from spirv_ls.explanations import by_code
 from spirv_ls.spec.targets import LATEST, TARGETS, Version
 from spirv_ls.syntax.diagnostic import Diagnostic
-from spirv_ls.syntax.header import Header
+from spirv_ls.syntax.header import Directive, Header
 from spirv_ls.syntax.statement import Severity
 from spirv_ls.syntax.wording import did_you_mean, quote, suggest
 
@@ -90,6 +90,12 @@ def checked(values: Layer) -> tuple[Layer, list[str]]:
     """The sound values, and what is wrong with the others."""
     problems = {key: problem for key, value in values.items() if (problem := problem_with(key, value))}
     return {key: value for key, value in values.items() if key not in problems}, list(problems.values())
+
+
+def target_directive(header: Header) -> Directive | None:
+    """The comment that sets the target."""
+    sound = [each for each in header.directives if each.key == "target-env" and not problem_with(each.key, each.value)]
+    return sound[-1] if sound else None
 
 
 def resolve(configuration: Configuration, header: Header) -> tuple[Settings, list[Diagnostic]]:

@@ -10,7 +10,7 @@ from functools import partial
 
 from lsprotocol import types
 
-from spirv_ls.server import binaries, completion, fixes, lifecycle, loop, navigation, reading, writing
+from spirv_ls.server import binaries, commands, completion, fixes, lifecycle, loop, navigation, reading, writing
 from spirv_ls.server.routes import Route
 from spirv_ls.server.session import Session
 
@@ -29,6 +29,7 @@ _ROUTES: list[Route] = [
     (types.TEXT_DOCUMENT_COMPLETION, completion.completion, completion.OPTIONS),
     (binaries.OPEN, binaries.open_binary, None),
     (binaries.SAVE, binaries.save_binary, None),
+    *commands.ROUTES,
     *reading.ROUTES,
     *writing.ROUTES,
     *fixes.ROUTES,

@@ -14,9 +14,10 @@ from spirv_ls.binary.editing import OpenBinary
 from spirv_ls.files.grammars import grammar_folder, load_grammar
 from spirv_ls.files.project import Project, nearest_project
 from spirv_ls.server.documents import Document, Part, path_of
-from spirv_ls.server.preferences import read_preferences
+from spirv_ls.server.preferences import cleared_keys, read_preferences
 from spirv_ls.server.protocol import Protocol
-from spirv_ls.server.saving import assemble_saved
+from spirv_ls.server.saving import Outcome, assemble_asked, assemble_saved
+from spirv_ls.server.status import STATUS, Status, is_wanted
 from spirv_ls.settings import Configuration, Layer
 from spirv_ls.spec.grammar import Grammar, bundled_grammar
 from spirv_ls.spec.overlay import GrammarError
@@ -31,8 +32,10 @@ class Session(LanguageServer):
         super().__init__("spirv-ls", __version__, protocol_cls=Protocol)
         self.documents: dict[str, Document] = {}
         self.binaries: dict[str, tuple[str, OpenBinary]] = {}  # by URI, with the revision of the file
+        self.statuses: dict[str, Status] = {}
         self.initial_preferences: Layer = {}
         self._preferences: Layer = {}
+        self._cleared: set[str] = set()
         self._unpublished: dict[Document, None] = {}  # the latest edited last
         self._loading: set[Document] = set()
         self._closed_lines = 0
@@ -47,6 +50,8 @@ class Session(LanguageServer):
         configuration, grammar = self._configuration(project), self._grammar(path, project)
         document = Document(item, getattr(encoding, "value", encoding), configuration, grammar)
         self.documents[item.uri] = document
+        self.statuses[item.uri] = Status(document, project)
+        self._send_status(item.uri)
         self._loading.add(document)
         self._unpublished[document] = None
 
@@ -76,7 +81,21 @@ class Session(LanguageServer):
         configuration = self._configure(document, project)
         editor = self._editor(document.path)
         if outcome := assemble_saved(document.path, document.modules, configuration, project, editor):
-            self.tell(*outcome)
+            self.note_assembly(uri, outcome)
+            self.tell(outcome.level, outcome.message)
+
+    def assemble(self, document: Document, is_modified: bool) -> None:
+        assert document.path is not None
+        project, editor = self._project(document.path), self._editor(document.path)
+        configuration = self._configure(document, project)
+        outcome = assemble_asked(document.path, document.modules, configuration, project, editor, is_modified)
+        self.note_assembly(document.uri, outcome)
+        self.tell(outcome.level, outcome.message)
+
+    def note_assembly(self, uri: str, outcome: Outcome) -> None:
+        if uri in self.statuses:
+            self.statuses[uri].assembly = outcome
+            self._send_status(uri)
 
     def work(self) -> bool:
         """Check for a moment, publishing if that catches up. Return whether anything is left."""
@@ -93,6 +112,7 @@ class Session(LanguageServer):
             self._loading.remove(document)
             self._settle_collector()
         self.protocol.notify_json(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, document.diagnostics())
+        self._send_status(document.uri)
         return True
 
     def part_at(self, uri: str, position: types.Position) -> Part | None:
@@ -104,6 +124,10 @@ class Session(LanguageServer):
         else:
             self.window_show_message(types.ShowMessageParams(level, message))
 
+    def _send_status(self, uri: str) -> None:
+        if is_wanted(self.client_capabilities) and (status := self.statuses[uri].news()):
+            self.protocol.notify_json(STATUS, status)
+
     # Settings
 
     def checked_preferences(self, values: object) -> Layer:
@@ -113,6 +137,7 @@ class Session(LanguageServer):
 
     def set_preferences(self, values: object) -> None:
         self._preferences = self.checked_preferences(values)
+        self._cleared = cleared_keys(values)
         self.reconfigure()
 
     def reconfigure(self) -> None:
@@ -129,6 +154,8 @@ class Session(LanguageServer):
             self._unpublished[document] = None
         if document.modules.configure(configuration):
             self._unpublished[document] = None
+        self.statuses[document.uri].project = project
+        self._send_status(document.uri)
         return configuration
 
     def grammar_for(self, path: Path) -> Grammar:
@@ -151,7 +178,8 @@ class Session(LanguageServer):
         return Configuration(defaults={**self._editor_values(), **project.values})
 
     def _editor_values(self) -> Layer:
-        return {**self.initial_preferences, **self._preferences}
+        initial = {key: value for key, value in self.initial_preferences.items() if key not in self._cleared}
+        return {**initial, **self._preferences}
 
     def _project(self, path: Path | None) -> Project:
         project = nearest_project(path.parent) if path else Project(Path())
@@ -172,6 +200,7 @@ class Session(LanguageServer):
 
     def _discard(self, uri: str) -> None:
         if document := self.documents.pop(uri, None):
+            del self.statuses[uri]
             self.protocol.outdate_jobs(uri)
             self._unpublished.pop(document, None)
             self._loading.discard(document)

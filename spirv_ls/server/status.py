@@ -1,0 +1,96 @@
+"""What an editor shows about a document: the target in force, where it came from, and the last assembly."""
+
+from __future__ import annotations
+
+from lsprotocol import types
+
+from spirv_ls.files.project import PROJECT_FILE, Project
+from spirv_ls.server.documents import Document, Part
+from spirv_ls.server.positions import Json
+from spirv_ls.server.saving import Outcome
+from spirv_ls.settings import target_directive
+from spirv_ls.spec.targets import TARGETS
+from spirv_ls.syntax.header import header_end, read_header
+from spirv_ls.syntax.scanner import Span
+
+STATUS = "spirv-ls/status"
+
+_EXPLANATIONS = {
+    "comment": "Set by a comment in this file.",
+    "RUN line": "Set by a RUN line in this file.",
+    "settings": "Set in the editor's settings.",
+    None: "With no target, errors are those of plain SPIR-V, and a shader gets Vulkan's as warnings.",
+}
+
+
+def is_wanted(capabilities: types.ClientCapabilities) -> bool:
+    """Other clients would log each notification as an error."""
+    return isinstance(capabilities.experimental, dict) and bool(capabilities.experimental.get("spirvLsStatus"))
+
+
+class Status:
+    def __init__(self, document: Document, project: Project) -> None:
+        self.document = document
+        self.project = project
+        self.assembly: Outcome | None = None
+        self._sent: Json | None = None
+
+    def news(self) -> Json | None:
+        """The status, if it has changed since the last call."""
+        targets: list[Json] = []
+        previous = None
+        for part in self.document.parts:
+            if (target := self._target(part)) != previous:
+                targets.append({"line": part.first_line, **target})
+                previous = target
+        assembly = self.assembly and {"result": self.assembly.result, "message": self.assembly.message}
+        status = {"uri": self.document.uri, "targets": targets, "assembly": assembly}
+        if status == self._sent:
+            return None
+        self._sent = status
+        return status
+
+    def choices(self, part: Part) -> list[Json]:
+        """The targets to pick from. Where the editor's setting would be overridden, each has an edit to make."""
+        origin = self._origin(part)
+        targets: list[str | None] = [*TARGETS] if origin in ("RUN line", PROJECT_FILE) else [None, *TARGETS]
+        return [
+            {
+                "target": target,
+                "detail": f"up to SPIR-V {TARGETS[target]}" if target else "",
+                "isCurrent": target == part.module.settings.target,
+                "edit": None if origin in ("settings", None) else _comment_edit(part, target),
+            }
+            for target in targets
+        ]
+
+    def _target(self, part: Part) -> Json:
+        settings, origin = part.module.settings, self._origin(part)
+        source = _EXPLANATIONS.get(origin) or f"Set in {self.project.root / PROJECT_FILE}."
+        version = f"is {'taken to be ' if settings.version_is_assumed else ''}SPIR-V {settings.version}"
+        return {"target": settings.target, "origin": origin, "explanation": f"{source} The module {version}."}
+
+    def _origin(self, part: Part) -> str | None:
+        header = read_header(part.module.source)
+        if target_directive(header):
+            return "comment"
+        if header.run_target:
+            return "RUN line"
+        if "target-env" in self.project.values:
+            return PROJECT_FILE
+        return "settings" if part.module.settings.target else None
+
+
+def _comment_edit(part: Part, target: str | None) -> Json:
+    source = part.module.source
+    header = read_header(source)
+    text = f"target-env={target}" if target else ""
+    if (directive := target_directive(header)) is None:
+        line = header_end(source) if source.statements else 0
+        span, text = Span(line, 0, line, 0), f"; spirv-ls: {text}\n"
+    else:
+        span = directive.span
+        is_alone = sum(other.span.line == span.line for other in header.directives) == 1
+        if not target and is_alone and span.line + 1 < len(source.lines):
+            span = Span(span.line, 0, span.line + 1, 0)
+    return {"range": part.positions.range(span), "newText": text}
