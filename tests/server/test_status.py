@@ -95,14 +95,14 @@ async def test_result_of_saving_a_source_or_a_binary(editor, tmp_path, opcode, r
 )
 async def test_picking_a_target_edits_the_file_only_where_a_setting_would_lose(editor, header, target, expected):
     choices = await ask(editor, "targetChoices", uri=editor.open(header + VALID).uri, line=3)
-    assert sum(choice.isCurrent for choice in choices) == 1
-    [edit] = [choice.edit for choice in choices if choice.target == target]
+    assert sum(choice["isCurrent"] for choice in choices) == 1
+    [edit] = [choice["edit"] for choice in choices if choice["target"] == target]
     if expected is None:
         assert edit is None
     else:
         lines = (header + VALID).splitlines(keepends=True)
-        start, end = [len("".join(lines[: at.line])) + at.character for at in (edit.range.start, edit.range.end)]
-        assert header[:start] + edit.newText + header[end:] == expected
+        start, end = [len("".join(lines[: at["line"]])) + at["character"] for at in edit["range"].values()]
+        assert header[:start] + edit["newText"] + header[end:] == expected
 
 
 async def test_assemble_now_ignores_assemble_on_save_and_takes_unsaved_text(editor, tmp_path):
