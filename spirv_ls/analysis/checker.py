@@ -7,6 +7,7 @@ everything uses reruns the few signatures and wakes statements only if a verdict
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from enum import Enum, auto
 from typing import Final
@@ -22,6 +23,7 @@ from spirv_ls.syntax.statement import Finding, Statement
 
 # Instructions of these classes are mostly one of a kind.
 _UNSHARED: Final = frozenset({"Debug", "Annotation", "Mode-Setting", "Type-Declaration", "Constant-Creation"})
+_PLAIN_STRING: Final = re.compile(r'"[ !#-\[\]-~]{0,1000}"').fullmatch
 
 
 class _Verdict(Enum):
@@ -60,7 +62,11 @@ class Checker:
 
     def _has_sound_signature(self, statement: Statement) -> bool:
         op, words = statement.op, statement.words
-        if op is None or op.category in _UNSHARED or statement.line_starts:
+        if op is None or statement.line_starts:
+            return False
+        if op.name == "OpName" and len(words) == 3 and _PLAIN_STRING(words[2]):
+            words = (words[0], words[1], '""')
+        elif op.category in _UNSHARED:
             return False
         if op.category == "Extension" and not op.has_type:
             return False

@@ -25,9 +25,10 @@ class _Cell:
 
 
 class Engine(Generic[Task]):
-    def __init__(self, records: bool) -> None:
+    def __init__(self, records: bool, on_read: Callable[[Hashable], None] | None = None) -> None:
         self.pending: dict[Task, None] = {}  # an ordered set
         self._records = records
+        self._on_read = on_read
         self._cells: dict[Hashable, _Cell] = {}
         self._reads: dict[Task | _Cell, list[_Cell]] = {}
         self._stale: dict[_Cell, None] = {}
@@ -45,6 +46,8 @@ class Engine(Generic[Task]):
         return len(self._cells) + len(self._reads)
 
     def read(self, key: Hashable) -> None:
+        if self._on_read is not None:
+            self._on_read(key)
         if self._reader is not None:
             cell = self._cells.get(key)
             if cell is None:

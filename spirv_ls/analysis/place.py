@@ -10,7 +10,7 @@ from bisect import bisect_left
 from typing import Final
 
 from spirv_ls.analysis.facts import Facts
-from spirv_ls.analysis.skeleton import BOUNDS, LABELS
+from spirv_ls.analysis.skeleton import BOUNDING, BOUNDS, LABELS
 from spirv_ls.spec.sections import ALSO_GLOBAL, UNPLACED
 from spirv_ls.syntax.source import Change, Source
 from spirv_ls.syntax.statement import Finding, Related, Statement, position_of
@@ -18,6 +18,7 @@ from spirv_ls.syntax.statement import Finding, Related, Statement, position_of
 # These say nothing of the section, or of the part of a function, that they are in.
 FLOATING: Final = (ALSO_GLOBAL | UNPLACED) - {"OpVariable", "OpUntypedVariableKHR"}
 
+_BOUNDS: Final = frozenset(BOUNDING)
 _FAR: Final = 1 << 200
 
 
@@ -32,23 +33,26 @@ class Place:
         self.label: Statement | None = None  # the last label since then, which may be the statement
         # Positions. What is defined in these stretches, and before the statement, is surely visible from it.
         self.globals_end = self.block_start = self.entry_start = self.entry_end = 0
-        self._block_end = 0
+        self.function_end = 0
+        self.above: Statement | None = None
+        self.is_last = False
         self._statements = source.statements
         self._index = -1
         self._findings: list[Finding] = []
 
     def move_to(self, statement: Statement, findings: list[Finding]) -> None:
         self.statement, self._findings = statement, findings
-        index, statements = self._index + 1, self._statements
-        if index >= len(statements) or statements[index] is not statement:
+        index, statements, op = self._index + 1, self._statements, statement.op
+        if index >= len(statements) or statements[index] is not statement or index == 0:
             index = bisect_left(statements, statement.position, key=position_of)
-        self._index = index
-        if not self.block_start <= statement.position < self._block_end:
             self._enter_block(statement.position + 1)
-
-    @property
-    def is_last(self) -> bool:
-        return self._index == len(self._statements) - 1
+        elif op is None or op.name in _BOUNDS:
+            self._enter_block(statement.position + 1)
+        elif op.name == "OpLabel":
+            self.label, self.block_start = statement, statement.position
+        self._index = index
+        self.above = statements[index - 1] if index else None
+        self.is_last = index == len(statements) - 1
 
     @property
     def has_stray_lines(self) -> bool:
@@ -67,7 +71,7 @@ class Place:
 
     def edited(self, change: Change) -> list[Statement]:
         """Forget what is cached, and return the statements whose neighbours have changed."""
-        self.block_start = self._block_end = 0
+        self._index = -1
         statements = self._statements
         low = bisect_left(statements, change.start, key=position_of)
         high = bisect_left(statements, change.end, key=position_of)
@@ -85,7 +89,7 @@ class Place:
         start = label or bound
         self.block_start = start.position if start is not None else -_FAR
         self.globals_end = bounds[0].position if bounds else _FAR
-        self._block_end = min(_position(skeleton.after(kind, position - 1)) for kind in (BOUNDS, LABELS))
+        self.function_end = _position(skeleton.after(BOUNDS, position - 1))
         self.entry_start = bound.position if bound is not None else -_FAR
         first_label = skeleton.after(LABELS, self.entry_start)
         self.entry_end = _position(skeleton.after(LABELS, first_label.position) if first_label else None)

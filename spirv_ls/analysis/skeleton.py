@@ -19,9 +19,11 @@ LABELS: Final = "labels"
 EXITS: Final = "exits"
 CALLS: Final = "calls"
 
+BOUNDING: Final = ("OpFunction", "OpFunctionEnd", "OpGraphARM", "OpGraphEndARM")
+
 # A slip in one of these would put the blame on a whole function, so they count by what they were meant to be.
 _EVEN_IF_BROKEN: Final = {
-    **dict.fromkeys(("OpFunction", "OpFunctionEnd", "OpGraphARM", "OpGraphEndARM"), BOUNDS),
+    **dict.fromkeys(BOUNDING, BOUNDS),
     "OpFunctionParameter": PARAMETERS,
 }
 _KINDS: Final = {

@@ -40,10 +40,9 @@ _TYPE_RULES: Final = RuleBook(
 _NO_RULES: Final = RuleBook((), {}, (), ())
 
 
-class _SettledEngine(Engine[Statement]):
-    def read(self, key: Hashable) -> None:
-        if isinstance(key, tuple) and not _is_settled(key):
-            raise Unknown
+def _require_settled(key: Hashable) -> None:
+    if isinstance(key, tuple) and not _is_settled(key):
+        raise Unknown
 
 
 def _is_settled(key: tuple[object, ...]) -> bool:
@@ -62,7 +61,7 @@ class Checks:
 
     def forget_answers(self) -> None:
         """Answers are not kept up to date: they hold while statements are only added, after those that they use."""
-        self.facts = Facts(self._source.grammar, self._index, _SettledEngine(records=False), self._settings)
+        self.facts = Facts(self._source.grammar, self._index, Engine(False, _require_settled), self._settings)
         self._checker = Checker(self._rules, self.facts, self._source)
 
     def stop_checking_types(self) -> None:

@@ -16,7 +16,7 @@ from spirv_ls.syntax.heads import bad_id, broken_head, broken_word, stray_line
 from spirv_ls.syntax.instruction import UNCHECKED_ID, UNCHECKED_LITERAL, Instruction, Operand
 from spirv_ls.syntax.literals import LiteralError, number_words, parse_integer, parse_string, string_words
 from spirv_ls.syntax.statement import STAND_IN, Finding, Related, Severity, Statement
-from spirv_ls.syntax.terminals import ID, UNCLOSED
+from spirv_ls.syntax.terminals import ID, UNCLOSED, first_misfit
 from spirv_ls.syntax.wording import did_you_mean, kind_title, one_of, plural, quote, slot_title, suggest, with_article
 
 MOST_WORDS: Final = 0xFFFF
@@ -24,7 +24,7 @@ MOST_WORDS: Final = 0xFFFF
 NO_OPCODE: Final = Opcode("", 0, "", (), ALWAYS)
 
 _MOST_STRAY_LINES: Final = 1000
-_UNKNOWN_HEAD: Final = ("OpUnknown", "(", "opcode", ",", "word count", ")")
+_TERMINAL_NAMES: Final = {"OPEN": "`(`", "COMMA": "`,`", "CLOSE": "`)`", "BARE": "a number"}
 _Named = TypeVar("_Named", Enumerant, Opcode)
 _OPERAND_START: Final = re.compile(r'[%"!0-9.+,()-]')
 
@@ -325,18 +325,19 @@ class _Matcher:
     # Words that the grammar says nothing about
 
     def _unknown_instruction(self) -> None:
-        words, numbers = self._words, []
-        for self._at, part in enumerate(_UNKNOWN_HEAD):
-            if self._at == len(words) or (len(part) == 1 and words[self._at] != part):
-                self._at = min(self._at, len(words) - 1)
-                raise self._fail("malformed-unknown", "write this as `OpUnknown(opcode, word count)`")
-            if part[0].islower():
-                try:
-                    numbers.append(parse_integer(words[self._at], U16))
-                except LiteralError as error:
-                    raise self._fail("invalid-literal", str(error)) from None
-        number, count = numbers
-        self._at += 1
+        words = self._words
+        if words[1:6:2] != ("(", ",", ")") and (misfit := first_misfit(words[:6])):
+            self._at = min(misfit[0], len(words) - 1)
+            wanted = " or ".join(_TERMINAL_NAMES.get(name, name) for name in sorted(misfit[1]))
+            raise self._fail("malformed-unknown", f"expected {wanted}, as in `OpUnknown(opcode, word count)`")
+        try:
+            self._at = 2
+            number = parse_integer(words[2], U16)
+            self._at = 4
+            count = parse_integer(words[4], U16)
+        except LiteralError as error:
+            raise self._fail("invalid-literal", str(error)) from None
+        self._at = 6
         if count == 0:
             raise self._fail("malformed-unknown", "the word count includes the opcode, so it is at least 1", 4)
         if self._at + count - 1 > len(words):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from enum import IntEnum
+from operator import attrgetter
 from typing import Final, NamedTuple
 
 from spirv_ls.spec.model import Opcode
@@ -50,8 +52,7 @@ class Statement:
         return f"<{' '.join(self.words)}>"
 
 
-def position_of(statement: Statement) -> int:
-    return statement.position
+position_of: Final[Callable[[Statement], int]] = attrgetter("position")
 
 
 class Severity(IntEnum):

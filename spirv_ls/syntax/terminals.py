@@ -1,15 +1,16 @@
-"""The regular expressions of `spvasm.lark`."""
+"""`spvasm.lark`: its terminals as regular expressions, and its parser for the few lines that need one."""
 
+import json
 import re
-
-from lark import Lark
+from functools import cache
+from typing import TYPE_CHECKING
 
 from spirv_ls.spec.data import GRAMMAR_FOLDER
 
-WORD_GRAMMAR = (GRAMMAR_FOLDER / "spvasm.lark").read_text(encoding="utf-8")
+if TYPE_CHECKING:
+    from lark import Lark
 
-_TERMINALS = sorted(Lark(WORD_GRAMMAR, parser=None, lexer="basic", start="words").terminals, key=lambda t: -t.priority)
-PATTERNS = {terminal.name: terminal.pattern.to_regexp() for terminal in _TERMINALS}
+PATTERNS: dict[str, str] = json.loads((GRAMMAR_FOLDER / "terminals.json").read_bytes())["patterns"]
 
 ID = re.compile(PATTERNS["ID"])
 STRING = re.compile(PATTERNS["STRING"])
@@ -29,3 +30,23 @@ PLAIN_LINE = re.compile(
 
 OPCODE_START = re.compile("Op[A-Z]")
 ID_START = re.compile("%[A-Za-z0-9_]+")
+
+
+@cache
+def word_parser() -> "Lark":
+    from lark import Lark
+
+    grammar = (GRAMMAR_FOLDER / "spvasm.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", lexer="basic", start=["module", "words"], keep_all_tokens=True)
+
+
+def first_misfit(words: tuple[str, ...]) -> tuple[int, set[str]] | None:
+    """Where words stop being a statement, perhaps just past their end, and the terminals that could have come there."""
+    parser = word_parser()
+    state = parser.parse_interactive(start="module")
+    for index, word in enumerate(words):
+        token = next(parser.lex(word))
+        if token.type not in state.accepts():
+            return index, state.accepts()
+        state.feed_token(token)
+    return None if "$END" in state.accepts() else (len(words), state.accepts())

@@ -1,14 +1,17 @@
 """The scanner and the statement parser take shortcuts. lark, reading `spvasm.lark` whole, is their oracle."""
 
+from runpy import run_path
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lark import Lark, Token
+from lark import Token
 
 from spirv_ls.spec.grammar import bundled_grammar
 from spirv_ls.syntax.source import Source
-from spirv_ls.syntax.terminals import WORD_GRAMMAR
+from spirv_ls.syntax.terminals import word_parser
+from tests.tools import ROOT
 
-ORACLE = Lark(WORD_GRAMMAR, parser="lalr", lexer="basic", start=["module", "words"], keep_all_tokens=True)
+ORACLE = word_parser()
 
 PIECES = [*'"""\\;,()=!%a1 \t\n\n\r\f\0é\ufeff', "\r\n", " = ", "OpNop", "OpName ", "%x", "OpUnknown"]
 GAPS = st.sampled_from([" ", " ", " ", "\n", "\t", "\r\n", ' ; OpNop "\n', "\r"])
@@ -50,3 +53,8 @@ def test_well_formed_text_has_the_same_statements(statements, data):
     text = "".join(word + data.draw(GAPS) for words in statements for word in words)
     expected = [tuple(map(str, tokens(statement))) for statement in ORACLE.parse(text, start="module").children]
     assert [statement.words for statement in Source(text, bundled_grammar()).statements] == expected
+
+
+def test_generated_terminals_are_current():
+    generated = run_path(ROOT / "scripts" / "generate_terminals.py")["terminals"]()
+    assert generated == (ROOT / "grammar" / "terminals.json").read_text(), "run scripts/generate_terminals.py"

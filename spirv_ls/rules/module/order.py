@@ -72,13 +72,34 @@ _DEBUG_IN_FUNCTIONS = (
     *("DebugLine", "DebugNoLine", "DebugFunctionDefinition"),
 )
 _IN_A_BLOCK = (Role.LABEL, Role.VARIABLE, Role.PHI, Role.BODY)
-_NEEDS_NO_LOOK = (Role.BODY, Role.MERGE, Role.TERMINATOR)
+_MAY_FOLLOW = {
+    Role.BODY: _IN_A_BLOCK,
+    Role.MERGE: _IN_A_BLOCK,
+    Role.TERMINATOR: _IN_A_BLOCK,
+    Role.LABEL: (Role.TERMINATOR, Role.FUNCTION, Role.PARAMETER),
+    Role.PHI: (Role.LABEL, Role.PHI),
+}
+
+# For each opcode, those seen before it that need no closer look.
+_routine_in_blocks: dict[Opcode | None, set[Opcode | None]] = {}
+_routine_elsewhere: dict[Opcode | None, set[Opcode | None]] = {}
 
 
 @cache
 def _role_of(op: Opcode) -> Role:
     by_section = {Section.FUNCTIONS: Role.BODY, Section.GRAPHS: Role.GRAPH}
     return _ROLES.get(op.name) or by_section.get(section_of(op), Role.GLOBAL)
+
+
+def _is_routine(earlier: Opcode | None, op: Opcode | None, is_in_block: bool) -> bool:
+    """Whether one opcode can follow another whatever their operands, and whatever else is around them."""
+    if earlier is None or op is None:
+        return False
+    before, role = _role_of(earlier), _role_of(op)
+    if not is_in_block:
+        is_same_section = before is role is Role.GLOBAL and section_of(earlier) is section_of(op)
+        return is_same_section and op.name != "OpSourceContinued"
+    return op.name in _BRANCHES_AFTER.get(earlier.name, ()) or before in _MAY_FOLLOW.get(role, ())
 
 
 def _role(statement: Statement) -> Role:
@@ -111,11 +132,15 @@ def _at(statement: Statement, message: str) -> Related:
 
 @place_rule
 def in_order(place: Place) -> None:
-    statement, earlier = place.statement, place.earlier()
+    statement, earlier = place.statement, place.above
+    if earlier is not None and not place.is_last:
+        routine = _routine_in_blocks if place.label is not None else _routine_elsewhere
+        if earlier.op in routine.get(statement.op, ()):
+            return
+        if _is_routine(earlier.op, statement.op, place.label is not None):
+            routine.setdefault(statement.op, set()).add(earlier.op)
+            return
     role = _role(statement)
-    follows_on = place.label is not None and earlier is not None and _role(earlier) in _IN_A_BLOCK
-    if follows_on and role in _NEEDS_NO_LOOK and not place.is_last:
-        return
     if role is Role.UNKNOWN or _opcode(place.bound) == "OpGraphARM" or role is Role.GRAPH:
         _in_graph(place, role)
     elif place.bound is not None and place.bound.op is None:
@@ -245,7 +270,7 @@ def _floating(place: Place, earlier: Statement | None) -> None:
     if _opcode(place.bound) != "OpFunction":
         is_free = imported.startswith("NonSemantic.") and not is_debug
         is_declaration = (is_global_debug or not imported) and place.bound is None
-        is_in_stray_body = earlier is not None and _role(earlier) in (*_IN_A_BLOCK, Role.UNKNOWN)
+        is_in_stray_body = earlier is not None and (_role(earlier) in _IN_A_BLOCK or _role(earlier) is Role.UNKNOWN)
         if not (
             is_free
             or is_declaration

@@ -11,6 +11,7 @@ from spirv_ls.spec.sections import Section, section_of
 from spirv_ls.syntax.statement import Related, Statement
 from spirv_ls.syntax.wording import one_of, quote
 
+_DESCRIBING = frozenset({"OpName", "OpDecorate"})  # by far the commonest of those that refer ahead
 _REFERS_AHEAD = frozenset({"OpTypeForwardPointer", "OpExtInstWithForwardRefsKHR", "OpGraphEntryPointARM"})
 _NAMES_A_FUNCTION = frozenset(
     {
@@ -36,22 +37,34 @@ _DEBUG_REFERS_AHEAD = {"DebugFunction": 15, "DebugTypeComposite": 14}
 @place_rule
 def visible(place: Place) -> None:
     statement, definitions = place.statement, place.definitions
-    position = statement.position
-    if statement.words[2:3] == ("OpPhi",):
+    position, op = statement.position, statement.op
+    if op is not None and op.name == "OpPhi":
         _phi(place)
         return
-    for word in statement.words[1:]:
+    for word in statement.words[1 if statement.result is None else 3 :]:
         found = definitions.get(word)
         if found is not None:
-            at = found[0].position
-            is_near = at >= place.block_start or at < place.globals_end or place.entry_start <= at < place.entry_end
-            if (at >= position or not is_near) and len(found) == 1:
-                _look_closer(place, word, found[0])
+            definition = found[0]
+            at = definition.position
+            if at < position and (at >= place.block_start or at < place.globals_end):
+                continue
+            if place.entry_start <= at < place.function_end and (
+                (at < position and at < place.entry_end) or definition.words[-1] == "OpLabel"
+            ):
+                continue
+            if len(found) == 1:
+                _look_closer(place, word, definition)
 
 
 def _look_closer(place: Place, name: str, definition: Statement) -> None:
     statement, op = place.statement, place.statement.op
-    if op is None or definition.op is None or statement.has_raw_words or place.has_stray_lines:
+    if (
+        op is None
+        or definition.op is None
+        or op.name in _DESCRIBING
+        or statement.has_raw_words
+        or place.has_stray_lines
+    ):
         return
     if definition.op.name == "OpLabel":
         if place.bound is not None and _function_of(place, definition) is not place.bound:
@@ -99,7 +112,10 @@ def _function_of(place: Place, definition: Statement) -> Statement | None:
 
 def _check_path(place: Place, word: int, definition: Statement, block: str) -> None:
     """The definition must be global, or dominate `block`."""
-    function = _function_of(place, definition)
+    if definition.position < place.globals_end:
+        return
+    is_local = place.entry_start < definition.position < place.function_end
+    function = place.bound if is_local else _function_of(place, definition)
     if function is None or place.bound is None or place.bound.result is None:
         return
     if function is not place.bound:
