@@ -28,7 +28,7 @@ def extensions():
     sources = [f"spirv_ls/{folder}/{name}.py" for folder, names in COMPILED.items() for name in names.split()]
     # The build's environment has none of the libraries that the other layers import.
     flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
-    built = mypycify([*flags, *sources], opt_level="1", debug_level="0", group_name="spirv_ls.compiled")
+    built = mypycify([*flags, *sources], opt_level="2", debug_level="0", group_name="spirv_ls.compiled")
     for extension in built:
         extension.optional = True
     return built

@@ -66,7 +66,7 @@ class Checker:
             return False
         if op.name == "OpName" and len(words) == 3 and _PLAIN_STRING(words[2]):
             words = (words[0], words[1], '""')
-        elif op.category in _UNSHARED:
+        elif op.category in _UNSHARED or op.name == "OpFunction":
             return False
         if op.category == "Extension" and not op.has_type:
             return False

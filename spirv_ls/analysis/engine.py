@@ -27,6 +27,8 @@ class _Cell:
 class Engine(Generic[Task]):
     def __init__(self, records: bool, on_read: Callable[[Hashable], None] | None = None) -> None:
         self.pending: dict[Task, None] = {}  # an ordered set
+        self._backlog: list[Task] = []  # never yet run, last first; a list is much cheaper than `pending`
+        self._struck_off: set[Task] = set()
         self._records = records
         self._on_read = on_read
         self._cells: dict[Hashable, _Cell] = {}
@@ -38,7 +40,7 @@ class Engine(Generic[Task]):
 
     @property
     def is_idle(self) -> bool:
-        return not self.pending and not self._stale
+        return not self.pending and not self._stale and not self._backlog
 
     @property
     def size(self) -> int:
@@ -89,7 +91,12 @@ class Engine(Generic[Task]):
         if cell is not None:
             self._wake_readers(cell)
 
+    def start(self, tasks: list[Task]) -> None:
+        self._backlog = tasks[::-1]
+
     def forget(self, task: Task) -> None:
+        if self._backlog:
+            self._struck_off.add(task)
         self.pending.pop(task, None)
         self._release(task)
 
@@ -106,8 +113,14 @@ class Engine(Generic[Task]):
             elif pending:
                 task = pending.popitem()[0]
                 self._record(task, run, task)
+            elif self._backlog:
+                task = self._backlog.pop()
+                if not self._struck_off or task not in self._struck_off:
+                    self._record(task, run, task)
             else:
                 break
+        if not self._backlog:
+            self._struck_off.clear()
         # Not before: the statement that replaces an edited one mostly reads the same things.
         while self._unread and self.is_idle:
             cell = self._unread.pop()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
@@ -45,6 +44,7 @@ class Index:
         self.definitions: dict[str, list[Statement]] = {}  # each list in the order of the text
         # For a value or a label with one definition: the stand-in for all ids of its type.
         self.stand_ins: dict[str, str] = {}
+        self._stand_in_of_type: dict[str, str] = {}
         self.constants: set[str] = set()
         self.filed: dict[Hashable, set[Statement]] = {}
         self.by_opcode: defaultdict[str, set[Statement]] = defaultdict(set)
@@ -77,6 +77,7 @@ class Index:
 
         Return the statements whose signature or surroundings changed, which no key stands for.
         """
+        self._stand_in_of_type.clear()
         touched = [*change.removed, *change.added]
         before = {name: self._standing(name) for statement in touched if (name := statement.result)}
         for statement in change.removed:
@@ -132,11 +133,11 @@ class Index:
     def _add(self, statement: Statement) -> None:
         name, op = statement.result, statement.op
         if name is not None:
-            if name in self.definitions:
-                insort(self.definitions[name], statement, key=position_of)
-            else:
-                self.definitions[name] = [statement]
-            self._classify(name)
+            definitions = self.definitions.setdefault(name, [statement])
+            if definitions[0] is not statement:
+                insort(definitions, statement, key=position_of)
+                self._unclassify(name)
+            self._classify(name, definitions)
         if op is not None:
             self.by_opcode[op.name].add(statement)
         if op is None or op.name in _FILED or statement.has_raw_words:
@@ -148,10 +149,12 @@ class Index:
 
     def _remove(self, statement: Statement) -> None:
         if statement.result is not None:
-            self.definitions[statement.result].remove(statement)
-            if not self.definitions[statement.result]:
+            definitions = self.definitions[statement.result]
+            definitions.remove(statement)
+            if not definitions:
                 del self.definitions[statement.result]
-            self._classify(statement.result)
+            self._unclassify(statement.result)
+            self._classify(statement.result, definitions)
         if statement.op is not None:
             self.by_opcode[statement.op.name].discard(statement)
         for key in self._keys(statement):
@@ -160,18 +163,25 @@ class Index:
             for name in mentioned_ids(statement):
                 _discard(self._mentions, name, statement)
 
-    def _classify(self, name: str) -> None:
-        definitions = self.definitions.get(name, [])
+    def _classify(self, name: str, definitions: list[Statement]) -> None:
+        """Give an id that has neither a stand-in nor a place among the constants what is due to it."""
         op = definitions[0].op if len(definitions) == 1 else None
-        self.constants.discard(name)
-        if op is not None and op.name == "OpLabel":
-            self.stand_ins[name] = ANY_LABEL
-        elif op is not None and op.name != "OpFunction" and (type_name := definitions[0].result_type) is not None:
-            self.stand_ins[name] = sys.intern(STAND_IN + type_name)
-            if op.name.startswith(("OpConstant", "OpSpecConstant")):
+        if op is None or op.name == "OpFunction":
+            return
+        words = definitions[0].words
+        if op.has_type and len(words) > 3:
+            stand_in = self._stand_in_of_type.get(words[3])
+            if stand_in is None:
+                stand_in = self._stand_in_of_type[words[3]] = STAND_IN + words[3]
+            self.stand_ins[name] = stand_in
+            if op.is_constant:
                 self.constants.add(name)
-        else:
-            self.stand_ins.pop(name, None)
+        elif op.name == "OpLabel":
+            self.stand_ins[name] = ANY_LABEL
+
+    def _unclassify(self, name: str) -> None:
+        self.stand_ins.pop(name, None)
+        self.constants.discard(name)
 
     def _keys(self, statement: Statement) -> Iterator[Hashable]:
         """What a statement is filed under. A broken one counts as what it was meant to be, so as not to cascade."""

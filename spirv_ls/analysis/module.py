@@ -41,7 +41,7 @@ class Module:
         self.facts = Facts(source.grammar, self.index, self._engine, self.settings)
         self._checker = Checker(rules, self.facts, source)
         self._unused: Unused | None = None
-        self._engine.pending = dict.fromkeys([WHOLE_MODULE, *reversed(source.statements)])
+        self._engine.start([*source.statements, WHOLE_MODULE])
 
     @property
     def is_checked(self) -> bool:

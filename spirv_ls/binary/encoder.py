@@ -69,28 +69,28 @@ class _Encoder:
         self.numbers.update(self._preserved)
         self._definitions: defaultdict[str | int, list[Statement]] = defaultdict(list)
         self._stand_ins: dict[str, str] = {}
-        self._asked_for_definition = False
+        self._asked_about_stand_in = False
         for statement in statements:
             if statement.result is not None:
                 self._define(statement.result, statement)
 
     def definitions(self, name: str) -> Sequence[Statement]:
-        self._asked_for_definition = True
+        self._asked_about_stand_in |= name in self._stand_ins
         return self._definitions.get(self._preserved.get(name, name), ())
 
     def run(self) -> Encoded:
         words: list[int] = []
         numbers, stand_in = self.numbers, self._stand_ins.get
-        # Statements that differ only in their ids are matched once.
+        # Statements that differ only in their values and labels are matched once.
         templates: dict[tuple[str, ...], list[int]] = {}
         for statement in self._statements:
             text = statement.words
             pattern = tuple(map(stand_in, text, text))
             template = templates.get(pattern)
             if template is None:
-                found, self._asked_for_definition = len(self._findings), False
+                found, self._asked_about_stand_in = len(self._findings), False
                 template = self._template(match(statement, self))
-                if len(self._findings) == found and not self._asked_for_definition:
+                if len(self._findings) == found and not self._asked_about_stand_in:
                     templates[pattern] = template
             for item in template:
                 words.append(item if item >= 0 else numbers[text[~item]])
@@ -105,13 +105,13 @@ class _Encoder:
 
     def _define(self, name: str, statement: Statement) -> None:
         earlier, op = self._definitions[self._preserved.get(name, name)], statement.op
-        if op is not None:
+        if op is not None and not op.declares_type and op.name != "OpExtInstImport":
             self._stand_ins[name] = STAND_IN
+        elif op is not None and earlier:
             # A second value of one name has a place in the binary. A second type or set would make literals ambiguous.
-            if earlier and (op.declares_type or op.name == "OpExtInstImport"):
-                rivals = (s for s in earlier if s.op is op or (s.op and s.op.declares_type and op.declares_type))
-                if first := next(rivals, None):
-                    self._findings.append(duplicate_definition(statement, first))
+            rivals = (s for s in earlier if s.op is op or (s.op and s.op.declares_type and op.declares_type))
+            if first := next(rivals, None):
+                self._findings.append(duplicate_definition(statement, first))
         earlier.append(statement)
 
     def _template(self, instruction: Instruction) -> list[int]:

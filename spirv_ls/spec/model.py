@@ -84,7 +84,17 @@ class Enumerant:
 class Opcode:
     """A core or extended instruction. `slots` are as written after it: the result type, but not the result."""
 
-    __slots__ = ("category", "declares_type", "has_result", "has_type", "name", "needs", "number", "slots")
+    __slots__ = (
+        "category",
+        "declares_type",
+        "has_result",
+        "has_type",
+        "is_constant",
+        "name",
+        "needs",
+        "number",
+        "slots",
+    )
 
     def __init__(self, name: str, number: int, category: str, slots: tuple[Slot, ...], needs: Needs) -> None:
         self.name = name
@@ -95,6 +105,7 @@ class Opcode:
         self.has_result = len(self.slots) < len(slots)
         self.has_type = bool(slots) and slots[0].kind.name == "IdResultType"
         self.declares_type = self.has_result and name.startswith("OpType")
+        self.is_constant = self.has_type and name.startswith(("OpConstant", "OpSpecConstant"))
 
 
 class InstructionSet(NamedTuple):

@@ -32,6 +32,8 @@ class Parser:
         """Parse from the chunk at `line` up to a chunk at which `can_stop`, or the end. Return the line reached."""
         lines, keys, opcodes, statements = self._text.lines, self._keys, self._opcodes, self.statements
         is_plain, count = PLAIN_LINE.fullmatch, len(lines)
+        distinct: dict[str, str] = {}
+        share = distinct.setdefault
         while line < count:
             plain = is_plain(lines[line])
             if plain is None or (self._words and self._words[-1] == "="):
@@ -50,11 +52,13 @@ class Parser:
             if self._words:
                 self._end_chunk()
             if plain.lastindex is None:
-                words = tuple(lines[line].split())
+                cut = lines[line].split()
             elif plain["string"]:
-                words = (*lines[line][: plain.start("string")].split(), plain["string"])
+                cut = [*lines[line][: plain.start("string")].split(), plain["string"]]
             else:
-                words = tuple(lines[line][: plain.start("comment")].split())
+                cut = lines[line][: plain.start("comment")].split()
+            # One object for each distinct word halves the memory, and makes every later look-up a pointer comparison.
+            words = tuple(map(share, cut, cut))
             result = words[0] if words[0][0] == "%" else None
             op = opcodes.get(words[2] if result else words[0])
             if op is not None and op.has_result is (result is None):
