@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable, Hashable
+from itertools import compress, count
+from operator import is_not
 from typing import Any
 
 from spirv_ls.analysis.dominators import Dominators
@@ -10,66 +13,110 @@ from spirv_ls.analysis.engine import Value
 from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.skeleton import EXITS, LABELS
 from spirv_ls.spec.sections import MERGES
-from spirv_ls.syntax.statement import Statement
+from spirv_ls.syntax.statement import Statement, position_of
+
+_ANSWERS_FOR_A_BLOCK = 4  # past this, those that nobody waits for are dropped
+
+
+class Derived:
+    """What follows from the edges alone. Graphs with the same edges share one."""
+
+    def __init__(self) -> None:
+        self.predecessors: list[list[int]] | None = None
+        self.dominators: Dominators | None = None
+        self.is_known_structured = False
 
 
 class Flow:
     """Blocks are numbered in the order of the text, and each list has an entry per block."""
 
-    def __init__(self, labels: list[Statement], exits: list[Statement]) -> None:
+    def __init__(self, labels: list[Statement], exits: list[Statement], previous: Flow | None = None) -> None:
         self.labels = labels
-        self.numbers = {label.words[0]: number for number, label in enumerate(labels)}
-        self.merges: list[Statement | None] = [None] * len(labels)
-        self.terminators: list[Statement | None] = [None] * len(labels)
+        self.numbers: dict[str, int]
+        self.merges: list[Statement | None]
+        self.terminators: list[Statement | None]
+        self.successors: list[list[int]]
+        self.declared: list[list[int]]  # the merge block, and for a loop then the continue target
+        self.derived = Derived()
+        self._exits = exits
+        self._has_every_target = True
+        self._has_sound_blocks = True
+        if previous is None or not self._patch(previous):
+            self._build()
         # Whether every block and edge is known. If not, the cause has its own error, and nothing is concluded.
-        self.is_whole = len(self.numbers) == len(labels)
-        self._attach(exits)
-        self.successors = [self._targets(terminator) for terminator in self.terminators]
-        # The merge block, and for a loop then the continue target.
-        self.declared = [self._targets(merge) if merge else [] for merge in self.merges]
-        self._predecessors: list[list[int]] | None = None
-        self._dominators: Dominators | None = None
+        self.is_whole = self._has_every_target and self._has_sound_blocks
 
     @property
     def predecessors(self) -> list[list[int]]:
         """Each only once."""
-        if self._predecessors is None:
-            self._predecessors = [[] for _ in self.labels]
+        if self.derived.predecessors is None:
+            found: list[list[int]] = [[] for _ in self.labels]
             for block, successors in enumerate(self.successors):
                 for successor in successors:
-                    if self._predecessors[successor][-1:] != [block]:
-                        self._predecessors[successor].append(block)
-        return self._predecessors
+                    if not found[successor] or found[successor][-1] != block:
+                        found[successor].append(block)
+            self.derived.predecessors = found
+        return self.derived.predecessors
 
     @property
     def dominators(self) -> Dominators:
-        if self._dominators is None:
-            self._dominators = Dominators(self.successors)
-        return self._dominators
+        if self.derived.dominators is None:
+            self.derived.dominators = Dominators(self.successors)
+        return self.derived.dominators
 
     def name(self, block: int) -> str:
         return self.labels[block].words[0]
 
-    def _attach(self, exits: list[Statement]) -> None:
+    def _build(self) -> None:
         block, labels = -1, self.labels
-        for statement in exits:
+        self.numbers = {label.words[0]: number for number, label in enumerate(labels)}
+        self.merges, self.terminators = [None] * len(labels), [None] * len(labels)
+        self._has_sound_blocks = len(self.numbers) == len(labels)
+        for statement in self._exits:
             while block + 1 < len(labels) and labels[block + 1].position < statement.position:
                 block += 1
             is_merge = statement.words[0] in MERGES
             if block < 0 or self.terminators[block] is not None or (is_merge and self.merges[block] is not None):
-                self.is_whole = False
+                self._has_sound_blocks = False
             else:
                 (self.merges if is_merge else self.terminators)[block] = statement
+        self.successors = [self._targets(terminator) for terminator in self.terminators]
+        self.declared = [self._targets(merge) if merge else [] for merge in self.merges]
+
+    def _patch(self, previous: Flow) -> bool:
+        """Start from the graph before an edit, if all that it did was to change the operands of one exit."""
+        if not previous.is_whole or len(previous._exits) != len(self._exits) or previous.labels != self.labels:
+            return False
+        changed = list(compress(count(), map(is_not, previous._exits, self._exits)))
+        if len(changed) != 1:
+            return False
+        old, new = previous._exits[changed[0]], self._exits[changed[0]]
+        block, is_merge = bisect_left(self.labels, new.position, key=position_of) - 1, new.words[0] in MERGES
+        if (
+            old.op is not new.op
+            or block < 0
+            or (previous.merges if is_merge else previous.terminators)[block] is not old
+        ):
+            return False
+        self.numbers = previous.numbers
+        self.merges, self.terminators = previous.merges.copy(), previous.terminators.copy()
+        self.successors, self.declared = previous.successors.copy(), previous.declared.copy()
+        (self.merges if is_merge else self.terminators)[block] = new
+        edges, targets = self.declared if is_merge else self.successors, self._targets(new)
+        if targets == edges[block] and self._has_every_target:
+            self.derived = previous.derived
+        edges[block] = targets
+        return True
 
     def _targets(self, statement: Statement | None) -> list[int]:
         words = () if statement is None else statement.words
         indices = label_words(statement) if statement is not None else range(0)
         if statement is None or statement.has_raw_words or (indices and indices[-1] >= len(words)):
-            self.is_whole = False
+            self._has_every_target = False
             return []
         found = [self.numbers.get(words[index], -1) for index in indices]
         if -1 in found:
-            self.is_whole = False
+            self._has_every_target = False
             return [number for number in found if number >= 0]
         return found
 
@@ -89,52 +136,71 @@ def label_words(statement: Statement) -> range:
     return _LABEL_WORDS.get(statement.words[0], range(0))
 
 
+class _Kept:
+    """What outlives the edits of a function."""
+
+    def __init__(self) -> None:
+        self.flow: Flow | None = None
+        self.answered_from: Derived | None = None
+        self.answers: dict[tuple[Callable[[Flow, Any], Any], Hashable, Statement], Any] = {}
+
+
+@query
+def _kept(_facts: Facts, _function: Statement) -> _Kept:
+    return _Kept()
+
+
 @query
 def flow_of(facts: Facts, function: Statement) -> Flow:
-    return Flow(facts.within(LABELS, function), facts.within(EXITS, function))
+    kept = _kept(facts, function)
+    kept.flow = Flow(facts.within(LABELS, function), facts.within(EXITS, function), kept.flow)
+    return kept.flow
 
 
 def ask(facts: Facts, function: Statement, question: Callable[[Flow, Any], Value], subject: Hashable) -> Value:
-    """`question(flow, subject)`, for the many statements that each need one fact about a graph.
+    """`question(flow, subject)`, for the many statements that each need one fact about a graph's edges.
 
     A query for each would all be rerun by the engine after every branch edit. These are instead asked again in one
     loop, and only those whose answer differs wake their readers.
     """
-    graph, answers = _watch(facts, function)
-    key = (question, subject, function)
+    kept, key = _watch(facts, function), (question, subject, function)
     facts.engine.read(key)
-    if key not in answers:
-        answers[key] = question(graph[0], subject)
-    answer: Value = answers[key]
+    if key not in kept.answers and kept.flow is not None:
+        kept.answers[key] = question(kept.flow, subject)
+    answer: Value = kept.answers[key]
     return answer
 
 
-_Watch = tuple[list[Flow], dict[tuple[Callable[[Flow, Any], Any], Hashable, Statement], Any]]
-
-
 @query
-def _new_watch(_facts: Facts, _function: Statement) -> _Watch:
-    return [], {}
-
-
-@query
-def _watch(facts: Facts, function: Statement) -> _Watch:
+def _watch(facts: Facts, function: Statement) -> _Kept:
     """Always the same object, so that it wakes nobody by itself."""
-    watch = graph, answers = _new_watch(facts, function)
-    graph[:] = [flow := flow_of(facts, function)]
-    for key, answer in list(answers.items()):
-        if not facts.engine.is_read(key) or key[0](flow, key[1]) != answer:
-            del answers[key]
+    kept, flow = _kept(facts, function), flow_of(facts, function)
+    if kept.answered_from is not flow.derived:
+        kept.answered_from = flow.derived
+        outdated = [key for key, answer in kept.answers.items() if key[0](flow, key[1]) != answer]
+        if len(kept.answers) > _ANSWERS_FOR_A_BLOCK * len(flow.labels):
+            outdated += [key for key in kept.answers if not facts.engine.is_read(key)]
+        for key in outdated:
+            kept.answers.pop(key, None)
             facts.engine.changed(key)
-    return watch
+    return kept
 
 
 def is_visible(flow: Flow, blocks: tuple[str, str]) -> bool:
     """Whether what the first block defines may be used in the second."""
-    if not flow.is_whole or blocks[0] not in flow.numbers or blocks[1] not in flow.numbers:
+    defining, using = flow.numbers.get(blocks[0], -1), flow.numbers.get(blocks[1], -1)
+    if defining < 0 or using < 0 or not flow.is_whole:
         return True
-    defining, using = flow.numbers[blocks[0]], flow.numbers[blocks[1]]
-    return flow.dominators.dominates(defining, using) or not flow.dominators.reaches(using)
+    tree = flow.dominators
+    return tree.parent[using] == defining or tree.dominates(defining, using) or not tree.reaches(using)
+
+
+def has_predecessors(flow: Flow, blocks: tuple[str, ...]) -> bool:
+    """Whether the first block is branched to by just the others, or may be."""
+    block = flow.numbers.get(blocks[0], -1)
+    if block < 0 or not flow.is_whole:
+        return True
+    return sorted([flow.numbers.get(name, -1) for name in blocks[1:]]) == flow.predecessors[block]
 
 
 def predecessors_of(flow: Flow, label: str) -> tuple[str, ...] | None:

@@ -26,6 +26,7 @@ from spirv_ls.syntax.statement import Finding, Severity, Statement
 
 MOST_HINTS = 100
 _STEPS_BETWEEN_CLOCK_READS = 32
+_EMPTY = Diagnostic(Span(0, 0, 0, 0), "empty-file", "the file holds no instructions")
 
 
 class Module:
@@ -35,6 +36,7 @@ class Module:
         self.source = source
         self.index = Index(source)
         self._configuration = configuration
+        self._is_editable = editable
         self._header = read_header(source)
         self.settings, self._header_diagnostics = resolve(configuration, self._header)
         self._engine: Engine[Statement] = Engine(records=editable)
@@ -95,6 +97,8 @@ class Module:
         """Errors and warnings in the order of the text. Past `limit`, errors go first and the last counts the rest."""
         if foreign := foreign_text(self.source):
             return [foreign]
+        if not self.source.statements and not self._is_editable:  # in an editor it is only not yet begun
+            return [_EMPTY]
         findings = [found for found in self._findings() if found.severity is not Severity.HINT]
         header = self._header_diagnostics + self._version_diagnostics()
         header = [found for found in header if found.code not in self.settings.ignored]
@@ -138,7 +142,7 @@ class Module:
 def assemble(source: Source, settings: Settings) -> tuple[bytes | None, list[Diagnostic]]:
     """The binary, unless the text does not assemble, and what the encoder found."""
     if source.lines == [""]:
-        return None, [Diagnostic(Span(0, 0, 0, 0), "empty-file", "the file is empty")]
+        return None, [_EMPTY]
     if foreign := foreign_text(source):
         return None, [foreign]
     binary, findings = encode(source.statements, source.grammar, settings.version, settings.preserve_numeric_ids)

@@ -12,6 +12,7 @@ from typing import Final
 from spirv_ls.analysis.facts import Facts
 from spirv_ls.analysis.skeleton import BOUNDING, BOUNDS, LABELS
 from spirv_ls.spec.sections import ALSO_GLOBAL, UNPLACED
+from spirv_ls.syntax.heads import STRAY_CODES
 from spirv_ls.syntax.source import Change, Source
 from spirv_ls.syntax.statement import Finding, Related, Statement, position_of
 
@@ -57,7 +58,9 @@ class Place:
     @property
     def has_stray_lines(self) -> bool:
         """Whether some of the statement's words may belong to a botched line below it."""
-        return any(found.word in self.statement.line_starts for found in self._findings[:8])
+        return any(
+            found.code in STRAY_CODES and found.word in self.statement.line_starts for found in self._findings[:8]
+        )
 
     def earlier(self, distance: int = 1) -> Statement | None:
         """The statement that far above. A rule may look back only as far as the first that is not FLOATING."""

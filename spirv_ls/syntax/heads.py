@@ -7,6 +7,8 @@ from spirv_ls.syntax.statement import Finding, Statement
 from spirv_ls.syntax.terminals import BARE, ID, OPCODE_START, UNCLOSED
 from spirv_ls.syntax.wording import did_you_mean, quote, suggest
 
+STRAY_CODES = ("unknown-opcode", "unexpected-word", "missing-equals", "not-assembly", "unclosed-string")
+
 
 def broken_head(statement: Statement, grammar: Grammar) -> Finding:
     """Why a statement has no opcode."""

@@ -19,6 +19,7 @@ EDITS = {
     "indentation": ("%sum_7 =", "  %sum_7 =", 0),
     "renamed result": ("%sum_7 =", "%total_7 =", 20),
     "branch target": ("%then_7 %else_7", "%else_7 %then_7", 12),
+    "misspelt branch target": ("OpBranch %join_7", "OpBranch %jion_7", 12),
     "value of a constant used everywhere": ("OpConstant %float 2", "OpConstant %float 3", 12),
     "type used everywhere, still fitting": ("OpTypeInt 32 0", "OpTypeInt 32 00", 50),
     "capability": ("OpCapability Shader", "OpCapability Shader\nOpCapability Int64", 12),

@@ -34,3 +34,9 @@ def test_one_message_names_the_cause(text, cause):
 )
 def test_a_slip_raw_words_and_embedded_source_are_not_foreign(text):
     assert "not-assembly" not in [found.code for found in analyse(text).diagnostics()]
+
+
+@pytest.mark.parametrize("text", ["", "; to do\n"])
+def test_no_instructions_are_an_error_except_in_the_editor(text):
+    assert [found.code for found in analyse(text).diagnostics()] == ["empty-file"]
+    assert analyse(text, editable=True).diagnostics() == []

@@ -32,8 +32,9 @@ def control_flow(cx: Context, _inst: Instruction) -> None:
         _distinct_targets(cx, flow, "with `MaximallyReconvergesKHR`")
     elif cx.facts.settings.version >= Version(1, 6):
         _distinct_targets(cx, flow, f"from SPIR-V 1.6 on{cx.version_advice(Version(1, 5))}")
-    if cx.facts.declares("Shader"):
+    if cx.facts.declares("Shader") and not flow.derived.is_known_structured:
         Structure(cx, flow).check()
+        flow.derived.is_known_structured = True
     if reconverges:
         _declared_joins(cx, flow)
     for block, parent in enumerate(flow.dominators.parent):

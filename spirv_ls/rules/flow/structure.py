@@ -55,6 +55,7 @@ class Structure:
         self._tree = Dominators(self._edges)
         self._around: list[Construct | None] = [None] * len(flow.labels)  # the construct that a block is in
         self._inside: list[Construct | None] = [None] * len(flow.labels)  # the one that its branch is in
+        self._switches = {n for n, last in enumerate(flow.terminators) if last and last.words[0] == "OpSwitch"}
         self._back_edges: dict[int, int] = {}  # the back-edge block of each loop header
         self._fallthroughs: dict[int, dict[int, int]] = {}  # by case: the cases that it falls to, each from a block
 
@@ -64,9 +65,10 @@ class Structure:
         self._find_constructs()
         self._check_choices()
         for block in self._tree.order:
-            self._check_edges(block)
+            if not self._stays_inside(block):
+                self._check_edges(block)
         for block in self._tree.order:
-            if self._is_switch(block):
+            if block in self._switches:
                 self._check_cases(block)
 
     def _fail(self, at: Related, message: str, *blocks: int, also: tuple[Related, ...] = ()) -> NoReturn:
@@ -88,9 +90,17 @@ class Structure:
         assert terminator is not None
         return Related(terminator, 0, f"{self._name(block)} ends here")
 
-    def _is_switch(self, block: int) -> bool:
-        terminator = self._flow.terminators[block]
-        return terminator is not None and terminator.words[0] == "OpSwitch"
+    def _stays_inside(self, block: int) -> bool:
+        """Most blocks outside loops only go on within their selection, or to its merge block."""
+        inside = self._inside[block]
+        if inside is not None and inside.loop is not None:
+            return False
+        merge = self._flow.declared[inside.header][0] if inside is not None else -1
+        targets = self._flow.successors[block]
+        for target in targets:
+            if target != merge and self._around[target] is not inside:
+                return False
+        return bool(targets)
 
     def _check_declarations(self) -> None:
         owners: dict[int, int] = {}
@@ -147,7 +157,7 @@ class Structure:
                     around = Construct(CASE, parent, block, around)
             self._around[block] = self._inside[block] = around
             if flow.declared[block]:
-                kind = LOOP if len(flow.declared[block]) == 2 else SWITCH if self._is_switch(block) else SELECTION
+                kind = LOOP if len(flow.declared[block]) == 2 else SWITCH if block in self._switches else SELECTION
                 self._inside[block] = opened = Construct(kind, block, block, around)
                 self._check_header(opened)
                 if kind == SWITCH:
@@ -193,7 +203,7 @@ class Structure:
         for block in self._tree.order:
             successors, declared = flow.successors[block], flow.declared[block]
             known.update(declared)
-            if self._is_switch(block):
+            if block in self._switches:
                 if not declared:
                     self._fail(self._terminator(block), "`OpSwitch` needs an `OpSelectionMerge` before it", block)
             elif len(successors) < 2:

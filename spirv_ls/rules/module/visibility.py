@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.analysis.flow import ask, is_visible, label_words, predecessors_of
+from spirv_ls.analysis.flow import ask, has_predecessors, is_visible, label_words, predecessors_of
 from spirv_ls.analysis.place import Place
 from spirv_ls.analysis.skeleton import BOUNDS, LABELS
 from spirv_ls.rules.registry import place_rule
@@ -30,8 +30,8 @@ _NAMES_A_FUNCTION = frozenset(
         "OpTaskSequenceCreateALTERA",
     }
 )
-# In the two older debug sets, the word from which on an instruction may refer ahead.
-_DEBUG_REFERS_AHEAD = {"DebugFunction": 15, "DebugTypeComposite": 14}
+# In the two older debug sets, the words at which an instruction may refer ahead.
+_DEBUG_REFERS_AHEAD = {"DebugFunction": (15,), "DebugTypeComposite": range(13, 1 << 17)}
 
 
 @place_rule
@@ -67,7 +67,9 @@ def _look_closer(place: Place, name: str, definition: Statement) -> None:
     ):
         return
     if definition.op.name == "OpLabel":
-        if place.bound is not None and _function_of(place, definition) is not place.bound:
+        if place.bound is None and op.name == "OpExtInst":
+            place.error(statement.words.index(name), "defined-too-late", f"{quote(name)} is used before it is defined")
+        elif place.bound is not None and _function_of(place, definition) is not place.bound:
             for word in label_words(statement):
                 if statement.words[word : word + 1] == (name,):
                     _other_function(place, word, definition)
@@ -93,7 +95,7 @@ def _may_refer_ahead(place: Place, word: int, definition: Statement) -> bool:
     if op.name == "OpExtInst":
         imported = place.facts.definition(statement.words[4]) if word > 5 else None
         is_old_set = imported is not None and imported.words[3:] in (('"DebugInfo"',), ('"OpenCL.DebugInfo.100"',))
-        return is_old_set and word >= _DEBUG_REFERS_AHEAD.get(statement.words[5], word + 1)
+        return is_old_set and word in _DEBUG_REFERS_AHEAD.get(statement.words[5], ())
     if op.declares_type:
         announced = _forward_pointers(place.facts).get(definition.words[0])
         return announced is not None and announced.position < statement.position
@@ -124,7 +126,7 @@ def _check_path(place: Place, word: int, definition: Statement, block: str) -> N
     label = place.facts.index.skeleton.before(LABELS, definition.position)
     if label is None or label.position < function.position:
         return
-    if not ask(place.facts, function, is_visible, (label.words[0], block)):
+    if label.words[0] != block and not ask(place.facts, function, is_visible, (label.words[0], block)):
         name, defining = quote(definition.words[0]), quote(label.words[0])
         message = (
             f"{name} is defined in block {defining}, but {quote(block)} can be reached without passing through that"
@@ -153,27 +155,36 @@ def _phi(place: Place) -> None:
         return
     if (found := place.definitions.get(words[3])) and found[0].position > statement.position:
         place.error(3, "defined-too-late", f"{quote(words[3])} is used before it is defined", _defined(found[0]))
-    block = place.label.words[0]
-    predecessors = ask(place.facts, place.bound, predecessors_of, block)
+    block, parents = place.label.words[0], words[5::2]
+    fits = bool(parents) and ask(place.facts, place.bound, has_predecessors, (block, *parents))
+    if not fits and not _explain_parents(place, place.bound, place.label):
+        return
+    for word in range(5, len(words), 2):
+        value = place.definitions.get(words[word - 1])
+        if value is not None and len(value) == 1 and value[0].op is not None and value[0].op.has_type:
+            _check_path(place, word - 1, value[0], words[word])
+
+
+def _explain_parents(place: Place, function: Statement, label: Statement) -> bool:
+    """Report how the parents differ from the block's predecessors. Return whether they can be relied on."""
+    words, block = place.statement.words, label.words[0]
+    predecessors = ask(place.facts, function, predecessors_of, block)
     parents = [place.definitions.get(name, []) for name in words[5::2]]
     if predecessors is None or any(len(found) != 1 or found[0].words[2:3] != ("OpLabel",) for found in parents):
-        return
-    missing, is_sound = dict.fromkeys(predecessors), True
-    if not missing and place.label.position < place.entry_end:
+        return False
+    if not predecessors and label.position < place.entry_end:
         place.error(None, "phi-parents", "`OpPhi` cannot be in the first block, which nothing branches to")
-        return
-    allowed = set(predecessors)
+        return False
+    missing, allowed, is_sound = dict.fromkeys(predecessors), set(predecessors), True
     for word in range(5, len(words), 2):
-        parent, value = words[word], place.definitions.get(words[word - 1], [])
-        if parent not in missing:
-            problem = "is already listed" if parent in allowed else f"does not branch to {quote(block)}"
-            place.error(word, "phi-parents", f"{quote(parent)} {problem}")
+        if words[word] in missing:
+            del missing[words[word]]
+        else:
+            problem = "is already listed" if words[word] in allowed else f"does not branch to {quote(block)}"
+            place.error(word, "phi-parents", f"{quote(words[word])} {problem}")
             is_sound = False
-            continue
-        del missing[parent]
-        if len(value) == 1 and value[0].op is not None and value[0].op.has_type:
-            _check_path(place, word - 1, value[0], parent)
     if missing and is_sound:
         names = list(missing)
         listed = one_of(names[:4]).replace(" or ", " and ") + " and more" * (len(names) > 4)
         place.error(None, "phi-parents", f"`OpPhi` needs a value for each block that branches here, and lacks {listed}")
+    return is_sound
