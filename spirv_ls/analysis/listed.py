@@ -15,11 +15,11 @@ def binary_diagnostics(listing: Listing, module: Module) -> list[Diagnostic]:
     decoded, found = listing.decoded, list(listing.diagnostics)
     if decoded is None or decoded.container.remainder:
         return found  # all else would only follow from the missing part
+    if not decoded.shapes:
+        return [*found, Diagnostic(_line(module, "; SPIR-V"), "truncated-binary", "the module ends after its header")]
     explained = {diagnostic.span.line for diagnostic in found}
     found = [diagnostic for diagnostic in found if diagnostic.code not in module.settings.ignored]
     found += [diagnostic for diagnostic in module.diagnostics() if diagnostic.span.line not in explained]
-    if not decoded.shapes:
-        found.append(Diagnostic(_line(module, "; SPIR-V"), "truncated-binary", "the module ends after its header"))
     if decoded.container.bound > _LARGEST_BOUND:
         message = f"the bound is {decoded.container.bound}, and the limit is {_LARGEST_BOUND}"
         found.append(Diagnostic(_line(module, "; Bound:"), "invalid-bound", message))
