@@ -60,6 +60,9 @@ class Checker:
         elif self.findings:
             self.findings.pop(statement, None)
 
+    def try_out(self, statement: Statement) -> list[Finding]:
+        return self._run_rules(statement, is_signature=False)
+
     def _has_sound_signature(self, statement: Statement) -> bool:
         op, words = statement.op, statement.words
         if op is None or statement.line_starts:

@@ -10,10 +10,10 @@ from spirv_ls.analysis.entry_points import EntryPoint, entry_points_reaching
 from spirv_ls.analysis.facts import Facts, TooSpecific, query
 from spirv_ls.analysis.place import Place
 from spirv_ls.analysis.types import Type, Unknown
-from spirv_ls.settings import VALIDATOR_OPTIONS
+from spirv_ls.settings import VALIDATOR_OPTIONS, Settings
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand
-from spirv_ls.syntax.statement import STAND_IN, Finding, Related, Severity, Statement
+from spirv_ls.syntax.statement import STAND_IN, Finding, Related, Remedy, Severity, Statement
 from spirv_ls.syntax.wording import quote
 
 
@@ -50,6 +50,10 @@ def vulkan_release(facts: Facts) -> int | None:
     return 4 if is_shader and not facts.lacks("OpEntryPoint") else None
 
 
+def has_option(settings: Settings, option: str) -> bool:
+    return option in settings.options or (settings.target is None and option in _FEATURE_GATED)
+
+
 class Context:
     """A rule reads the module only through this, so it needs no thought about what an edit invalidates."""
 
@@ -84,14 +88,17 @@ class Context:
         return (self.facts.settings.target or "").startswith(family)
 
     def has_option(self, option: str) -> bool:
-        settings = self.facts.settings
-        return option in settings.options or (settings.target is None and option in _FEATURE_GATED)
+        return has_option(self.facts.settings, option)
 
     def version_advice(self, older: Version) -> str:
         """The end of a message about something that an older version allows, if the version was only assumed."""
         settings = self.facts.settings
         advice = f"; with no version given, {settings.version} is assumed: start the file with `; Version: {older}`"
         return advice if settings.version_is_assumed else ""
+
+    def version_remedy(self, older: Version) -> Remedy | None:
+        """What goes with `version_advice`."""
+        return Remedy(version=older) if self.facts.settings.version_is_assumed else None
 
     @contextmanager
     def under_vulkan(self, vuid: str = "") -> Iterator[None]:
@@ -106,9 +113,11 @@ class Context:
         finally:
             self._vuid = outer
 
-    def vulkan_error(self, at: At, vuid: str, message: str, *related: Related, code: str = "") -> None:
+    def vulkan_error(
+        self, at: At, vuid: str, message: str, *related: Related, code: str = "", remedy: Remedy | None = None
+    ) -> None:
         with self.under_vulkan(vuid):
-            self.error(at, message, *related, code=code)
+            self.error(at, message, *related, code=code, remedy=remedy)
 
     def type_of(self, operand: Operand) -> Type:
         """The type of an operand that must be a value. Where there is none, the rule ends."""
@@ -148,23 +157,25 @@ class Context:
             what = {"OpLabel": "a label", "OpFunction": "a function"}.get(opcode, f"an `{opcode}`")
         return f"{quote(operand.text)} is {what}"
 
-    def error(self, at: At, message: str, *related: Related, code: str = "") -> None:
+    def error(self, at: At, message: str, *related: Related, code: str = "", remedy: Remedy | None = None) -> None:
         """Report at an operand, at a word's index, with None at the opcode, or at a word of another statement."""
-        self._report(at, code or self.code, message, Severity.ERROR, related)
+        self._report(at, code or self.code, message, Severity.ERROR, related, remedy)
 
-    def warning(self, at: At, message: str, *related: Related, code: str = "") -> None:
-        self._report(at, code or self.code, message, Severity.WARNING, related)
+    def warning(self, at: At, message: str, *related: Related, code: str = "", remedy: Remedy | None = None) -> None:
+        self._report(at, code or self.code, message, Severity.WARNING, related, remedy)
 
     def fade(self, first: Statement, last: Statement, message: str) -> None:
         """Hint that a stretch of statements has no effect."""
         self.findings.append(Finding(first, 0, self.code, message, Severity.HINT, through=last))
 
-    def fail(self, at: At, message: str, *related: Related, code: str = "") -> NoReturn:
+    def fail(self, at: At, message: str, *related: Related, code: str = "", remedy: Remedy | None = None) -> NoReturn:
         """Report an error and end the rule."""
-        self.error(at, message, *related, code=code)
+        self.error(at, message, *related, code=code, remedy=remedy)
         raise Unknown
 
-    def mismatch(self, operand: Operand, wanted: str, wanted_type: Type | None = None) -> None:
+    def mismatch(
+        self, operand: Operand, wanted: str, wanted_type: Type | None = None, remedy: Remedy | None = None
+    ) -> None:
         """Report that an operand, or the result type, is not of the type that the instruction needs."""
         is_result = self._instruction.op.has_type and operand is self._instruction.result_type
         found = self.type_named(operand) if is_result else self.type_of(operand)
@@ -172,9 +183,10 @@ class Context:
         if wanted_type is not None and str(wanted_type) == str(found):
             shown = f"{quote(found.name)}, a different declaration from {quote(wanted_type.name)}"
         subject = "its result type" if is_result else quote(operand.text)
-        self.error(
-            operand, f"`{self._instruction.name}` needs {wanted}, but {subject} is {shown}", *self.defined(operand)
-        )
+        if is_result and wanted_type is not None:
+            remedy = Remedy(word=wanted_type.name)
+        message = f"`{self._instruction.name}` needs {wanted}, but {subject} is {shown}"
+        self.error(operand, message, *self.defined(operand), remedy=remedy)
 
     def defined(self, operand: Operand) -> tuple[Related, ...]:
         """A pointer to where an operand is defined."""
@@ -183,7 +195,9 @@ class Context:
         definition = self.facts.definition(operand.text)
         return (Related(definition, 0, f"{quote(operand.text)} is defined here"),) if definition else ()
 
-    def _report(self, at: At, code: str, message: str, severity: Severity, related: tuple[Related, ...]) -> None:
+    def _report(
+        self, at: At, code: str, message: str, severity: Severity, related: tuple[Related, ...], remedy: Remedy | None
+    ) -> None:
         if self._vuid is not None:
             if not self.vulkan:
                 return
@@ -207,4 +221,4 @@ class Context:
             is_same = found.word == word or found.message == message
             if is_same and found.statement is statement and found.severity <= severity:
                 return
-        self.findings.append(Finding(statement, word, code, message, severity, related))
+        self.findings.append(Finding(statement, word, code, message, severity, related, remedy=remedy))

@@ -37,6 +37,7 @@ class Module:
         self.index = Index(source)
         self._configuration = configuration
         self._is_editable = editable
+        self._rules = rules
         self._header = read_header(source)
         self.settings, self._header_diagnostics = resolve(configuration, self._header)
         self._engine: Engine[Statement] = Engine(records=editable)
@@ -56,6 +57,10 @@ class Module:
     @property
     def remembered(self) -> int:
         return self._engine.size
+
+    def copy(self) -> Module:
+        """One that can be edited."""
+        return Module(Source(self.source.text, self.source.grammar), self._rules, self._configuration, editable=True)
 
     def prepare_for_edits(self) -> None:
         """Build now what the first edit would otherwise wait for."""
@@ -114,6 +119,22 @@ class Module:
         """The first unreachable blocks and unused ids. There are few enough to send after every keystroke."""
         findings = [found for found in self._findings() if found.severity is Severity.HINT]
         return list(islice(self._shown(findings + self._unused_ids().first(MOST_HINTS)), MOST_HINTS))
+
+    def findings(self) -> list[Finding]:
+        """What lies behind the diagnostics and hints, in no order, with those that are silenced."""
+        return [*self._findings(), *self._unused_ids().first(MOST_HINTS)]
+
+    def finding_count(self) -> int:
+        self.check()
+        return sum(map(len, self._checker.findings.values()))
+
+    def still_has(self, finding: Finding) -> bool:
+        self.check()
+        return finding in self._checker.findings.get(finding.statement, ()) or finding in self._findings()
+
+    def try_out(self, statement: Statement) -> list[Finding]:
+        """What the rules, but for those on order and visibility, would say of a statement that is not in the text."""
+        return self._checker.try_out(statement)
 
     def error_count(self) -> int:
         errors = [found for found in self._findings() if found.severity is Severity.ERROR]

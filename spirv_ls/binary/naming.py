@@ -24,8 +24,8 @@ _BARE_BUILT_INS: Final = re.compile(
       | Subgroup(Size|MaxSize|Id|LocalInvocationId|(Eq|Ge|Gt|Le|Lt)Mask)""",
     re.VERBOSE,
 )
-_INTEGERS: Final = {8: "char", 16: "short", 32: "int", 64: "long"}
-_FLOATS: Final = {
+INTEGERS: Final = {8: "char", 16: "short", 32: "int", 64: "long"}
+FLOATS: Final = {
     "16": "half",
     "32": "float",
     "64": "double",
@@ -39,7 +39,7 @@ _FLOATS: Final = {
     "MXInt8EXT": "mxint8",
 }
 # Each field is an operand, counting the result type but not the result.
-_PATTERNS: Final = {
+PATTERNS: Final = {
     "OpTypeVoid": "void",
     "OpTypeBool": "bool",
     "OpTypeVector": "v{1}{0}",
@@ -60,15 +60,13 @@ _PATTERNS: Final = {
     "OpConstantTrue": "true",
     "OpConstantFalse": "false",
 }
-_NAMING: Final = frozenset(
-    {*_PATTERNS, "OpName", "OpDecorate", "OpTypeInt", "OpTypeFloat", "OpTypeStruct", "OpConstant"}
-)
+NAMING: Final = frozenset({*PATTERNS, "OpName", "OpDecorate", "OpTypeInt", "OpTypeFloat", "OpTypeStruct", "OpConstant"})
 
 
 class Names:
     """A distinct name, without its `%`, for each id."""
 
-    def __init__(self, decoded: Decoded, friendly: bool) -> None:
+    def __init__(self, decoded: Decoded, friendly: bool, given: dict[int, str] | None = None) -> None:
         self.by_id: dict[int, str] = {}
         self._words = decoded.words
         self._used: set[str] = set()
@@ -76,6 +74,8 @@ class Names:
         self._numbers_count = bool(decoded.pinned)
         for number in decoded.pinned:
             self._give(number, str(number))
+        for number, name in (given or {}).items():
+            self._give(number, name)
         if friendly:
             self._name_all(decoded)
 
@@ -87,7 +87,7 @@ class Names:
         words, by_id, starts = self._words, self.by_id, decoded.starts
         for index, shape in enumerate(decoded.shapes):
             op, at = shape.op, starts[index]
-            if op is not None and op.name in _NAMING and shape.is_plain:
+            if op is not None and op.name in NAMING and shape.is_plain:
                 number = words[at + (shape.result or 1)]
                 if number not in by_id and (name := self._suggestion(op.name, shape, at)) is not None:
                     self._give(number, self._legal(name, number))
@@ -120,14 +120,14 @@ class Names:
         if opcode == "OpTypeStruct":
             return f"_struct_{words[at + 1]}"
         if opcode == "OpTypeFloat":
-            return _FLOATS.get(fields[-1].text, f"fp{fields[0].text}")
+            return FLOATS.get(fields[-1].text, f"fp{fields[0].text}")
         if opcode == "OpTypeInt":
             width, signed = words[at + 2], words[at + 3]
-            return ("u" if not signed else "" if width in _INTEGERS else "i") + _INTEGERS.get(width, str(width))
+            return ("u" if not signed else "" if width in INTEGERS else "i") + INTEGERS.get(width, str(width))
         parts = [self._so_far(words[at + field.at]) if field.role is Role.ID else field.text for field in fields]
         if opcode == "OpConstant":
             return f"{parts[0]}_{parts[1].replace('-', 'n')}"
-        return _PATTERNS[opcode].format(*parts)
+        return PATTERNS[opcode].format(*parts)
 
     def _so_far(self, number: int) -> str:
         return self.by_id.get(number) or str(number)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from itertools import accumulate, count
+from itertools import accumulate, count, permutations
 from statistics import median_low
 from typing import Final, NamedTuple
 
@@ -92,11 +92,16 @@ def index_of(source: Source, statement: Statement) -> int:
     return bisect_left(source.statements, statement.position, key=position_of)
 
 
-def section_end(module: Module, section: Section) -> int:
-    """The index of the statement that follows a section. A few lines in the wrong place do not mislead it."""
+def section_end(module: Module, section: Section, leaving: range = range(0)) -> int:
+    """The index of the statement that follows a section.
+
+    A few lines in the wrong place do not mislead it, nor do those that are `leaving`.
+    """
     source, bounds = module.source, module.index.function_bounds
     statements = source.statements
     end = index_of(source, bounds[0]) if bounds else len(statements)
+    if leaving and leaving.start < end:
+        statements, end = statements[: leaving.start] + statements[leaving.stop : end], end - len(leaving)
 
     def sections(low: int, high: int) -> list[Section | None]:
         return [_global_section(source, statement) for statement in statements[max(low, 0) : min(high, end)]]
@@ -110,7 +115,7 @@ def section_end(module: Module, section: Section) -> int:
     _, gap = max((gain, at) for at, gain in enumerate([0, *accumulate(steps)], low))
     while gap and statements[gap - 1].words[0] == "OpLine":  # it speaks of what follows it
         gap -= 1
-    return gap
+    return gap + len(leaving) * (gap > leaving.start)
 
 
 def _global_section(source: Source, statement: Statement) -> Section | None:
@@ -200,15 +205,18 @@ def best_capabilities(module: Module, names: Sequence[str]) -> list[str]:
 
     def cost(name: str) -> tuple[bool, bool, int]:
         needs = known[name].needs
-        is_foreign = any(
-            kind in (name, *needs.capabilities) and not module.facts.has_capability(kind)
-            for kind in ("Shader", "Kernel")
-        )
         extensions = needs.extensions if extension_lines(module, needs) else ()
         is_too_new = not needs.extensions and not needs.in_core(module.settings.version)
-        return is_foreign, is_too_new, min(map(_narrowness, extensions), default=0)
+        return is_foreign(module, name), is_too_new, min(map(_narrowness, extensions), default=0)
 
     return sorted(dict.fromkeys(known[name].name for name in names), key=cost)
+
+
+def is_foreign(module: Module, capability: str) -> bool:
+    """Whether it would make a shader a kernel too, or the reverse."""
+    implied = (capability, *module.source.grammar.kinds["Capability"].enumerants[capability].needs.capabilities)
+    has = module.facts.declares
+    return any(own in implied and has(other) and not has(own) for own, other in permutations(("Shader", "Kernel")))
 
 
 def best_extensions(names: Sequence[str]) -> list[str]:

@@ -15,7 +15,7 @@ from spirv_ls.syntax.floats import HEX_WITHOUT_DIGITS, parse_float
 from spirv_ls.syntax.heads import bad_id, broken_head, broken_word, stray_line
 from spirv_ls.syntax.instruction import UNCHECKED_ID, UNCHECKED_LITERAL, Instruction, Operand
 from spirv_ls.syntax.literals import LiteralError, number_words, parse_integer, parse_string, string_words
-from spirv_ls.syntax.statement import STAND_IN, Finding, Related, Severity, Statement
+from spirv_ls.syntax.statement import STAND_IN, Finding, Related, Remedy, Severity, Statement
 from spirv_ls.syntax.terminals import ID, UNCLOSED, first_misfit
 from spirv_ls.syntax.wording import did_you_mean, kind_title, one_of, plural, quote, slot_title, suggest, with_article
 
@@ -102,8 +102,8 @@ class _Matcher:
                 return _Mismatch(finding)
         return _Mismatch(Finding(self._statement, index, code, message))
 
-    def _note(self, code: str, message: str, severity: Severity) -> None:
-        self._instruction.findings.append(Finding(self._statement, self._at, code, message, severity))
+    def _note(self, code: str, message: str, severity: Severity, remedy: Remedy | None = None) -> None:
+        self._instruction.findings.append(Finding(self._statement, self._at, code, message, severity, remedy=remedy))
 
     # The operands of a known opcode
 
@@ -290,7 +290,8 @@ class _Matcher:
         message = f"{quote(name)} is not {with_article(title)}{did_you_mean(meant) or choices}"
         if meant is None or broken_word(self._statement, self._at):
             raise self._fail(code, message)
-        self._note(code, message, Severity.ERROR)
+        respelt = "|".join([meant if part == name else part for part in self._words[self._at].split("|")])
+        self._note(code, message, Severity.ERROR, Remedy(word=respelt))
         return table[meant]
 
     # What only the whole instruction shows

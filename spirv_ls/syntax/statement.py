@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import Final, NamedTuple
 
 from spirv_ls.spec.model import Opcode
+from spirv_ls.spec.targets import Version
 
 # No scanned word starts so. Such a word is an id that stands for any id of one sort.
 STAND_IN: Final = "% "
@@ -67,6 +68,16 @@ class Related(NamedTuple):
     message: str
 
 
+class Remedy(NamedTuple):
+    """What would put a finding right, where only its rule can tell. Any one of these will do."""
+
+    word: str = ""  # in place of the one at fault
+    declaration: str = ""  # of the type to name there, such as "OpTypePointer Uniform %int"
+    capabilities: tuple[str, ...] = ()
+    extensions: tuple[str, ...] = ()
+    version: Version | None = None
+
+
 class Finding(NamedTuple):
     """A problem at a word. It holds no line number, so edits elsewhere leave it true."""
 
@@ -77,3 +88,4 @@ class Finding(NamedTuple):
     severity: Severity = Severity.ERROR
     related: tuple[Related, ...] = ()
     through: Statement | None = None  # it reaches from the word to the end of this statement
+    remedy: Remedy | None = None

@@ -8,7 +8,7 @@ from spirv_ls.rules.annotations.dispatch import at_value, decoration_rule
 from spirv_ls.spec.sections import Section, section_of
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match
-from spirv_ls.syntax.statement import Related
+from spirv_ls.syntax.statement import Related, Remedy
 from spirv_ls.syntax.wording import one_of, quote
 
 _CONVERSIONS = ("OpFConvert", "OpConvertFToU", "OpConvertFToS", "OpConvertUToF", "OpConvertSToF")
@@ -41,7 +41,7 @@ def rounding_mode(cx: Context, target: Operand, applied: Decoration) -> None:
             cx.error(target, message, *cx.defined(target))
         elif not cx.facts.has_capability("RoundedDivideSqrtINTEL"):
             message = "`FPRoundingMode` on a division or a square root needs the capability `RoundedDivideSqrtINTEL`"
-            cx.error(target, message, *cx.defined(target))
+            cx.error(target, message, *cx.defined(target), remedy=Remedy(capabilities=("RoundedDivideSqrtINTEL",)))
 
 
 def _comes_from(target: Operand, inst: Instruction) -> str:

@@ -61,7 +61,8 @@ def explicit_layout(cx: Context) -> None:
     for problem in _problems(cx.facts, release, options, cx.version_advice(_LAST_WITH_LOCAL_LAYOUT)):
         with cx.under_vulkan(problem.vuid):
             report = cx.warning if problem.is_tolerated else cx.error
-            report(problem.at, problem.message, *problem.related, code=problem.code)
+            remedy = cx.version_remedy(_LAST_WITH_LOCAL_LAYOUT) if problem.is_of_version else None
+            report(problem.at, problem.message, *problem.related, code=problem.code, remedy=remedy)
 
 
 @query
@@ -72,7 +73,7 @@ def _problems(facts: Facts, release: int, options: frozenset[str], version_advic
         if _forbids_layout(facts, use):
             if applied := facts.fold(_layout_within, use.type):
                 forbidden.setdefault(applied.statement, _forbidden(use, applied, version_advice))
-        elif "skip-block-layout" not in options and (root := _laid_out_type(facts, use)):
+        elif "skip-block-layout" not in options and (root := laid_out_type(facts, use)):
             is_buffer_block = not lacks(facts, root.name, "BufferBlock")
             roots.append((use, root, packing_for(use.storage, is_buffer_block, release, options)))
     # The specification's rules give the advice, and spirv-val's say what is an error.
@@ -98,7 +99,7 @@ def _walk(facts: Facts, roots: list[tuple[Use, Type, Packing]]) -> dict[Related,
     return found
 
 
-def _laid_out_type(facts: Facts, use: Use) -> Type | None:
+def laid_out_type(facts: Facts, use: Use) -> Type | None:
     """The type that needs a layout, if any. One that lacks the `Block` that it needs is reported for that alone."""
     found = use.type
     if use.storage in ("Uniform", "StorageBuffer") and found.is_array and found.parts:
@@ -143,4 +144,6 @@ def _forbidden(use: Use, applied: Decoration, version_advice: str) -> Problem:
         f"`{applied.operand.text}`: use a copy of the type without it{advice}"
     )
     at = Related(use.statement, use.word, "")
-    return Problem(_FORBIDDEN, at, message, (applied.related,), "StandaloneSpirv-None-10684")
+    return Problem(
+        _FORBIDDEN, at, message, (applied.related,), "StandaloneSpirv-None-10684", is_of_version=bool(advice)
+    )

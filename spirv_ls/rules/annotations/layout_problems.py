@@ -40,6 +40,7 @@ class Problem(NamedTuple):
     related: tuple[Related, ...] = ()
     vuid: str = ""
     is_tolerated: bool = False  # by spirv-val, though not by the specification
+    is_of_version: bool = False  # an older one allows it
 
 
 class Placed(NamedTuple):
@@ -127,14 +128,14 @@ def _misplaced(facts: Facts, struct: Type, start: int, packing: Packing) -> Iter
             fault = ""
         subject = f"member {member.number} of {quote(struct.name)}"
         if fault:
-            right = _next_offset(max(offset, free), alignment, start, row_size)
-            earliest = _next_offset(free, alignment, start, row_size)
+            right = next_offset(max(offset, free), alignment, start, row_size)
+            earliest = next_offset(free, alignment, start, row_size)
             choices = f"{earliest} or {right}" if earliest != right and is_free_known else right
             message = f"{subject} is at offset {offset}, {fault}: use {choices}"
             yield Problem(_OFFSET, at_value(member.placed_by), message, tuple(related))
             previous, is_free_known = None, False
         else:
-            free, previous = offset + _room(member, own, packing), member
+            free, previous = offset + room(member, own, packing), member
             is_free_known = own.size is not None and not own.is_open
             if member.type.op == "OpTypeRuntimeArray" and member is not placed[-1]:
                 message = f"{subject} is a runtime array, so it must lie after member {placed[-1].number}"
@@ -153,12 +154,12 @@ def _straddles(position: int, size: int | None) -> bool:
     return size is not None and position % ROW > max(ROW - size, 0)
 
 
-def _next_offset(least: int, alignment: int, start: int, row_size: int | None) -> int:
+def next_offset(least: int, alignment: int, start: int, row_size: int | None) -> int:
     offset = round_up(least, alignment)
     return round_up(start + offset, ROW) - start if _straddles(start + offset, row_size) else offset
 
 
-def _room(member: Member, own: Extent, packing: Packing) -> int:
+def room(member: Member, own: Extent, packing: Packing) -> int:
     """Only scalar layout lets a member use the padding that ends a struct or an array."""
     is_padded = member.type.is_struct or member.type.is_array
     return round_up(own.size or 0, own.alignment if is_padded and packing.base != "scalar" else 1)

@@ -9,6 +9,7 @@ from spirv_ls.rules.extended.sets import OTHER_SETS, Call, extended_rule, import
 from spirv_ls.rules.extended.signatures import reject_types_and_functions
 from spirv_ls.rules.registry import rule
 from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.statement import Remedy
 from spirv_ls.syntax.wording import quote
 
 _GRAPH_DEBUG_INFO = "NonSemantic.Graph.DebugInfo"
@@ -34,7 +35,8 @@ def import_version(cx: Context, inst: Instruction) -> None:
         is_idle = imported.family == CLSPV and not any(import_of(cx.facts, user) for user in cx.facts.users(name))
         (cx.warning if is_idle else cx.error)(written, f"`{imported.family}.` must end in its version: {known}")
     elif imported.family == _GRAPH_DEBUG_INFO and not cx.facts.has_extension("SPV_ARM_graph"):
-        cx.error(written, f"`{imported.family}` needs the extension `SPV_ARM_graph`", code="missing-extension")
+        message = f"`{imported.family}` needs the extension `SPV_ARM_graph`"
+        cx.error(written, message, code="missing-extension", remedy=Remedy(extensions=("SPV_ARM_graph",)))
 
 
 @extended_rule("not-a-value", OTHER_SETS)

@@ -10,7 +10,7 @@ from spirv_ls.rules.flow.structure import Structure, branch_to, label_of
 from spirv_ls.rules.registry import rule
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.statement import Related
+from spirv_ls.syntax.statement import Related, Remedy
 from spirv_ls.syntax.wording import quote
 
 
@@ -31,7 +31,8 @@ def control_flow(cx: Context, _inst: Instruction) -> None:
     if reconverges:
         _distinct_targets(cx, flow, "with `MaximallyReconvergesKHR`")
     elif cx.facts.settings.version >= Version(1, 6):
-        _distinct_targets(cx, flow, f"from SPIR-V 1.6 on{cx.version_advice(Version(1, 5))}")
+        older = Version(1, 5)
+        _distinct_targets(cx, flow, f"from SPIR-V 1.6 on{cx.version_advice(older)}", cx.version_remedy(older))
     if cx.facts.declares("Shader") and not flow.derived.is_known_structured:
         Structure(cx, flow).check()
         flow.derived.is_known_structured = True
@@ -52,11 +53,11 @@ def unreachable_blocks(cx: Context, _inst: Instruction) -> None:
                 cx.fade(label, terminator, f"no path reaches block {quote(flow.name(block))}")
 
 
-def _distinct_targets(cx: Context, flow: Flow, when: str) -> None:
+def _distinct_targets(cx: Context, flow: Flow, when: str, remedy: Remedy | None = None) -> None:
     for successors, terminator in zip(flow.successors, flow.terminators, strict=True):
         if len(successors) == 2 and successors[0] == successors[1] and terminator and terminator.words[0] != "OpSwitch":
             message = f"the two targets of a conditional branch must differ {when}"
-            cx.error(Related(terminator, 3, ""), message)
+            cx.error(Related(terminator, 3, ""), message, remedy=remedy)
 
 
 def _declared_joins(cx: Context, flow: Flow) -> None:

@@ -42,7 +42,7 @@ def _since_all_globals(cx: Context) -> str:
 def listed_ids(cx: Context, inst: Instruction) -> None:
     version, seen = cx.facts.settings.version, set()
     for operand in entry_point(inst).interface:
-        name, variable = quote(operand.text), variable_named(cx.facts, operand.text)
+        name, variable, remedy = quote(operand.text), variable_named(cx.facts, operand.text), None
         if cx.facts.opcode_of(operand.text) not in (None, *VARIABLES.split()):
             message = f"an interface lists variables, but {cx.describe(operand)}"
         elif variable is None:
@@ -56,10 +56,11 @@ def listed_ids(cx: Context, inst: Instruction) -> None:
             )
         elif version >= _LISTS_ALL_GLOBALS and operand.text in seen:
             message = f"{name} may be listed only once{_since_all_globals(cx)}"
+            remedy = cx.version_remedy(Version(1, 3))
         else:
             seen.add(operand.text)
             continue
-        cx.error(operand, message, *cx.defined(operand))
+        cx.error(operand, message, *cx.defined(operand), remedy=remedy)
 
 
 @rule("unlisted-variable", VARIABLES)
@@ -76,7 +77,8 @@ def is_listed(cx: Context, inst: Instruction) -> None:
         if entry.statement not in listing and entry.statement not in _with_unknown_ids(cx.facts):
             message = f"{quote(entry.function)} uses {quote(name)}, so its interface must list it"
             why = "" if storage in IN_OR_OUT else _since_all_globals(cx)
-            cx.error(Related(entry.statement, 3, ""), message + why, variable.related)
+            remedy = None if storage in IN_OR_OUT else cx.version_remedy(Version(1, 3))
+            cx.error(Related(entry.statement, 3, ""), message + why, variable.related, remedy=remedy)
 
 
 @query

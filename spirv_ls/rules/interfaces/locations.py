@@ -68,7 +68,11 @@ def _extent(facts: Facts, found: Type, parts: list[_Extent]) -> _Extent:
     return part._replace(locations=min(part.locations * count, _ENDLESS), components=components)
 
 
-def _placed_type(facts: Facts, variable: Variable, model: str) -> Type:
+def locations_taken(facts: Facts, found: Type) -> int:
+    return facts.fold(_extent, found).locations
+
+
+def placed_type(facts: Facts, variable: Variable, model: str) -> Type:
     """What takes the locations: in some stages, a variable is an array of that, with an element for each vertex."""
     if variable.data is None or not lacks(facts, variable.name, "BuiltIn"):
         raise Unknown
@@ -97,7 +101,7 @@ def has_locations(cx: Context, inst: Instruction) -> None:
     models = [entry.model for entry in entry_points_listing(cx.facts, name) if entry.model in WITH_LOCATIONS]
     for model in dict.fromkeys(models):
         if storage in IN_OR_OUT:
-            _check_placing(cx, variable, _placed_type(cx.facts, variable, model))
+            _check_placing(cx, variable, placed_type(cx.facts, variable, model))
         elif lacks(cx.facts, name, "Location"):
             cx.vulkan_error(0, _OVERLAP[storage], f"the tile image {quote(name)} needs a `Location`")
 
@@ -155,12 +159,12 @@ class _Claim(NamedTuple):
                 yield first % 8, first, first - offset + self.extent.locations * 4
 
 
-def _claims(facts: Facts, variable: Variable, model: str) -> Iterator[_Claim]:
+def claims_of(facts: Facts, variable: Variable, model: str) -> Iterator[_Claim]:
     if variable.storage not in IN_OR_OUT:
         if location := decoration(facts, variable.name, "Location"):
             yield _Claim(quote(variable.name), location, 0, _Extent(1))
         return
-    found = _placed_type(facts, variable, model)
+    found = placed_type(facts, variable, model)
     is_whole = not found.is_struct or not lacks(facts, variable.name, "Location")
     for member in [None] if is_whole else range(len(found.operands)):
         target = variable.name if member is None else found.name
@@ -186,7 +190,7 @@ def no_overlap(cx: Context, inst: Instruction) -> None:
     for variable in listed_variables(cx.facts, entry):
         if variable.storage in _OVERLAP:
             with suppress(Unknown):
-                claims = [(claim, variable) for claim in _claims(cx.facts, variable, entry.model)]
+                claims = [(claim, variable) for claim in claims_of(cx.facts, variable, entry.model)]
                 spaces[_space(cx.facts, variable, entry.model)] += claims
     for claims in spaces.values():
         _report_overlaps(cx, entry, claims)

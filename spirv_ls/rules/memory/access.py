@@ -13,6 +13,7 @@ from spirv_ls.rules.memory.pointers import PHYSICAL, descriptor_type, held_by, i
 from spirv_ls.rules.patterns import expect, expect_result_type, expect_type, shape
 from spirv_ls.rules.registry import rule
 from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.statement import Remedy
 from spirv_ls.syntax.wording import quote
 
 CODE = "memory-type"
@@ -130,4 +131,5 @@ def lifetime(cx: Context, inst: Instruction) -> None:
     pointer, size = inst.operands
     expect(cx, pointer, _LOCAL)
     if size.number and not cx.facts.has_capability("Addresses"):
-        cx.error(size, "a size other than 0 needs the capability `Addresses`", code="missing-capability")
+        message = "a size other than 0 needs the capability `Addresses`"
+        cx.error(size, message, code="missing-capability", remedy=Remedy(capabilities=("Addresses",)))

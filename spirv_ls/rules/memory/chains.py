@@ -29,7 +29,7 @@ from spirv_ls.rules.patterns import expect, expect_result, shape
 from spirv_ls.rules.registry import rule
 from spirv_ls.rules.values.composites import step_into
 from spirv_ls.syntax.instruction import Instruction, Operand
-from spirv_ls.syntax.statement import Related
+from spirv_ls.syntax.statement import Related, Remedy
 from spirv_ls.syntax.wording import quote
 
 _UNCHECKED_STEP = "OpInBoundsPtrAccessChain"  # spirv-val does not look at its element
@@ -60,7 +60,8 @@ def access_chain(cx: Context, inst: Instruction) -> None:
     if not result.is_typed_pointer or result.storage != base.storage or result.pointee is not reached:
         wanted = f"ptr<{base.storage}, {reached}>"
         other = f" (to {quote(reached.name)})" if wanted == str(result) else ""
-        cx.mismatch(inst.result_type, f"to give a pointer to what it selects, `{wanted}`{other}")
+        remedy = Remedy(declaration=f"OpTypePointer {base.storage} {reached.name}")
+        cx.mismatch(inst.result_type, f"to give a pointer to what it selects, `{wanted}`{other}", remedy=remedy)
 
 
 @rule(CODE, UNTYPED_CHAINS)

@@ -11,6 +11,7 @@ from spirv_ls.rules.memory.pointers import PHYSICAL, VARIABLES, cited, descripto
 from spirv_ls.rules.memory.variables import declared, type_operand
 from spirv_ls.rules.registry import general_rule, rule
 from spirv_ls.syntax.instruction import Instruction, Operand
+from spirv_ls.syntax.statement import Remedy
 from spirv_ls.syntax.wording import one_of, quote
 
 CODE = "storage-only-type"
@@ -89,7 +90,7 @@ def _missing(facts: Facts, found: Type | None, opcode: str = "") -> list[str]:
 
 def _refuse(cx: Context, at: Operand, doing: str, capabilities: list[str]) -> None:
     message = f"{doing} needs the capability {one_of(capabilities)}; without it the type is only for storage"
-    cx.fail(at, message, *cx.defined(at))
+    cx.fail(at, message, *cx.defined(at), remedy=Remedy(capabilities=tuple(capabilities)))
 
 
 @general_rule(CODE)
@@ -142,9 +143,10 @@ def held(cx: Context, inst: Instruction) -> None:
         is_buffer = storage == "Uniform" and not lacks(facts, descriptor_type(found).name, "BufferBlock")
         enabling = kept_by.get("StorageBuffer" if is_buffer else storage)
         if enabling is None or not facts.has_capability(enabling):
-            needed = one_of([enabling, capability] if enabling else [capability])
+            needed = (enabling, capability) if enabling else (capability,)
             at = type_operand(inst)
-            cx.fail(at, f"keeping `{found}` in `{storage}` needs the capability {needed}", *cx.defined(at))
+            message = f"keeping `{found}` in `{storage}` needs the capability {one_of(needed)}"
+            cx.fail(at, message, *cx.defined(at), remedy=Remedy(capabilities=needed))
 
 
 @rule(CODE, "OpCopyMemorySized")

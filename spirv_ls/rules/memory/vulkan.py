@@ -11,6 +11,7 @@ from spirv_ls.rules.memory.pointers import PHYSICAL, VARIABLES, descriptor_type,
 from spirv_ls.rules.memory.variables import declared, type_operand
 from spirv_ls.rules.registry import rule
 from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.statement import Remedy
 from spirv_ls.syntax.wording import quote
 
 _FOREIGN = ("CrossWorkgroup", "Generic", "AtomicCounter", "CodeSectionINTEL", "DeviceOnlyALTERA", "HostOnlyALTERA")
@@ -32,7 +33,7 @@ def pointer_storage(cx: Context, inst: Instruction) -> None:
     elif storage.name == "Workgroup":
         if not facts.has_capability("WorkgroupMemoryExplicitLayoutKHR"):
             message = "an untyped pointer into `Workgroup` needs the capability `WorkgroupMemoryExplicitLayoutKHR`"
-            cx.vulkan_error(storage, "", message)
+            cx.vulkan_error(storage, "", message, remedy=Remedy(capabilities=("WorkgroupMemoryExplicitLayoutKHR",)))
     elif storage.name not in _LAID_OUT and not (storage.name in _HEAPS and facts.has_capability("DescriptorHeapEXT")):
         message = f"an untyped pointer needs a storage class with an explicit layout, which `{storage.text}` lacks"
         cx.vulkan_error(storage, "StandaloneSpirv-OpTypeUntypedPointerKHR-11417", message)
@@ -89,11 +90,13 @@ def runtime_array(cx: Context, inst: Instruction) -> None:
     if not cx.vulkan:
         return
     storage, held = declared(cx, inst)
+    remedy = None
     if is_runtime_array(held):
         if storage not in ("StorageBuffer", "Uniform", "UniformConstant"):
             message = f"a variable in `{storage}` cannot be a runtime array: only an array of descriptors can"
         elif not cx.facts.has_capability("RuntimeDescriptorArray"):
             message = "a runtime array of descriptors needs the capability `RuntimeDescriptorArray`"
+            remedy = Remedy(capabilities=("RuntimeDescriptorArray",))
         else:
             return
     elif not held.is_struct or storage == "Uniform" or not _has_runtime_member(cx.facts, held.name):
@@ -105,7 +108,7 @@ def runtime_array(cx: Context, inst: Instruction) -> None:
     else:
         return
     at = type_operand(inst)
-    cx.vulkan_error(at, _RUNTIME_ARRAY, message, *cx.defined(at))
+    cx.vulkan_error(at, _RUNTIME_ARRAY, message, *cx.defined(at), remedy=remedy)
 
 
 @query

@@ -8,6 +8,7 @@ from spirv_ls.spec.model import ALWAYS, Enumerant, Form, Needs
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.literals import parse_string
+from spirv_ls.syntax.statement import Remedy
 from spirv_ls.syntax.wording import one_of, quote
 
 _STORAGE_16 = ("StorageBuffer16BitAccess", "StoragePushConstant16", "StorageInputOutput16")
@@ -91,7 +92,8 @@ def _has_capability(cx: Context, at: Operand | None, name: str, capabilities: tu
         return True
     known = cx.facts.grammar.kinds["Capability"].enumerants
     names = list(dict.fromkeys(known[capability].name for capability in capabilities))
-    cx.error(at, f"{quote(name)} needs the capability {one_of(names)}", code="missing-capability")
+    message = f"{quote(name)} needs the capability {one_of(names)}"
+    cx.error(at, message, code="missing-capability", remedy=Remedy(capabilities=capabilities))
     return False
 
 
@@ -102,17 +104,19 @@ def _is_available(cx: Context, at: Operand | None, name: str, needs: Needs) -> b
         why = f"the module is {version}"
         if settings.version_is_assumed:
             why = f"with no version given, {version} is assumed; start the file with `; Version: {last}`"
-        cx.error(at, f"{quote(name)} was removed after SPIR-V {last}, and {why}", code="version-too-new")
+        message = f"{quote(name)} was removed after SPIR-V {last}, and {why}"
+        cx.error(at, message, code="version-too-new", remedy=Remedy(version=last))
     elif needs.in_core(version) or cx.facts.has_extension(*needs.extensions):
         return True
     elif needs.extensions:
         alternative = f", or SPIR-V {first} (the module is {version})" if first else ""
         message = f"{quote(name)} needs the extension {one_of(needs.extensions)}{alternative}"
-        cx.error(at, message, code="missing-extension")
+        cx.error(at, message, code="missing-extension", remedy=Remedy(extensions=needs.extensions, version=first))
     elif first is None:
         cx.error(at, f"{quote(name)} is reserved: no version of SPIR-V has it", code="version-too-old")
     else:
-        cx.error(at, f"{quote(name)} needs SPIR-V {first}, but the module is {version}", code="version-too-old")
+        message = f"{quote(name)} needs SPIR-V {first}, but the module is {version}"
+        cx.error(at, message, code="version-too-old", remedy=Remedy(version=first))
     return False
 
 
@@ -127,9 +131,8 @@ def scalar_width(cx: Context, inst: Instruction) -> None:
     if is_int and cx.facts.has_capability("ArbitraryPrecisionIntegersALTERA"):
         return
     if width.number != 16 or not cx.facts.has_extension(*_AMD_WIDTHS[inst.op.name]):
-        cx.error(
-            width, f"{width.number}-bit {'integers' if is_int else 'floats'} need the capability `{capabilities[0]}`"
-        )
+        message = f"{width.number}-bit {'integers' if is_int else 'floats'} need the capability `{capabilities[0]}`"
+        cx.error(width, message, remedy=Remedy(capabilities=capabilities))
 
 
 @rule("missing-capability", "OpTypeVector")
@@ -138,7 +141,8 @@ def vector_size(cx: Context, inst: Instruction) -> None:
     if size.number > 4 or size.number == 1:
         enabling = ("Vector16",) * (size.number in (8, 16)) + ("LongVectorEXT",)
         if not cx.facts.has_capability(*enabling, "VectorAnyINTEL"):
-            cx.error(size, f"vectors of {size.number} components need the capability {one_of(enabling)}")
+            message = f"vectors of {size.number} components need the capability {one_of(enabling)}"
+            cx.error(size, message, remedy=Remedy(capabilities=enabling))
 
 
 @rule("missing-capability", "OpDecorate")

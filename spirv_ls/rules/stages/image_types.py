@@ -189,4 +189,5 @@ def sampled_image_type(cx: Context, inst: Instruction) -> None:
         error_with_vuid(cx, at, "StandaloneSpirv-OpTypeImage-04657", message, image.related("Sampled"))
     elif image.dim == "Buffer" and cx.facts.settings.version >= Version(1, 6):
         message = "from SPIR-V 1.6 on, a `Buffer` image cannot be sampled; fetch from the image itself"
-        cx.error(at, message + cx.version_advice(Version(1, 5)), image.related("Dim"))
+        older = Version(1, 5)
+        cx.error(at, message + cx.version_advice(older), image.related("Dim"), remedy=cx.version_remedy(older))

@@ -10,7 +10,7 @@ from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.rules.patterns import Pattern, expect_result, lanes, shape
 from spirv_ls.rules.registry import rule
 from spirv_ls.syntax.instruction import Instruction, Operand
-from spirv_ls.syntax.statement import Related, Severity
+from spirv_ls.syntax.statement import Related, Remedy, Severity
 from spirv_ls.syntax.wording import one_of, quote, slot_title
 
 
@@ -99,7 +99,8 @@ def error_with_vuid(cx: Context, at: At, vuid: str, message: str, *related: Rela
 
 def need_capability(cx: Context, at: At, what: str, *capabilities: str) -> None:
     if not cx.facts.has_capability(*capabilities):
-        cx.error(at, f"{what} needs the capability {one_of(capabilities)}", code="missing-capability")
+        message = f"{what} needs the capability {one_of(capabilities)}"
+        cx.error(at, message, code="missing-capability", remedy=Remedy(capabilities=capabilities))
 
 
 def is_constant(cx: Context, operand: Operand) -> bool:
