@@ -6,8 +6,11 @@ and in an editable install, where a compiled module would hide edits to its sour
 
 import os
 import sys
+from pathlib import Path
 
 from setuptools import setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
 
 COMPILED = {
     "spec": "model",
@@ -28,10 +31,20 @@ def extensions():
     sources = [f"spirv_ls/{folder}/{name}.py" for folder, names in COMPILED.items() for name in names.split()]
     # The build's environment has none of the libraries that the other layers import.
     flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
-    built = mypycify([*flags, *sources], opt_level="2", debug_level="0", group_name="spirv_ls.compiled")
-    for extension in built:
-        extension.optional = True
-    return built
+    return mypycify([*flags, *sources], opt_level="2", debug_level="0", group_name="spirv_ls.compiled")
 
 
-setup(ext_modules=extensions())
+class AllOrNothing(build_ext):
+    """Each module's extension only loads one shared library, so one built without that would break the package."""
+
+    def run(self):
+        try:
+            super().run()
+        except (BaseError, CCompilerError, OSError) as error:
+            self.warn(f"installing spirv-ls as plain Python, which is slower: {error}")
+            for output in self.get_outputs():
+                Path(output).unlink(missing_ok=True)
+            self.extensions = []
+
+
+setup(ext_modules=extensions(), cmdclass={"build_ext": AllOrNothing})

@@ -10,8 +10,8 @@ import pytest
 from tests.tools import EXAMPLES, ROOT, program
 
 
-def run(*command, **options):
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+def run(*command, variables=(), **options):
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | dict(variables)
     done = subprocess.run(command, capture_output=True, text=True, env=environment, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
@@ -31,14 +31,16 @@ def repository(tmp_path_factory):
     return copy
 
 
-@pytest.mark.parametrize("way", ["wheel", "git"])
+@pytest.mark.parametrize("way", ["wheel", "git, without a compiler"])
 def test_installed_package(way, repository, tmp_path):
     pip, wanted = [sys.executable, "-m", "pip"], f"git+{repository.as_uri()}"
     if way == "wheel":
         run(*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, repository)
         (wanted,) = tmp_path.glob("*.whl")
     site = tmp_path / "site"
-    run(*pip, "install", "--no-deps", "--target", site, wanted)
+    run(*pip, "install", "--no-deps", "--target", site, wanted, variables={"CC": str(tmp_path / "none")})
+    is_compiled = any(site.glob("spirv_ls/syntax/parser.*.so"))
+    assert is_compiled == (way == "wheel" and shutil.which("cc") is not None and not os.environ.get("SPIRV_LS_PURE"))
 
     def names(folder):
         return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc"}

@@ -73,7 +73,7 @@ def lacks(facts: Facts, target: str, *names: str, member: int | None = None) -> 
 
 def decorating(facts: Facts, name: str) -> list[Instruction]:
     """Every sound instruction that names a decoration, in the order of the text. For those that are rare."""
-    found = (match(statement, facts) for statement in sorted(facts.filed((DECORATED_WITH, name)), key=position_of))
+    found = [match(statement, facts) for statement in sorted(facts.filed((DECORATED_WITH, name)), key=position_of)]
     return [instruction for instruction in found if instruction.complete]
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from itertools import count
+from collections.abc import Callable, Sequence
+from itertools import count, filterfalse
 from typing import NamedTuple
 
 from spirv_ls.binary.container import LARGEST_ID, Container, version_problem
@@ -109,8 +109,8 @@ class _Encoder:
             self._stand_ins[name] = STAND_IN
         elif op is not None and earlier:
             # A second value of one name has a place in the binary. A second type or set would make literals ambiguous.
-            rivals = (s for s in earlier if s.op is op or (s.op and s.op.declares_type and op.declares_type))
-            if first := next(rivals, None):
+            first = next((s for s in earlier if s.op is op or (s.op and s.op.declares_type and op.declares_type)), None)
+            if first is not None:
                 self._findings.append(duplicate_definition(statement, first))
         earlier.append(statement)
 
@@ -152,5 +152,4 @@ def _preserved_numbers(statements: Sequence[Statement]) -> dict[str, int]:
 
 
 def _free_numbers(first: int, taken: set[int]) -> Callable[[], int]:
-    free: Iterator[int] = (number for number in count(first) if number not in taken) if taken else count(first)
-    return free.__next__
+    return filterfalse(taken.__contains__, count(first)).__next__ if taken else count(first).__next__
