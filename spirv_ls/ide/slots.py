@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
 from spirv_ls.analysis.facts import Facts
 from spirv_ls.analysis.types import Type
+from spirv_ls.ide.results import parameter_types, part_of
 from spirv_ls.spec.model import Opcode, Slot
 from spirv_ls.syntax.instruction import Instruction
 
@@ -35,6 +36,8 @@ class Wanted(NamedTuple):
     sorts: frozenset[Sort]
     prefers: Preference | None = None  # of a value's type, or of a type. A guess, so it ranks and never excludes
     looks_ahead: bool = False  # a value from further down its function will do
+    first: tuple[str, ...] = ()  # ids that are known to suit, however far away
+    parent: str = ""  # the block from whose end an OpPhi takes the value
 
 
 _BY_NAME = {
@@ -80,6 +83,23 @@ _OPERAND_TYPES: list[tuple[re.Pattern[str], Preference]] = [
     (re.compile(r"Float Value"), lambda found: found.component.is_float),
     (re.compile(r"(Uns|S)igned Value"), lambda found: found.component.is_int),
 ]
+_COMPARED_TYPES: list[tuple[re.Pattern[str], Preference]] = [
+    (re.compile(r"OpLogical.*"), lambda found: found.component.is_bool),
+    (re.compile(r"Op[ISU][A-Z].*"), lambda found: found.component.is_int),
+    (re.compile(r".*"), lambda found: found.component.is_float),
+]
+_CONVERTED_TYPES: list[tuple[re.Pattern[str], Preference]] = [
+    (re.compile(r"OpConvertPtrToU"), _is_pointer),
+    (re.compile(r"OpConvertUToPtr"), _is_integer),
+    (re.compile(r"OpDot"), lambda found: found.is_vector),
+]
+_READ_ONLY = ("Input", "UniformConstant", "PushConstant")
+_LIKE_RESULT = {
+    ("OpCompositeInsert", "Composite"),
+    ("OpVectorTimesScalar", "Vector"),
+    ("OpMatrixTimesScalar", "Matrix"),
+    ("OpVectorInsertDynamic", "Vector"),
+}
 _RESULT_TYPES: list[tuple[re.Pattern[str], Preference]] = [
     (re.compile(r"Op(Variable|.*AccessChain.*)"), _is_pointer),
     (
@@ -106,11 +126,12 @@ def sort_of(op: Opcode | None) -> Sort:
     return Sort.VALUE if op.has_type else Sort.TYPE if op.declares_type else Sort.OTHER
 
 
-def wanted_in(slot: Slot, instruction: Instruction, facts: Facts) -> Wanted:
-    """What would suit the slot that follows an instruction's last word."""
+def wanted_in(slot: Slot, instruction: Instruction, facts: Facts, later: Sequence[str]) -> Wanted:
+    """What would suit the slot that follows an instruction's last word, with the `later` words after it."""
     op, name = instruction.op, slot.name.replace("'", "")
     if slot.kind.name == "IdResultType":
-        return Wanted(frozenset({Sort.TYPE}), _first_match(_RESULT_TYPES, op.name))
+        fits = _first_match(_RESULT_TYPES, op.name)
+        return Wanted(frozenset({Sort.TYPE}), fits, first=_types_of(facts, later[:4]) if fits else ())
     if slot.kind.name in ("IdScope", "IdMemorySemantics"):
         return Wanted(frozenset({Sort.CONSTANT}), _is_integer)
     sorts = _sorts(op, name)
@@ -122,7 +143,15 @@ def wanted_in(slot: Slot, instruction: Instruction, facts: Facts) -> Wanted:
             )
     if sorts is ANYTHING:
         return Wanted(ANYTHING, looks_ahead=True)
-    return Wanted(sorts, _preference(instruction, name, facts), op.name == "OpPhi")
+    if op.name == "OpPhi":
+        parent = later[0] if later and sorts is VALUES else ""
+        return Wanted(sorts, _preference(instruction, name, facts), looks_ahead=True, parent=parent)
+    return Wanted(sorts, _preference(instruction, name, facts), looks_ahead=op.category == "Mode-Setting")
+
+
+def _types_of(facts: Facts, operands: Sequence[str]) -> tuple[str, ...]:
+    """Most instructions give the type that they take."""
+    return tuple(found.name for found in map(facts.type_of, operands) if found is not None)
 
 
 def _sorts(op: Opcode, name: str) -> frozenset[Sort]:
@@ -138,25 +167,71 @@ def _sorts(op: Opcode, name: str) -> frozenset[Sort]:
 
 def _preference(instruction: Instruction, name: str, facts: Facts) -> Preference | None:
     op, operands = instruction.op, instruction.operands
-    if name == "Base" and "AccessChain" in op.name:
-        return _is_pointer
     result = facts.type_named(instruction.result_type.text) if op.has_type else None
+    first = facts.type_of(operands[0].text) if operands else None
+    if exact := _exact_type(instruction, name, facts, result, first):
+        return lambda found: found is exact
     if op.name == "OpLoad" and result is not None:
         return lambda found: found.is_untyped_pointer or (found.is_typed_pointer and found.pointee is result)
-    first = facts.type_of(operands[0].text) if operands else None
-    if op.name == "OpStore" and first is not None and first.is_typed_pointer:
-        return lambda found: found is first.pointee
+    if name == "Base" and "AccessChain" in op.name:
+        return lambda found: found.is_untyped_pointer or _can_lead_to(found, result, "Ptr" in op.name)
+    if op.name == "OpStore" and not operands:
+        return lambda found: found.is_pointer and found.storage not in _READ_ONLY
+    if op.name == "OpCompositeExtract" and result is not None:
+        return lambda found: found.is_composite and _may_hold(found, result)
+    if name == "Interface":
+        return lambda found: found.is_pointer and found.storage != "Function"
     if named := _first_match(_OPERAND_TYPES, name):
         return named
     if op.category == "Relational_and_Logical" and op.name != "OpSelect":
-        return None if first is None else lambda found: found is first
-    if result is None or op.category in ("Conversion", "Function", "Image"):
+        return _first_match(_COMPARED_TYPES, op.name)
+    if result is None or op.category == "Image":
         return None
-    if name == "Constituents" and result.has_elements:
-        return lambda found: found is result.element
-    if name == "Scalar":
-        return lambda found: found is result.component
+    if op.category == "Conversion" or op.name == "OpDot":
+        takes = _first_match(_CONVERTED_TYPES, op.name) or (lambda found: found.is_pointer == result.is_pointer)
+        return lambda found: found is not result and takes(found)
     return lambda found: found is result
+
+
+def _exact_type(
+    instruction: Instruction, name: str, facts: Facts, result: Type | None, first: Type | None
+) -> Type | None:
+    """The one type that the operand must have, where the words before it settle that."""
+    op, operands = instruction.op, instruction.operands
+    if op.name == "OpFunctionCall" and operands:
+        remaining = parameter_types(facts, operands[0].text)[len(operands) - 1 :]
+        return facts.type_named(remaining[0]) if remaining else None
+    if op.name == "OpReturnValue":
+        function = facts.function_around(instruction.statement)
+        return facts.type_named(function.result_type or "") if function else None
+    if op.name == "OpStore" and first is not None and first.is_typed_pointer:
+        return facts.type_named(first.operands[1].text)
+    if op.name == "OpDot" or (op.category == "Relational_and_Logical" and op.name != "OpSelect"):
+        return first
+    if result is None:
+        return None
+    if name == "Constituents":
+        return part_of(result, len(operands))
+    if name == "Scalar" or (op.name, name) == ("OpCompositeInsert", "Object"):
+        return part_of(part_of(result, 0) or result, 0) if result.is_matrix and name == "Scalar" else part_of(result, 0)
+    return result if (op.name, name) in _LIKE_RESULT else None
+
+
+def _can_lead_to(base: Type, result: Type | None, steps: bool) -> bool:
+    if not base.is_typed_pointer or not (steps or base.pointee.is_composite):
+        return False
+    if result is None or not result.is_typed_pointer:
+        return True
+    return base.storage == result.storage and (_may_hold(base.pointee, result.pointee) or (steps and base is result))
+
+
+def _may_hold(composite: Type, part: Type) -> bool:
+    """A struct is not searched."""
+    while composite.has_elements:
+        composite = composite.element
+        if composite is part:
+            return True
+    return composite.is_struct
 
 
 def _first_match(table: list[tuple[re.Pattern[str], Preference]], name: str) -> Preference | None:

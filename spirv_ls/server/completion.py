@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from lsprotocol import types
 from lsprotocol.types import CompletionItemKind as Kind
 
-from spirv_ls.ide.completion import Category, complete, word_end
 from spirv_ls.ide.slots import Sort
+from spirv_ls.ide.writing.completion import complete, word_end
+from spirv_ls.ide.writing.items import Category
 from spirv_ls.server.positions import Json
 from spirv_ls.server.session import Session
 
-OPTIONS = types.CompletionOptions(trigger_characters=["%", "|"])
+OPTIONS = types.CompletionOptions(trigger_characters=["%", "|", '"'])
 
 _KINDS = {
     Category.OPCODE: Kind.Keyword.value,
     Category.ENUMERANT: Kind.EnumMember.value,
+    Category.MEMBER: Kind.Field.value,
+    Category.SNIPPET: Kind.Snippet.value,
     Sort.TYPE: Kind.Struct.value,
     Sort.CONSTANT: Kind.Constant.value,
     Sort.VALUE: Kind.Variable.value,
@@ -36,9 +41,11 @@ def completion(ls: Session, params: types.CompletionParams) -> Json | None:
     ranges: Json = {"range": inserted}
     if takes.insert_replace_support and (end := word_end(part.module, span)) > span.end_column:
         ranges = {"insert": inserted, "replace": part.positions.range(span._replace(end_column=end))}
+    modes = takes.insert_text_mode_support.value_set if takes.insert_text_mode_support else ()
+    range_of = cache(part.positions.range)
     listed = []
-    for rank, (label, category, detail, snippet) in enumerate(items):
-        edit = {**ranges, "newText": label}
+    for rank, (label, category, detail, snippet, text, edits, key) in enumerate(items):
+        edit = {**ranges, "newText": text or label}
         item: Json = {
             "label": label,
             "kind": _KINDS[category],
@@ -48,7 +55,13 @@ def completion(ls: Session, params: types.CompletionParams) -> Json | None:
         }
         if snippet and takes.snippet_support:
             edit["newText"] = snippet
-            item |= {"insertTextFormat": types.InsertTextFormat.Snippet.value, "filterText": label}
+            item["insertTextFormat"] = types.InsertTextFormat.Snippet.value
+        if edit["newText"] != label:
+            item["filterText"] = key or label
+        if edits:
+            item["additionalTextEdits"] = [{"range": range_of(each.span), "newText": each.text} for each in edits]
+        if "\n" in text and types.InsertTextMode.AsIs in modes:
+            item["insertTextMode"] = types.InsertTextMode.AsIs.value
         listed.append(item)
     return {"isIncomplete": is_partial, "items": listed}
 

@@ -1,7 +1,7 @@
 import pytest
 
-from spirv_ls.ide.candidates import MOST_IDS
-from spirv_ls.ide.completion import complete
+from spirv_ls.ide.writing.candidates import MOST_IDS
+from spirv_ls.ide.writing.completion import complete
 from tests.ide.cursor import at_cursor
 from tests.support import analyse, module_with
 from tests.tools import EXAMPLES
@@ -26,7 +26,7 @@ def offered(body="", **parts):
         ("OpSto$0", "OpStore", "OpStore ${1:%pointer} ${2:%object}"),
         ("OpIAd$0", "OpIAdd", "%${1:result} = OpIAdd ${2:%result_type} ${3:%operand_1} ${4:%operand_2}"),
         ("%x = iadd$0", "OpIAdd", "OpIAdd ${1:%result_type} ${2:%operand_1} ${3:%operand_2}"),
-        ("OpNam$0 ; why", "OpName", 'OpName ${1:%target} "${2:name}"'),
+        ("OpName$0 ; why", "OpName", 'OpName ${1:%target} "${2:name}"'),
         ("%x = OpISu$0 %u32 %u0 %u1", "OpISub", ""),
         ("%x = OpISu$0b", "OpISub", ""),
         ("OpExecutionMode %main LocalSiz$0", "LocalSize", "LocalSize ${1:x_size} ${2:y_size} ${3:z_size}"),
@@ -90,7 +90,7 @@ def test_what_is_offered(text, present, absent):
         ("%x = OpFMul %f32 $0", "%f0"),
         ("%x = OpFOrdEqual %bool %d0 $0", "%d0"),
         ("%x = OpIEqual $0", "%bool"),
-        ("%x = OpVariable $0", "%p_u32"),
+        ("%x = OpVariable $0", "%p_f32"),
         ("%x = OpLoad %u32 $0", "%integer"),
         ("OpStore %real $0", "%f0"),
         ("OpBranchConditional $0", "%true"),

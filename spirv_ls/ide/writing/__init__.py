@@ -1,0 +1,1 @@
+"""Help with writing: completion, snippets, signature help and rename."""

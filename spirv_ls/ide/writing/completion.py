@@ -1,0 +1,211 @@
+"""Completion: finds the slot that the cursor is in, and what would fill it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from itertools import islice
+
+from spirv_ls.analysis.module import Module
+from spirv_ls.ide.insertion import fresh_name, insert_lines
+from spirv_ls.ide.results import Result, result_of
+from spirv_ls.ide.slots import ANYTHING, Sort, Wanted, sort_of, wanted_in
+from spirv_ls.ide.writing.candidates import definitions_for, undefined_near
+from spirv_ls.ide.writing.cursor import Cursor, length_of, next_slot
+from spirv_ls.ide.writing.items import Category, Completions, Enabler, Item, matching, outline, required, tab_stops
+from spirv_ls.ide.writing.members import member_items
+from spirv_ls.ide.writing.opcodes import opcode_items
+from spirv_ls.ide.writing.snippets import snippet_items
+from spirv_ls.ide.writing.strings import NAMING_OPCODES, name_items
+from spirv_ls.spec.model import Form, Opcode, Slot
+from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.matcher import imported_set
+from spirv_ls.syntax.scanner import Span
+from spirv_ls.syntax.statement import Statement
+from spirv_ls.syntax.terminals import ID
+from spirv_ls.syntax.wording import printable
+
+_WORD_REST = re.compile(r"\w*")
+_SAMPLE = 200  # of the statements with an opcode, to see which names the module uses
+
+
+def complete(module: Module, line: int, column: int) -> Completions:
+    found = _complete(Cursor(module, line, column))
+    return found._replace(items=[_kept_apart(item, found.span) if item.edits else item for item in found.items])
+
+
+def word_end(module: Module, span: Span) -> int:
+    """The column at which the name that is being completed ends."""
+    return span.end_column + length_of(_WORD_REST, module.source.lines[span.line][span.end_column :])
+
+
+def _complete(cursor: Cursor) -> Completions:
+    statement, prefix, nothing = cursor.statement, cursor.prefix, Completions(cursor.span, [])
+    if cursor.is_in_comment or cursor.touches_word_before:
+        return nothing
+    instruction = cursor.instruction(cursor.count)
+    slot = next_slot(instruction) if instruction is not None else None
+    if instruction is not None and slot is not None and (not cursor.starts_line or _continues(slot, prefix)):
+        if slot.kind.form is Form.STRING and instruction.op.name in NAMING_OPCODES:
+            return name_items(cursor, instruction.op.name)
+        return nothing if cursor.is_within_word else _operand(cursor, instruction, slot)
+    if cursor.is_within_word:
+        return nothing
+    if statement is not None and statement.words[1 : cursor.count] == ("=",) and not cursor.starts_line:
+        return Completions(cursor.span, *opcode_items(cursor, has_result=True))
+    if prefix.startswith("%") and statement is not None:
+        if cursor.starts_line:
+            return Completions(cursor.span, _awaited(undefined_near(cursor.module, statement, prefix)), True)
+        if statement.op is None:
+            return Completions(cursor.span, _ids(cursor, statement, Wanted(ANYTHING)), True)
+    if not cursor.starts_line:
+        return nothing
+    opcodes, is_partial = opcode_items(cursor, has_result=False)
+    snippets = snippet_items(cursor)
+    lead = bool(prefix) or not cursor.module.source.statements
+    leading = [item for item in snippets if lead and item.label.startswith(prefix)]
+    return Completions(cursor.span, leading + opcodes + [item for item in snippets if item not in leading], is_partial)
+
+
+def _kept_apart(item: Item, span: Span) -> Item:
+    """An insertion at the edge of the word itself becomes part of its text, as the protocol asks."""
+    edges = span[:2], span[2:]
+    touching = [edit for edit in item.edits if edit.span[:2] in edges and edit.span[2:] in edges]
+    if not touching:
+        return item
+    after = "".join(edit.text for edit in touching if edit.text[0] in "\r\n")
+    before = "".join(edit.text for edit in touching if edit.text[0] not in "\r\n")
+    return item._replace(
+        text=before + (item.text or item.label) + after,
+        snippet=item.snippet and f"{before}{item.snippet}$0{after}",
+        edits=tuple(edit for edit in item.edits if edit not in touching),
+    )
+
+
+def _continues(slot: Slot, prefix: str) -> bool:
+    """Whether the first word of a line goes on with the instruction above: only if that lacks just such a word."""
+    if slot.optional or prefix.startswith("Op"):
+        return False
+    if slot.kind.form is Form.ID:
+        return prefix[:1] in ("", "%")
+    if slot.kind.form in (Form.ENUMERANT, Form.MASK):
+        return any(name.startswith(prefix.split("|")[0]) for name in slot.kind.enumerants) and prefix != "O"
+    return slot.kind.form in (Form.EXTENDED_INSTRUCTION, Form.SPEC_OPERATION) and prefix[:1] not in ("%", "O")
+
+
+def _operand(cursor: Cursor, instruction: Instruction, slot: Slot) -> Completions:
+    module, form, grammar = cursor.module, slot.kind.form, cursor.module.source.grammar
+    if form is Form.ID:
+        return Completions(cursor.span, _id_operand(cursor, instruction, slot), True)
+    if form is Form.ENUMERANT or form is Form.MASK:
+        return _enumerants(cursor, instruction, slot)
+    if form is Form.SPEC_OPERATION:
+        return _operations(cursor, instruction, grammar.spec_operations)
+    if form is Form.EXTENDED_INSTRUCTION:
+        definition = module.facts.definition(instruction.written[1].text)
+        imported = imported_set(definition, grammar) if definition else None
+        return _operations(cursor, instruction, imported.instructions if imported else {})
+    members = member_items(cursor, instruction, slot)
+    return Completions(cursor.span, members, bool(members))
+
+
+# Names
+
+
+def _enumerants(cursor: Cursor, instruction: Instruction, slot: Slot) -> Completions:
+    *chosen, typed = cursor.prefix.split("|")
+    table, enabler = slot.kind.enumerants, Enabler(cursor.module)
+    taken = {table[name].value for name in chosen if name in table} | ({0} if chosen else set())
+    uses = _uses(cursor, instruction) if slot.kind.name != "Capability" else Counter()
+    implied = _storage_of(cursor.module, instruction) if slot.kind.name == "StorageClass" else None
+
+    def rank(name: str) -> tuple[int, ...]:
+        is_alias, misses = table[name].name != name, not name.lower().startswith(typed.lower())
+        return name != typed, misses, name != implied, is_alias, enabler.distance(table[name]), -uses[name]
+
+    items = []
+    for name in sorted(matching(typed, [name for name in table if table[name].value not in taken]), key=rank):
+        parameters = table[name].parameters
+        stops = tab_stops(required(parameters)) if cursor.ends_line and slot.kind.form is Form.ENUMERANT else []
+        item = Item(name, Category.ENUMERANT, outline(parameters), " ".join([name, *stops]) if stops else "")
+        items.append(enabler.enabling(item, table[name]))
+    return Completions(cursor.span._replace(column=cursor.span.end_column - len(typed)), items)
+
+
+def _storage_of(module: Module, instruction: Instruction) -> str | None:
+    """A variable repeats the storage class of its type."""
+    pointer = module.facts.type_named(instruction.statement.result_type or "")
+    return pointer.storage if pointer is not None else None
+
+
+def _operations(cursor: Cursor, instruction: Instruction, table: dict[str, Opcode]) -> Completions:
+    enabler, uses, typed = Enabler(cursor.module), _uses(cursor, instruction), cursor.prefix.lower()
+
+    def rank(name: str) -> tuple[int, ...]:
+        return name.lower() != typed, not name.lower().startswith(typed), enabler.distance(table[name]), -uses[name]
+
+    items = []
+    for name in sorted(matching(typed, table), key=rank):
+        slots = table[name].slots[table[name].has_type :]
+        snippet = " ".join([name, *tab_stops(required(slots))]) if cursor.ends_line else ""
+        items.append(enabler.enabling(Item(name, Category.OPCODE, outline(slots), snippet), table[name]))
+    return Completions(cursor.span, items)
+
+
+def _uses(cursor: Cursor, instruction: Instruction) -> Counter[str]:
+    """How often other instructions of the same opcode have each word in this place."""
+    others = islice(cursor.module.index.by_opcode.get(instruction.op.name, ()), _SAMPLE)
+    at = cursor.count
+    return Counter(s.words[at] for s in others if len(s.words) > at and s is not cursor.statement)
+
+
+# Ids
+
+
+def _id_operand(cursor: Cursor, instruction: Instruction, slot: Slot) -> list[Item]:
+    module, at = cursor.module, instruction.statement
+    wanted = wanted_in(slot, instruction, module.facts, cursor.words_after)
+    if slot.kind.name == "IdResultType" and (result := result_of(module.facts, instruction.op, cursor.words_after)):
+        return _result_types(cursor, at, wanted, result)
+    items = member_items(cursor, instruction, slot) + _ids(cursor, at, wanted)
+    if wanted.sorts == {Sort.LABEL}:
+        items += _awaited(undefined_near(module, at, "%" + cursor.prefix.removeprefix("%")))
+    return items
+
+
+def _result_types(cursor: Cursor, at: Statement, wanted: Wanted, result: Result) -> list[Item]:
+    """First the one that the operands call for. If that is a pointer type which the module lacks, it is declared."""
+    module, pointee = cursor.module, result.type.name
+    names = [pointee]
+    if result.storage is not None:
+        pointers = module.index.by_opcode.get("OpTypePointer", set()) & module.index.mentions[pointee]
+        names = sorted(s.words[0] for s in pointers if s.words[3:] == (result.storage, pointee))
+    items = _ids(cursor, at, wanted._replace(prefers=result.is_met_by, first=tuple(names)))
+    wish = f"%_ptr_{result.storage}_{pointee[1:]}"
+    if names or not ID.fullmatch(wish):
+        return items
+    is_only_here = module.index.mentions.get(wish) == {cursor.statement}
+    name = wish if is_only_here and wish != at.result else fresh_name(module, wish)
+    edits = insert_lines(module, [f"{name} = OpTypePointer {result.storage} {pointee}"], cursor.statement)
+    detail = printable(f"ptr<{result.storage}, {result.type}> (declares it)")
+    new = [Item(name, Sort.TYPE, detail, edits=tuple(edits)) for name in matching(cursor.prefix, [name])]
+    return new + items
+
+
+def _ids(cursor: Cursor, at: Statement, wanted: Wanted) -> list[Item]:
+    module = cursor.module
+    found = definitions_for(module, at, wanted, "%" + cursor.prefix.removeprefix("%"))
+    return [Item(each.result or "", sort_of(each.op), _describe(module, each)) for each in found]
+
+
+def _awaited(names: list[str]) -> list[Item]:
+    return [Item(name, Sort.OTHER, "used, but not defined yet") for name in names]
+
+
+def _describe(module: Module, definition: Statement) -> str:
+    name = definition.words[0]
+    found = module.facts.type_named(name) or module.facts.type_of(name)
+    if found is None:
+        return printable(" ".join(definition.words[2:5])[:60])
+    is_number = definition.op is not None and definition.op.name == "OpConstant" and len(definition.words) > 4
+    return printable(f"{found} = {definition.words[4][:30]}" if is_number else str(found))

@@ -1,0 +1,94 @@
+"""Completion of indices by the names of the members that they select."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from spirv_ls.analysis.module import Module
+from spirv_ls.analysis.types import Type
+from spirv_ls.ide.insertion import Edit, fresh_name, insert_lines
+from spirv_ls.ide.results import part_of, pointee_of, selected
+from spirv_ls.ide.writing.cursor import Cursor
+from spirv_ls.ide.writing.items import Category, Item, matching
+from spirv_ls.spec.model import Form, Slot
+from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.literals import LiteralError, parse_string
+from spirv_ls.syntax.statement import position_of
+from spirv_ls.syntax.terminals import ID
+from spirv_ls.syntax.wording import printable
+
+_MOST_MEMBERS = 50
+_MOST_NEW_CONSTANTS = 8  # each costs a search for its place; typing a name reaches the others
+
+
+def member_items(cursor: Cursor, instruction: Instruction, slot: Slot) -> list[Item]:
+    module, composite = cursor.module, _indexed(cursor.module, instruction, slot)
+    if composite is None:
+        return []
+    names = _part_names(module, composite)
+    mark = "%" * cursor.prefix.startswith("%")
+    typed = cursor.prefix.removeprefix("%")
+    keys = {f"{name} {index}": index for index, name in enumerate(names)}
+    indices = [keys[key] for key in islice(matching(typed, keys), _MOST_MEMBERS)]
+    literals: dict[int, tuple[str, list[Edit]]] = {index: (str(index), []) for index in indices}
+    written = _constants(cursor, indices) if slot.kind.form is Form.ID else literals
+    items = []
+    for index, (word, edits) in written.items():
+        detail = f"{word}: {part_of(composite, index) or 'unknown'}"
+        key = mark + (str(index) if typed.isdigit() else names[index])
+        items.append(Item(names[index], Category.MEMBER, printable(detail), text=word, edits=tuple(edits), key=key))
+    return items
+
+
+def _indexed(module: Module, instruction: Instruction, slot: Slot) -> Type | None:
+    """The composite that the next operand selects from."""
+    facts, op = module.facts, instruction.op
+    operands = [operand.text for operand in instruction.operands]
+    if op.name == "OpSpecConstantOp" and instruction.inner is not None:
+        op, operands = instruction.inner, operands[1:]
+    if slot.name == "Member" and operands:
+        return facts.type_named(operands[-1])
+    if slot.name == "Array member" and operands:
+        return facts.type_named(operands[0]) or pointee_of(facts, operands[0])
+    return selected(facts, op, operands) if slot.name == "Indexes" else None
+
+
+def _part_names(module: Module, composite: Type) -> list[str]:
+    if composite.op == "OpTypeVector" and (composite.count or 0) <= 4:
+        return list("xyzw"[: composite.count])
+    if not composite.is_struct:
+        return []
+    names = {str(index): str(index) for index in range(len(composite.operands))}
+    naming = module.index.by_opcode.get("OpMemberName", set()) & module.index.mentions.get(composite.name, set())
+    for words in [statement.words for statement in sorted(naming, key=position_of)]:
+        if len(words) == 4 and words[2] in names:
+            try:
+                names[words[2]] = printable(parse_string(words[3])[:80]) or words[2]
+            except LiteralError:
+                continue
+    return list(names.values())
+
+
+def _constants(cursor: Cursor, values: list[int]) -> dict[int, tuple[str, list[Edit]]]:
+    """A 32-bit constant for each value, with the edits that declare it if there is none."""
+    module = cursor.module
+    declared = sorted(module.index.by_opcode.get("OpTypeInt", ()), key=position_of)
+    # Compilers index with signed constants where the module has any.
+    types = {s.words[0]: s.words[4] for sign in "10" for s in declared if s.words[3:] == ("32", sign)}
+    wanted = set(map(str, values))
+    constants = module.index.by_opcode.get("OpConstant", ()) if values else ()
+    found = [s for s in constants if s.words[-1] in wanted and len(s.words) == 5 and ID.fullmatch(s.words[0])]
+    existing = {s.words[3:]: s.words[0] for s in sorted(found, key=position_of, reverse=True)}
+    words: dict[int, tuple[str, list[Edit]]] = {}
+    room = _MOST_NEW_CONSTANTS
+    for value in values:
+        if name := next(filter(None, (existing.get((kind, str(value))) for kind in types)), None):
+            words[value] = name, []
+        elif room:
+            room -= 1
+            kind = next(iter(types), None) or fresh_name(module, "%int")
+            wish = f"%{'uint' if types.get(kind) == '0' else 'int'}_{value}"
+            name = wish if wish == cursor.prefix and wish not in module.index.definitions else fresh_name(module, wish)
+            lines = [f"{kind} = OpTypeInt 32 1"] * (not types) + [f"{name} = OpConstant {kind} {value}"]
+            words[value] = name, insert_lines(module, lines, cursor.statement)
+    return words
