@@ -37,6 +37,10 @@ class OpenBinary:
         self._true_strings = _hidden_strings(listing.text)
         self.text = _swap(listing.text, {true: shown for shown, true in self._true_strings.items()})
 
+    def number_of(self, name: str) -> int | None:
+        """None for a name that has not been saved yet."""
+        return self._numbers.get(name)
+
     def assemble(self, text: str) -> tuple[bytes | None, list[Diagnostic]]:
         """The binary, unless the text does not assemble. A new name takes a fresh number, and keeps it from then on."""
         source = Source(_swap(_LINE_END.sub("\n", text), self._true_strings), self.grammar)

@@ -49,6 +49,21 @@ def id_number(name: str) -> int | None:
         return None
 
 
+def numbering(preserved: dict[str, int], first_free: int) -> defaultdict[str, int]:
+    """An id that is not preserved takes the next free number when it is first looked up."""
+    return defaultdict(_free_numbers(first_free, set(preserved.values())), preserved)
+
+
+def ids_as_encoded(statements: Sequence[Statement]) -> list[str]:
+    """In the order in which the encoder first looks them up: a result type goes before its result."""
+    words: list[str] = []
+    for statement in statements:
+        if statement.op is not None and statement.op.has_type:
+            words += statement.words[3:4]
+        words += statement.words
+    return [word for word in dict.fromkeys(words) if word[0] == "%"]
+
+
 class _Encoder:
     def __init__(
         self,
@@ -64,9 +79,7 @@ class _Encoder:
         self._version = container.version_in_force
         self._findings: list[Finding] = []
         self._preserved = preserved
-        # Other ids are numbered as they first appear in the binary.
-        self.numbers: defaultdict[str, int] = defaultdict(_free_numbers(first_free, set(preserved.values())))
-        self.numbers.update(self._preserved)
+        self.numbers = numbering(preserved, first_free)
         self._definitions: defaultdict[str | int, list[Statement]] = defaultdict(list)
         self._stand_ins: dict[str, str] = {}
         self._asked_about_stand_in = False

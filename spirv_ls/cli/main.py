@@ -62,6 +62,10 @@ def run(arguments: list[str]) -> int:
         from spirv_ls.cli.matches import list_matches
 
         return list_matches(options)
+    if options.command == "cfg":
+        from spirv_ls.cli.cfg import write_graph
+
+        return write_graph(options)
     if options.command == "explain":
         from spirv_ls.cli.explain import explain
 
@@ -110,6 +114,9 @@ def _parser() -> argparse.ArgumentParser:
     for name, job in (("defs", "list the lines that define an id"), ("refs", "list the lines that mention an id")):
         matches = _command(commands, name, job, subject="such as %%main or main; in a binary, also its number")
         matches.add_argument("--format", choices=("text", "json"), default="text")
+
+    graph = _command(commands, "cfg", "write control-flow graphs as Graphviz text")
+    graph.add_argument("--function", metavar="ID", help="only this one: its id, its OpName, or in a binary its number")
 
     explain = commands.add_parser("explain", help="explain a diagnostic code, with a wrong and a right example")
     explain.add_argument("code", nargs="?", metavar="CODE", help="with none, the codes are listed")

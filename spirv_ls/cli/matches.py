@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.cli.inputs import Run
-from spirv_ls.cli.modules import Opened, open_module
+from spirv_ls.cli.modules import open_module
 from spirv_ls.ide.navigation import Occurrence, definitions, references
 from spirv_ls.rules import RULES
 from spirv_ls.syntax.scanner import Span
@@ -28,15 +28,11 @@ def list_matches(options: argparse.Namespace) -> int:
     listed: list[dict[str, object]] = []
     for loaded in run.read(run.find_modules()):
         opened = open_module(run, loaded, RULES)
-        if opened.listing is not None and (
-            opened.listing.decoded is None or opened.listing.decoded.container.remainder
-        ):
-            run.found_errors()
-            run.say(f"error: {loaded.item.name}: {opened.listing.diagnostics[-1].message}")
+        opened.report_damage(run, loaded)
         matches = [
             match._replace(line=start + match.line)
             for start, module in zip(opened.modules.starts, opened.modules.modules, strict=True)
-            for match in _matches(module, _name_in(opened, wanted), options.command == "defs")
+            for match in _matches(module, opened.name_for(wanted), options.command == "defs")
         ]
         if matches and options.format == "text":
             run.progress.clear()
@@ -50,13 +46,6 @@ def list_matches(options: argparse.Namespace) -> int:
     elif not listed:
         run.say(f"note: no line {'defines' if options.command == 'defs' else 'mentions'} {quote(wanted)}")
     return run.status
-
-
-def _name_in(opened: Opened, wanted: str) -> str:
-    """An id of a binary is also found by its number, which is how other tools speak of it."""
-    if opened.listing is not None and wanted[1:].isdecimal() and len(wanted) <= 11:
-        return "%" + opened.listing.names.get(int(wanted[1:]), wanted[1:])
-    return wanted
 
 
 def _matches(module: Module, name: str, only_definitions: bool) -> list[_Match]:

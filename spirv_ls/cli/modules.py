@@ -25,6 +25,18 @@ class Opened(NamedTuple):
             return self.modules.diagnostics()
         return binary_diagnostics(self.listing, self.modules.modules[0])
 
+    def name_for(self, given: str) -> str:
+        """An id of a binary is also found by its number, which is how other tools speak of it."""
+        name = given.removeprefix("%")
+        is_number = name.isdecimal() and len(name) <= 10
+        return "%" + (self.listing.names.get(int(name), name) if self.listing is not None and is_number else name)
+
+    def report_damage(self, run: Run, loaded: Loaded) -> None:
+        """Say so if a binary could not be read to its end."""
+        if self.listing is not None and (self.listing.decoded is None or self.listing.decoded.container.remainder):
+            run.found_errors()
+            run.say(f"error: {loaded.item.name}: {self.listing.diagnostics[-1].message}")
+
 
 def open_module(run: Run, loaded: Loaded, rules: RuleBook) -> Opened:
     listing = disassemble(loaded.data, loaded.grammar) if loaded.is_binary else None

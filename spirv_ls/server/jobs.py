@@ -52,7 +52,8 @@ def _encode(value: object, parts: list[str]) -> Sliced[None]:
                 yield from _encode(value[start], parts)
             else:
                 parts.append(json.dumps(value[start : start + size], separators=(",", ":"))[1:-1])
-            yield
+            if start + size < len(value):  # a short answer is not put off until the checks are done
+                yield
         parts.append("]")
     else:
         parts.append(json.dumps(value))

@@ -7,6 +7,7 @@ from lsprotocol import types
 from spirv_ls.ide import navigation
 from spirv_ls.server.documents import Part
 from spirv_ls.server.positions import Json
+from spirv_ls.server.reading.sources import source_location
 from spirv_ls.server.session import Session
 
 _Params = types.DefinitionParams | types.ReferenceParams | types.DocumentHighlightParams
@@ -20,7 +21,7 @@ def _id_at(ls: Session, params: _Params) -> tuple[Part, str] | None:
 
 def definition(ls: Session, params: types.DefinitionParams) -> list[Json] | None:
     if (found := _id_at(ls, params)) is None:
-        return None
+        return source_location(ls, params)
     part, name = found
     return [part.location(span) for span in navigation.definitions(part.module, name)] or None
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 from collections.abc import Hashable
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from pygls.lsp.server import LanguageServer
 from spirv_ls import __version__
 from spirv_ls.binary.editing import OpenBinary
 from spirv_ls.files.grammars import grammar_folder, load_grammar
-from spirv_ls.files.project import Project, nearest_project
+from spirv_ls.files.project import PROJECT_FILE, Project, nearest_project
 from spirv_ls.server.documents import Document, Part, path_of
 from spirv_ls.server.preferences import cleared_keys, read_preferences
 from spirv_ls.server.protocol import Protocol
@@ -141,8 +142,15 @@ class Session(LanguageServer):
         self.reconfigure()
 
     def reconfigure(self) -> None:
+        before = self._hint_switches()
         for document in self.documents.values():
             self._configure(document, self._project(document.path))
+        hints = self.client_capabilities.workspace and self.client_capabilities.workspace.inlay_hint
+        if hints and hints.refresh_support and before != self._hint_switches():
+            self.workspace_inlay_hint_refresh(None)
+
+    def _hint_switches(self) -> list[frozenset[str]]:
+        return [module.settings.inlay for document in self.documents.values() for module in document.modules.modules]
 
     def _configure(self, document: Document, project: Project) -> Configuration:
         configuration = self._configuration(project)
@@ -157,6 +165,11 @@ class Session(LanguageServer):
         self.statuses[document.uri].project = project
         self._send_status(document.uri)
         return configuration
+
+    def root_of(self, path: Path) -> Path:
+        """The folder that a file may refer into: that of its `spirv-ls.toml`, or else its workspace folder."""
+        root = self._project(path).root
+        return root if os.path.isfile(root / PROJECT_FILE) else self._workspace_folder(path)  # noqa: PTH113
 
     def grammar_for(self, path: Path) -> Grammar:
         return self._grammar(path, self._project(path))

@@ -1,0 +1,38 @@
+"""`spirv-ls cfg`."""
+
+from __future__ import annotations
+
+import argparse
+
+from spirv_ls.cli.inputs import Run
+from spirv_ls.cli.modules import open_module
+from spirv_ls.ide.reading.graph import graph_of, graphviz, has_blocks
+from spirv_ls.ide.reading.naming import debug_name
+from spirv_ls.ide.reading.places import finish
+from spirv_ls.ide.reading.structure import functions
+from spirv_ls.rules import RULES
+from spirv_ls.syntax.wording import did_you_mean, quote
+
+
+def write_graph(options: argparse.Namespace) -> int:
+    """A graph for the function that is asked for, or else for each that has a body."""
+    run = Run(options)
+    for loaded in run.read(run.find_modules()):
+        opened = open_module(run, loaded, RULES)
+        opened.report_damage(run, loaded)
+        modules = opened.modules.modules
+        found = [(module, each) for module in modules for each in functions(module) if has_blocks(module, each)]
+        missing = "no function with a body"
+        if options.function is not None:
+            wanted = opened.name_for(options.function)
+            by_id = [(module, each) for module, each in found if each.result == wanted]
+            found = by_id or [pair for pair in found if debug_name(pair[0], pair[1].words[0]) == options.function]
+            missing += (
+                f" called {quote(wanted)}{did_you_mean(None if found else modules[0].index.names.suggest(wanted))}"
+            )
+        for module, function in found:
+            print(graphviz(finish(graph_of(module, function))), end="")
+        if not found:
+            run.found_errors()
+            run.say(f"error: {loaded.item.name} has {missing}")
+    return run.status

@@ -1,0 +1,121 @@
+"""Inlay hints."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from typing import Final, NamedTuple
+
+from spirv_ls.analysis.constants import Constants
+from spirv_ls.analysis.module import Module
+from spirv_ls.ide.reading.blocks import Roles
+from spirv_ls.ide.reading.naming import debug_name, is_numeric, string_named, type_text, value_text
+from spirv_ls.ide.reading.operands import Paths, decoded_flags
+from spirv_ls.ide.reading.page import shortened
+from spirv_ls.ide.reading.places import Work, opcode, statements_on
+from spirv_ls.ide.reading.source_map import FindFile, extended_name, origin_of, text_of
+from spirv_ls.syntax.instruction import Instruction, Operand
+from spirv_ls.syntax.matcher import match
+from spirv_ls.syntax.wording import slot_title
+
+_WIDEST_INSIDE: Final = 32
+_WIDEST_AT_END: Final = 90
+_MOST_OPERANDS: Final = 64  # a line with more runs far off the screen
+
+
+class Hint(NamedTuple):
+    line: int
+    column: int
+    text: str
+    kind: str  # its switch
+
+    @property
+    def precedes(self) -> bool:
+        return self.kind == "operands"
+
+
+def hints(module: Module, first: int, last: int, kinds: Collection[str], find_file: FindFile) -> Work[list[Hint]]:
+    """Those of the given kinds, from the first line to the last."""
+    found: list[Hint] = []
+    hinter = _Hinter(module, kinds, find_file)
+    for statement in statements_on(module.source, first, last) if kinds else ():
+        if statement.op is not None and (said := list(hinter.about(match(statement, module.facts)))):
+            spans = module.source.spans(statement)
+            for place, text, kind in said:
+                line, column = spans[place][:2] if kind == "operands" else spans[place][2:]
+                if first <= line <= last:
+                    found.append(Hint(line, column, shortened(text, _WIDEST_AT_END), kind))
+        yield
+    return found
+
+
+class _Hinter:
+    def __init__(self, module: Module, kinds: Collection[str], find_file: FindFile) -> None:
+        self._module = module
+        self._kinds = kinds
+        self._find_file = find_file
+        self._constants = Constants(module.facts)
+        self._paths = Paths(module)
+        self._roles = Roles(module)
+        self._behind: dict[str, str] = {}
+
+    def about(self, instruction: Instruction) -> Iterator[tuple[int, str, str]]:
+        """Each hint's word, text and kind. What a hint at the end says is not said again of the operands."""
+        module, kinds, name = self._module, self._kinds, instruction.op.name
+        closing, kind = self._closing(instruction)
+        for operand in instruction.written[:_MOST_OPERANDS] if not closing or kind == "members" else ():
+            if "operands" in kinds and (title := _title(instruction, operand)):
+                yield operand.index, f"{title}:", "operands"
+            if "flags" in kinds and operand.is_id and (flags := decoded_flags(module, instruction, operand)):
+                yield operand.index, flags, "flags"
+            elif "values" in kinds and operand.is_id and is_numeric(operand.text):
+                if not (closing and operand is not instruction.written[0]) and (text := self._value(name, operand)):
+                    yield operand.index, text, "values"
+            elif "members" in kinds and name.startswith("OpMemberDecorate") and operand.index == 2:
+                struct = instruction.written[0].text
+                if not operand.is_id and (member := self._paths.member_name(struct, operand.number)):
+                    yield operand.index, shortened(member, _WIDEST_INSIDE), "members"
+        if closing:
+            yield -1, closing, kind
+
+    def _closing(self, instruction: Instruction) -> tuple[str | None, str]:
+        statement, kinds = instruction.statement, self._kinds
+        if instruction.op.name == "OpLabel":
+            return ", ".join(map(str, self._roles.of(statement))) if "blocks" in kinds else None, "blocks"
+        if instruction.op.name == "OpLine" or extended_name(statement) == "DebugLine":
+            origin = origin_of(self._module, instruction) if "source" in kinds else None
+            text = text_of(origin, self._find_file) if origin is not None else None
+            if origin is not None and text is not None:
+                return f"{origin}  {(text.line(origin.number) or '').strip()}", "source"
+            # OpLine shows its number, but DebugLine hides it in a constant.
+            return str(origin) if origin is not None and instruction.inner is not None else None, "source"
+        return self._paths.member_path(instruction) if "members" in kinds else None, "members"
+
+    def _value(self, user: str, operand: Operand) -> str:
+        name = operand.text
+        if user in ("OpName", "OpMemberName") or operand.slot.name.endswith("Function Type"):
+            return ""
+        if name not in self._behind:
+            self._behind[name] = shortened(self._stands_for(name), _WIDEST_INSIDE)
+        return self._behind[name]
+
+    def _stands_for(self, name: str) -> str:
+        module = self._module
+        if name in module.index.constants and (value := self._constants.value(name)) is not None:
+            is_default = opcode(module.facts.definition(name)).startswith("OpSpec")
+            return "default " * is_default + value_text(value, _WIDEST_INSIDE)
+        if (found := module.facts.type_named(name)) is not None:
+            text = type_text(module, found)
+            return "" if text.endswith(name) else text
+        if (string := string_named(module, name)) is not None:
+            return "" if "\n" in string else f'"{string[: 2 * _WIDEST_INSIDE]}"'
+        return debug_name(module, name) or ""
+
+
+def _title(instruction: Instruction, operand: Operand) -> str:
+    """The operand's name, unless that would add nothing."""
+    slot, written = operand.slot, instruction.written
+    at = operand.index - written[0].index
+    if not slot.name or len(instruction.operands) < 2 or (at and written[at - 1].slot is slot):
+        return ""
+    title = slot_title(slot).lower()
+    return "" if title.startswith("operand") or title in ("set", "instruction") or operand.enumerants else title

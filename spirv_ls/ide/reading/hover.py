@@ -1,0 +1,190 @@
+"""Hover: what there is to say of the word under the cursor."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Final, NamedTuple
+
+from spirv_ls.analysis.constants import OVERRIDABLE, Constants
+from spirv_ls.analysis.decorations import decorations
+from spirv_ls.analysis.entry_points import entry_points
+from spirv_ls.analysis.index import DECORATIONS
+from spirv_ls.analysis.layout import innermost
+from spirv_ls.analysis.module import Module
+from spirv_ls.analysis.scalars import Scalar
+from spirv_ls.analysis.types import Type, Unknown
+from spirv_ls.ide.navigation import id_at
+from spirv_ls.ide.reading import naming, reference
+from spirv_ls.ide.reading.blocks import Roles, predecessors, successors
+from spirv_ls.ide.reading.operands import Paths, decoded_flags
+from spirv_ls.ide.reading.page import Page
+from spirv_ls.ide.reading.places import Word, Work, mask_bit_at, mentions_by, opcode, word_at
+from spirv_ls.ide.reading.source_map import FindFile, Origin, origin_of, place_in_file, text_of
+from spirv_ls.ide.reading.structs import decoration_texts, describe_members
+from spirv_ls.spec.model import Form
+from spirv_ls.syntax.instruction import Instruction, Operand
+from spirv_ls.syntax.matcher import imported_set, match
+from spirv_ls.syntax.scanner import Span
+from spirv_ls.syntax.statement import Statement
+from spirv_ls.syntax.wording import plural, slot_title
+
+_CONTEXT_LINES: Final = 2
+_LONGEST_VALUE: Final = 140
+
+
+class Hover(NamedTuple):
+    span: Span
+    text: str
+
+
+class Surroundings(NamedTuple):
+    """What hover needs from outside the module."""
+
+    is_markdown: bool
+    number_of: Callable[[str], Work[int | None]]
+    find_file: FindFile
+
+
+def hover(module: Module, line: int, column: int, around: Surroundings) -> Work[Hover | None]:
+    word = word_at(module.source, line, column)
+    if word is None:
+        return None
+    page, span = Page(around.is_markdown), word.span
+    instruction = match(word.statement, module.facts)
+    operand = next((found for found in instruction.written if found.index == word.place), None)
+    if (name := id_at(module, line, column)) is not None:
+        if name in module.index.definitions:
+            flags = decoded_flags(module, instruction, operand) if operand is not None else None
+            used_as = f"{slot_title(operand.slot)}: {page.code(flags)}" if operand is not None and flags else ""
+            _describe_id(page, module, name, used_as, around.find_file)
+            number = yield from around.number_of(name)
+            page.paragraph(_uses(module, name), f"id {number} in the binary" if number else "")
+    elif operand is not None and operand.enumerants:
+        bit, span = mask_bit_at(word, column)
+        if enumerant := operand.slot.kind.enumerants.get(bit):
+            reference.describe_enumerant(page, module.source.grammar, operand.slot.kind, enumerant)
+    else:
+        _describe_origin(page, origin_of(module, instruction), around.find_file)
+        _describe_word(page, module, instruction, word, operand)
+    return Hover(span, str(page)) if str(page) else None
+
+
+def _describe_word(page: Page, module: Module, instruction: Instruction, word: Word, operand: Operand | None) -> None:
+    grammar, text, inner = module.source.grammar, word.statement.words[word.place], instruction.inner
+    if operand is None:
+        if text in grammar.opcodes:
+            reference.describe_opcode(page, grammar, grammar.opcodes[text])
+        return
+    form = operand.slot.kind.form
+    if form is Form.SPEC_OPERATION and inner is not None and text in grammar.spec_operations:
+        reference.describe_opcode(page, grammar, inner)
+    elif form is Form.EXTENDED_INSTRUCTION and (definition := module.facts.definition(instruction.written[1].text)):
+        imported = imported_set(definition, grammar)
+        op = imported and (
+            imported.by_number.get(operand.number) if text.isdigit() else imported.instructions.get(text)
+        )
+        if imported and op:
+            reference.describe_extended(page, grammar, imported, op)
+    elif form is Form.CONSTANT and word.statement.result is not None:
+        page.paragraph(_value(page, module, word.statement.result))
+    elif instruction.op.name == "OpExtension":
+        page.paragraph(reference.extension_link(page, naming.text_in(text) or "", "Specification"))
+    elif operand.slot.name and form in (Form.INTEGER, Form.FLOAT, Form.CASE):
+        page.paragraph(f"Operand {page.code(slot_title(operand.slot))}", _path(page, module, instruction))
+
+
+def _describe_id(page: Page, module: Module, name: str, used_as: str, find_file: FindFile) -> None:
+    facts, definitions = module.facts, module.index.definitions[name]
+    definition, instruction = definitions[0], facts.instruction(name)
+    page.block([naming.instruction_text(each) for each in definitions[:3]], "spirv")
+    found = facts.type_named(name) or facts.type_of(name)
+    shown_type = naming.type_text(module, found) if found is not None else ""
+    if opcode(definition) == "OpFunction":
+        shown_type = naming.signature(module, definition)
+    debug_name = naming.debug_name(module, name)
+    applied = decoration_texts(decorations(facts, name))
+    models = [entry.model for entry in entry_points(facts) if entry.function == name]
+    page.items(
+        [
+            f"Type: {page.code(shown_type)}" if shown_type not in ("", name, "void") else "",
+            _value(page, module, name),
+            used_as,
+            _path(page, module, instruction) if instruction is not None else "",
+            f"Name: {page.code(debug_name)}" if debug_name else "",
+            f"Decorations: {page.listed(applied)}" if applied else "",
+            f"Entry point: {page.listed(models)}" if models else "",
+            *(_label_facts(page, module, definition) if opcode(definition) == "OpLabel" else ()),
+        ]
+    )
+    if found is not None and (struct := _struct_in(module, found, definition)) is not None:
+        describe_members(page, module, struct.name)
+    if instruction is not None:
+        _describe_origin(page, origin_of(module, instruction), find_file)
+
+
+def _struct_in(module: Module, found: Type, definition: Statement) -> Type | None:
+    """A struct itself, or the one that a variable holds."""
+    if opcode(definition) == "OpVariable" and found.is_typed_pointer:
+        with suppress(Unknown):
+            held = innermost(module.facts, found.pointee)
+            return held if held.is_struct else None
+    return found if found.is_struct and found.name == definition.result else None
+
+
+def _path(page: Page, module: Module, instruction: Instruction) -> str:
+    path = Paths(module).member_path(instruction)
+    return f"Member: {page.code(path)}" if path else ""
+
+
+def _value(page: Page, module: Module, name: str) -> str:
+    value = Constants(module.facts).value(name) if name in module.index.constants else None
+    if value is None:
+        return ""
+    op = opcode(module.facts.definition(name))
+    title = "Default value" if op in OVERRIDABLE else "Value by default" if op.startswith("OpSpec") else "Value"
+    if not isinstance(value, Scalar):
+        return f"{title}: {page.code(naming.value_text(value, _LONGEST_VALUE))}"
+    bits = naming.bits_text(value)
+    return f"{title}: {page.code(naming.exact_text(value))}{bits and f' (bits {page.code(bits)})'}"
+
+
+def _label_facts(page: Page, module: Module, label: Statement) -> list[str]:
+    roles = [
+        f"{page.code(title) if title.startswith(('case', 'default')) else title} of {page.code(header)}"
+        if header
+        else title
+        for title, header in Roles(module).of(label)
+    ]
+    before, after = predecessors(module, label.words[0]), successors(module, label)
+    return [
+        f"Role: {', '.join(roles)}" if roles else "",
+        f"Predecessors: {page.listed(before) or 'none'}",
+        f"Successors: {page.listed(after)}" if after else "",
+    ]
+
+
+def _uses(module: Module, name: str) -> str:
+    """Naming or decorating an id does not use it."""
+    index = module.index
+    mentions = index.mentions.get(name, set())
+    others = {*index.definitions[name], *index.filed.get((DECORATIONS, name, None), ())}
+    for op in ("OpName", "OpMemberName", "OpMemberDecorate", "OpMemberDecorateString"):
+        others.update(mentions_by(module, op, name))
+    count = len(mentions) - len(others & mentions)
+    return f"Used by {plural(count, 'instruction')}" if count else "Not used"
+
+
+def _describe_origin(page: Page, origin: Origin | None, find_file: FindFile) -> None:
+    if origin is None:
+        return
+    title, place = page.code(f"{origin.path[-120:]}:{origin.number}"), place_in_file(origin, find_file)
+    page.paragraph(title, page.link("open", f"{place[0]}#L{place[1] + 1}") if place else "")
+    if (text := text_of(origin, find_file)) is not None:
+        numbers = range(origin.number - _CONTEXT_LINES, origin.number + _CONTEXT_LINES + 1)
+        width = len(str(numbers[-1]))
+        page.block(
+            f"{'>' if number == origin.number else ' '} {number:{width}}  {line[:200].expandtabs(4)}".rstrip()
+            for number in numbers
+            if (line := text.line(number)) is not None
+        )

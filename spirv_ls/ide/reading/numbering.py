@@ -1,0 +1,59 @@
+"""The number that each id would get in the binary, without encoding the module."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from spirv_ls.analysis.module import Module
+from spirv_ls.binary.encoder import id_number, ids_as_encoded, numbering
+from spirv_ls.ide.reading.places import Work
+from spirv_ls.syntax.statement import Statement
+
+_BATCH: Final = 512
+
+
+class Numbering:
+    """Goes only as far as the id asked for, and after an edit keeps all that comes before the edit."""
+
+    def __init__(self, module: Module) -> None:
+        self.module = module
+        self._numbers: dict[str, int] = {}
+        self._batches: list[tuple[list[Statement], int]] = []  # each with how many ids were numbered before it
+        self._preserving: tuple[list[Statement], dict[str, int]] = [], {}
+
+    def number(self, name: str) -> Work[int | None]:
+        if self.module.settings.preserve_numeric_ids:
+            return (yield from self._among_preserved(name))
+        statements, numbers, batches = self.module.source.statements, self._numbers, self._batches
+        self._forget_edited()
+        while name not in numbers and len(batches) * _BATCH < len(statements):
+            batch = statements[len(batches) * _BATCH : (len(batches) + 1) * _BATCH]
+            batches.append((batch, len(numbers)))
+            fresh = numbering({}, len(numbers) + 1)
+            numbers.update({found: fresh[found] for found in ids_as_encoded(batch) if found not in numbers})
+            yield
+        return numbers.get(name)
+
+    def _forget_edited(self) -> None:
+        statements = self.module.source.statements
+        for at, (batch, count) in enumerate(self._batches):
+            if batch != statements[at * _BATCH : (at + 1) * _BATCH]:
+                del self._batches[at:]
+                for _ in range(len(self._numbers) - count):
+                    self._numbers.popitem()
+                return
+
+    def _among_preserved(self, name: str) -> Work[int | None]:
+        """A numeric id anywhere takes its number from the others, so any edit means starting again."""
+        if (own := id_number(name)) is not None:
+            return own
+        statements = self.module.source.statements
+        if self._preserving[0] != statements:
+            names: dict[str, int | None] = {}
+            for start in range(0, len(statements), _BATCH):
+                batch = ids_as_encoded(statements[start : start + _BATCH])
+                names.update({found: id_number(found) for found in batch if found not in names})
+                yield
+            numbers = numbering({found: number for found, number in names.items() if number is not None}, 1)
+            self._preserving = statements[:], {found: numbers[found] for found in names}
+        return self._preserving[1].get(name)

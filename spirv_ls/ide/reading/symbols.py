@@ -1,0 +1,126 @@
+"""The outline, and the search for symbols by name."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+from typing import Final, NamedTuple
+
+from spirv_ls.analysis.module import Module
+from spirv_ls.analysis.skeleton import LABELS
+from spirv_ls.ide.reading import naming, places
+from spirv_ls.ide.reading.blocks import Roles
+from spirv_ls.ide.reading.page import shortened
+from spirv_ls.ide.reading.places import Work, opcode, stretch
+from spirv_ls.ide.reading.structure import functions, sections
+from spirv_ls.ide.slots import Sort, sort_of
+from spirv_ls.syntax.scanner import Span
+from spirv_ls.syntax.statement import Statement
+
+_LONGEST: Final = 100
+VARIABLES: Final = frozenset({"OpVariable", "OpUntypedVariableKHR"})
+
+
+class Category(Enum):
+    SECTION = auto()
+    ENTRY_POINT = auto()
+    TYPE = auto()
+    STRUCT = auto()
+    CONSTANT = auto()
+    VARIABLE = auto()
+    FUNCTION = auto()
+    BLOCK = auto()
+
+
+class Symbol(NamedTuple):
+    name: str
+    detail: str
+    category: Category
+    span: Span
+    name_span: Span
+    children: list[Symbol]
+
+
+def outline(module: Module) -> Work[list[Symbol]]:
+    """Plain constants are left out: there are many, and their names say all there is to say."""
+    source, roles, found = module.source, Roles(module), []
+    for title, statements in (yield from sections(module)):
+        span = stretch(source, statements[0], statements[-1])
+        found.append(Symbol(title, "", Category.SECTION, span, source.spans(statements[0])[0], []))
+        for statement in statements:
+            if opcode(statement) == "OpEntryPoint" and len(statement.words) > 3:
+                name = naming.text_in(statement.words[3]) or statement.words[2]
+                found[-1].children.append(_symbol(module, statement, name, statement.words[1], Category.ENTRY_POINT))
+            elif _category(statement) is not None and not opcode(statement).startswith("OpConstant"):
+                found[-1].children.append(declared_symbol(module, statement))
+            yield
+    for function in functions(module):
+        found.append(declared_symbol(module, function))
+        for label in module.index.skeleton.within(LABELS, function):
+            role = ", ".join(map(str, roles.of(label)))
+            found[-1].children.append(_symbol(module, label, _title(module, label), role, Category.BLOCK))
+            yield
+        yield
+    return found
+
+
+def search(module: Module, query: str, most: int) -> Work[list[tuple[int, Symbol]]]:
+    """Functions, types, constants and globals whose id or debug name has the query's letters in order, by rank."""
+    wanted, ranked = query.removeprefix("%").lower(), []
+    declarations = [run.statements for run in (yield from sections(module))]
+    for statements in (functions(module), *declarations):
+        for statement in statements:
+            if _category(statement) is not None:
+                names = (statement.words[0][1:], naming.debug_name(module, statement.words[0]) or "")
+                if rank := max(_likeness(wanted, name.lower()) for name in names):
+                    ranked.append((rank, statement))
+            yield
+    found = []
+    for rank, statement in sorted(ranked, key=lambda pair: -pair[0])[:most]:
+        found.append((rank, declared_symbol(module, statement)))
+        yield
+    return found
+
+
+def _likeness(wanted: str, name: str) -> int:
+    """The higher the closer; 0 is no match."""
+    if wanted in name:
+        return 2 + name.startswith(wanted) + (name == wanted != "")
+    letters = iter(name)
+    return int(all(letter in letters for letter in wanted))
+
+
+def declared_symbol(module: Module, statement: Statement) -> Symbol:
+    """For a declaration, or the start of a function."""
+    name, category = statement.result or "", _category(statement) or Category.FUNCTION
+    found = module.facts.type_named(name) or module.facts.type_of(name)
+    detail = naming.type_text(module, found) if found is not None and category is not Category.STRUCT else ""
+    if category is Category.FUNCTION:
+        detail = naming.signature(module, statement)
+    return _symbol(module, statement, _title(module, statement), "" if detail == name else detail, category)
+
+
+def _category(statement: Statement) -> Category | None:
+    if opcode(statement) in VARIABLES:
+        return Category.VARIABLE
+    return Category.STRUCT if opcode(statement) == "OpTypeStruct" else _BY_SORT.get(sort_of(statement.op))
+
+
+_BY_SORT: Final = {Sort.TYPE: Category.TYPE, Sort.CONSTANT: Category.CONSTANT, Sort.FUNCTION: Category.FUNCTION}
+
+
+def _title(module: Module, statement: Statement) -> str:
+    name = statement.result or statement.words[0]
+    known_as = naming.debug_name(module, name) if naming.is_numeric(name) else None
+    return f"{name} {known_as}" if known_as else name
+
+
+def _symbol(module: Module, statement: Statement, name: str, detail: str, category: Category) -> Symbol:
+    last = statement
+    if category is Category.FUNCTION:
+        last = places.function_end(module, statement)
+    elif category is Category.BLOCK:
+        last = places.block_end(module, statement)
+    span, name_span = stretch(module.source, statement, last), module.source.spans(statement)[0]
+    # Editors refuse a whole outline for one blank name.
+    name = shortened(name, _LONGEST).strip() or statement.words[0]
+    return Symbol(name, shortened(detail, _LONGEST), category, span, name_span, [])

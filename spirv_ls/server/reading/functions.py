@@ -1,0 +1,119 @@
+"""Requests about functions: their calls, their lenses and their graphs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+
+from spirv_ls.analysis.module import Module
+from spirv_ls.ide.reading import relations
+from spirv_ls.ide.reading.graph import default_function, graph_of, has_blocks
+from spirv_ls.ide.reading.structure import functions
+from spirv_ls.ide.reading.symbols import declared_symbol
+from spirv_ls.server.documents import Part
+from spirv_ls.server.jobs import Sliced
+from spirv_ls.server.positions import Json
+from spirv_ls.server.reading.requests import parts_of
+from spirv_ls.server.reading.structure import described
+from spirv_ls.server.session import Session
+from spirv_ls.syntax.statement import Statement
+from spirv_ls.syntax.wording import plural
+
+GRAPH = "spirv-ls/controlFlowGraph"
+SHOW_GRAPH = "spirv-ls.showGraph"
+SHOW_REFERENCES = "spirv-ls.showReferences"
+
+
+def prepare_hierarchy(ls: Session, params: types.CallHierarchyPrepareParams) -> list[Json] | None:
+    part = ls.part_at(params.text_document.uri, params.position)
+    function = part and relations.function_at(part.module, *part.positions.place(params.position))
+    return [_item(part, function)] if part and function else None
+
+
+def incoming_calls(ls: Session, params: types.CallHierarchyIncomingCallsParams) -> Sliced[list[Json]]:
+    return (yield from _calls(ls, params.item, relations.callers, "from"))
+
+
+def outgoing_calls(ls: Session, params: types.CallHierarchyOutgoingCallsParams) -> Sliced[list[Json]]:
+    return (yield from _calls(ls, params.item, relations.callees, "to"))
+
+
+def _calls(
+    ls: Session, item: types.CallHierarchyItem, find: Callable[[Module, Statement], Sliced[relations.Calls]], end: str
+) -> Sliced[list[Json]]:
+    # By its id, since the item may be from before an edit.
+    part = ls.part_at(item.uri, item.selection_range.start)
+    function = part and relations.function_named(part.module, str(item.data))
+    listed = []
+    if part and function:
+        for other, spans in (yield from find(part.module, function)).items():
+            listed.append({end: _item(part, other), "fromRanges": [part.positions.range(span) for span in spans]})
+            yield
+    return listed
+
+
+def _item(part: Part, function: Statement) -> Json:
+    symbol = declared_symbol(part.module, function)
+    return described(part, symbol, types.SymbolKind.Function.value) | {
+        "uri": part.document.uri,
+        "data": function.result,
+    }
+
+
+def code_lenses(ls: Session, params: types.CodeLensParams) -> Sliced[list[Json]]:
+    """Whole from the start: counting is quicker than a further request."""
+    listed = []
+    for part in parts_of(ls, params.text_document):
+        module = part.module
+        for function in functions(module):
+            place = part.positions.range(module.source.spans(function)[0])
+            titles = {SHOW_REFERENCES: plural(relations.reference_count(module, function), "reference")}
+            if has_blocks(module, function):
+                titles[SHOW_GRAPH] = "control-flow graph"
+            for command, title in titles.items():
+                arguments = [part.document.uri, place["start"]]
+                listed.append({"range": place, "command": {"title": title, "command": command, "arguments": arguments}})
+            yield
+    return listed
+
+
+def control_flow_graph(ls: Session, params: Any) -> Sliced[Json | None]:
+    if (found := _graphed(ls, params)) is None:
+        return None
+    part, function = found
+    graph = yield from graph_of(part.module, function)
+    blocks, edges = [], []
+    for label, span, role, lines in graph.blocks:
+        blocks.append({"label": label, "range": part.positions.range(span), "role": role, "lines": lines})
+        yield
+    for source, target, kind, label in graph.edges:
+        edges.append({"from": source, "to": target, "kind": kind, "label": label})
+        yield
+    place = part.positions.range(declared_symbol(part.module, function).span)
+    return {"function": graph.function, "range": place, "blocks": blocks, "edges": edges}
+
+
+def _graphed(ls: Session, params: Any) -> tuple[Part, Statement] | None:
+    """The function that is named, else the one at the position, else the default one."""
+    uri, name = getattr(getattr(params, "textDocument", None), "uri", None), getattr(params, "function", None)
+    if not isinstance(uri, str) or not isinstance(name, str | None):
+        raise JsonRpcInvalidParams("`textDocument.uri` must be a string, and so must `function` if it is given")
+    parts, given = parts_of(ls, types.TextDocumentIdentifier(uri)), getattr(params, "position", None)
+    if given is not None:
+        try:
+            position = types.Position(given.line, given.character)
+        except (AttributeError, TypeError, ValueError):
+            raise JsonRpcInvalidParams("`position` must have a `line` and a `character`") from None
+        parts = [ls.documents[uri].part_at(position)] if parts else []
+    for part in parts:
+        if name is not None:
+            function = relations.function_named(part.module, "%" + name.removeprefix("%"))
+        else:
+            pointed_at = relations.function_at(part.module, *part.positions.place(position)) if given else None
+            function = pointed_at or default_function(part.module)
+        if function is not None:
+            return part, function
+    return None

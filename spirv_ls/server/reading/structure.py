@@ -1,0 +1,99 @@
+"""Symbols, folds and selections."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from lsprotocol import types
+from lsprotocol.types import SymbolKind as Kind
+
+from spirv_ls.ide.reading.structure import folds, selections
+from spirv_ls.ide.reading.symbols import Category, Symbol, outline, search
+from spirv_ls.server.documents import Part
+from spirv_ls.server.jobs import Sliced
+from spirv_ls.server.positions import Json
+from spirv_ls.server.reading.requests import parts_of, supported
+from spirv_ls.server.session import Session
+
+MOST_FOUND = 200
+_MOST_SELECTIONS = 100  # each holds the next, and JSON cannot nest without end
+# Each has a second kind for clients that know only those of the protocol's first version.
+_KINDS = {
+    Category.SECTION: (Kind.Namespace, Kind.Namespace),
+    Category.ENTRY_POINT: (Kind.Interface, Kind.Interface),
+    Category.TYPE: (Kind.TypeParameter, Kind.Class),
+    Category.STRUCT: (Kind.Struct, Kind.Class),
+    Category.CONSTANT: (Kind.Constant, Kind.Constant),
+    Category.VARIABLE: (Kind.Variable, Kind.Variable),
+    Category.FUNCTION: (Kind.Function, Kind.Function),
+    Category.BLOCK: (Kind.Key, Kind.Field),
+}
+# "Fold all comments" then puts the debug information away.
+_FOLD_KINDS = {"section": "region", "debug": "comment", "string": "comment"}
+_FOLD_PRIORITY = ("section", "function", "string", "construct", "debug")
+
+
+def document_symbols(ls: Session, params: types.DocumentSymbolParams) -> Sliced[list[Json]]:
+    is_nested = supported(ls, "text_document.document_symbol.hierarchical_document_symbol_support")
+    kinds = _kinds(supported(ls, "text_document.document_symbol.symbol_kind.value_set"))
+    listed: list[Json] = []
+    for part in parts_of(ls, params.text_document):
+        for symbol in (yield from outline(part.module)):
+            listed.append(described(part, symbol, kinds[symbol.category]) if is_nested else _flat(part, symbol, kinds))
+            children = listed[-1].setdefault("children", []) if is_nested else listed
+            for child in symbol.children:
+                flat = None if is_nested else _flat(part, child, kinds) | {"containerName": symbol.name}
+                children.append(flat or described(part, child, kinds[child.category]))
+                yield
+            yield
+    return listed
+
+
+def workspace_symbols(ls: Session, params: types.WorkspaceSymbolParams) -> Sliced[list[Json]]:
+    kinds = _kinds(supported(ls, "workspace.symbol.symbol_kind.value_set"))
+    ranked = []
+    for part in [part for document in ls.documents.values() for part in document.parts]:
+        for rank, symbol in (yield from search(part.module, params.query, MOST_FOUND)):
+            ranked.append((rank, _flat(part, symbol, kinds)))
+    return [found for _, found in sorted(ranked, key=lambda pair: -pair[0])[:MOST_FOUND]]
+
+
+def described(part: Part, symbol: Symbol, kind: int) -> Json:
+    ranges = {"range": part.positions.range(symbol.span), "selectionRange": part.positions.range(symbol.name_span)}
+    return {"name": symbol.name, "detail": symbol.detail, "kind": kind, **ranges}
+
+
+def _flat(part: Part, symbol: Symbol, kinds: dict[Category, int]) -> Json:
+    return {"name": symbol.name, "kind": kinds[symbol.category], "location": part.location(symbol.span)}
+
+
+def _kinds(known: Collection[int] | None) -> dict[Category, int]:
+    return {category: (best if best in (known or ()) else old).value for category, (best, old) in _KINDS.items()}
+
+
+def folding_ranges(ls: Session, params: types.FoldingRangeParams) -> Sliced[list[Json]]:
+    """Always of whole lines. Past the client's limit, the least telling kinds go first."""
+    by_kind: dict[str, list[Json]] = {kind: [] for kind in _FOLD_PRIORITY}
+    for part in parts_of(ls, params.text_document):
+        for first, last, kind in (yield from folds(part.module)):
+            named = {"kind": _FOLD_KINDS[kind]} if kind in _FOLD_KINDS else {}
+            by_kind[kind].append({"startLine": part.first_line + first, "endLine": part.first_line + last, **named})
+            yield
+    listed = [fold for found in by_kind.values() for fold in found]
+    return sorted(
+        listed[: supported(ls, "text_document.folding_range.range_limit")], key=lambda fold: fold["startLine"]
+    )
+
+
+def selection_ranges(ls: Session, params: types.SelectionRangeParams) -> Sliced[list[Json] | None]:
+    listed = []
+    for position in params.positions:
+        part = ls.part_at(params.text_document.uri, position)
+        if part is None:
+            return None
+        spans = yield from selections(part.module, *part.positions.place(position))
+        chain: Json = {}
+        for span in (spans[:-2][:_MOST_SELECTIONS] + spans[-2:])[::-1]:
+            chain = {"range": part.positions.range(span), **({"parent": chain} if chain else {})}
+        listed.append(chain)
+    return listed
