@@ -34,6 +34,11 @@ class Client:
             params["position"] = {"line": line, "character": column}
         return self.request(f"textDocument/{method}", textDocument=self._document, **params)
 
+    def ask_without_waiting(self, method):
+        self._requests += 1
+        params = {"textDocument": self._document}
+        self._send({"id": self._requests, "method": f"textDocument/{method}", "params": params})
+
     def open(self, text):
         self.notify(
             "textDocument/didOpen", textDocument={**self._document, "languageId": "spirv", "version": 0, "text": text}

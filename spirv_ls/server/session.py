@@ -42,14 +42,19 @@ class Session(LanguageServer):
         self._closed_lines = 0
         self._reported: dict[Hashable, list[str]] = {}  # by where the problems are; None is the editor
 
+    @property
+    def encoding(self) -> str:
+        """What the client's columns count."""
+        encoding = self.workspace.position_encoding or types.PositionEncodingKind.Utf16
+        return str(getattr(encoding, "value", encoding))
+
     def open(self, item: types.TextDocumentItem) -> None:
         self._discard(item.uri)
         gc.disable()  # it would take longer than the parse, to find nothing
-        encoding = self.workspace.position_encoding or types.PositionEncodingKind.Utf16
         path = path_of(item.uri)
         project = self._project(path)
         configuration, grammar = self._configuration(project), self._grammar(path, project)
-        document = Document(item, getattr(encoding, "value", encoding), configuration, grammar)
+        document = Document(item, self.encoding, configuration, grammar)
         self.documents[item.uri] = document
         self.statuses[item.uri] = Status(document, project)
         self._send_status(item.uri)

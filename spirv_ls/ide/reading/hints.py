@@ -11,14 +11,16 @@ from spirv_ls.ide.reading.blocks import Roles
 from spirv_ls.ide.reading.naming import debug_name, is_numeric, string_named, type_text, value_text
 from spirv_ls.ide.reading.operands import Paths, decoded_flags
 from spirv_ls.ide.reading.page import shortened
-from spirv_ls.ide.reading.places import Work, opcode, statements_on
-from spirv_ls.ide.reading.source_map import FindFile, extended_name, origin_of, text_of
+from spirv_ls.ide.reading.places import Work, index_of, opcode, statements_on
+from spirv_ls.ide.reading.source_map import FindFile, Origin, extended_name, origin_of, text_of
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match
+from spirv_ls.syntax.statement import Statement
 from spirv_ls.syntax.wording import slot_title
 
 _WIDEST_INSIDE: Final = 32
 _WIDEST_AT_END: Final = 90
+_IN_SIGHT: Final = 12  # statements
 _MOST_OPERANDS: Final = 64  # a line with more runs far off the screen
 
 
@@ -59,36 +61,58 @@ class _Hinter:
         self._behind: dict[str, str] = {}
 
     def about(self, instruction: Instruction) -> Iterator[tuple[int, str, str]]:
-        """Each hint's word, text and kind. What a hint at the end says is not said again of the operands."""
-        module, kinds, name = self._module, self._kinds, instruction.op.name
-        closing, kind = self._closing(instruction)
-        for operand in instruction.written[:_MOST_OPERANDS] if not closing or kind == "members" else ():
+        """Each hint's word, text and kind."""
+        kinds, said = self._kinds, set()
+        closing, closing_kind = self._closing(instruction)
+        is_line = "source" in kinds and _marks_line(instruction.statement)
+        for operand in () if is_line else instruction.written[:_MOST_OPERANDS]:
             if "operands" in kinds and (title := _title(instruction, operand)):
                 yield operand.index, f"{title}:", "operands"
-            if "flags" in kinds and operand.is_id and (flags := decoded_flags(module, instruction, operand)):
-                yield operand.index, flags, "flags"
-            elif "values" in kinds and operand.is_id and is_numeric(operand.text):
-                if not (closing and operand is not instruction.written[0]) and (text := self._value(name, operand)):
-                    yield operand.index, text, "values"
-            elif "members" in kinds and name.startswith("OpMemberDecorate") and operand.index == 2:
-                struct = instruction.written[0].text
-                if not operand.is_id and (member := self._paths.member_name(struct, operand.number)):
-                    yield operand.index, shortened(member, _WIDEST_INSIDE), "members"
+            # A path already says what its base and indices are.
+            if not closing or operand.slot.kind.name == "IdResultType":
+                text, kind = self._after(instruction, operand)
+                if text and not (text[0] == '"' and text in said):
+                    said.add(text)
+                    yield operand.index, text, kind
         if closing:
-            yield -1, closing, kind
+            yield -1, closing, closing_kind
+
+    def _after(self, instruction: Instruction, operand: Operand) -> tuple[str | None, str]:
+        kinds, name = self._kinds, instruction.op.name
+        if not operand.is_id:
+            is_member = "members" in kinds and name.startswith("OpMemberDecorate") and operand.index == 2
+            return self._paths.member_name(
+                instruction.written[0].text, operand.number
+            ) if is_member else None, "members"
+        if "flags" in kinds and (flags := decoded_flags(self._module, instruction, operand)):
+            return flags, "flags"
+        return self._value(name, operand) if "values" in kinds and is_numeric(operand.text) else None, "values"
 
     def _closing(self, instruction: Instruction) -> tuple[str | None, str]:
         statement, kinds = instruction.statement, self._kinds
         if instruction.op.name == "OpLabel":
             return ", ".join(map(str, self._roles.of(statement))) if "blocks" in kinds else None, "blocks"
-        if instruction.op.name == "OpLine" or extended_name(statement) == "DebugLine":
+        if _marks_line(statement):
             origin = origin_of(self._module, instruction) if "source" in kinds else None
+            if origin is not None and origin == self._origin_above(statement):
+                return "", "source"
             text = text_of(origin, self._find_file) if origin is not None else None
             if origin is not None and text is not None:
                 return f"{origin}  {(text.line(origin.number) or '').strip()}", "source"
             # OpLine shows its number, but DebugLine hides it in a constant.
             return str(origin) if origin is not None and instruction.inner is not None else None, "source"
         return self._paths.member_path(instruction) if "members" in kinds else None, "members"
+
+    def _origin_above(self, statement: Statement) -> Origin | None:
+        """The last one in the same block, if it is still in sight."""
+        source = self._module.source
+        end = index_of(source, statement)
+        for earlier in source.statements[max(end - _IN_SIGHT, 0) : end][::-1]:
+            if opcode(earlier) in ("OpLabel", "OpFunctionEnd"):
+                break
+            if _marks_line(earlier):
+                return origin_of(self._module, match(earlier, self._module.facts))
+        return None
 
     def _value(self, user: str, operand: Operand) -> str:
         name = operand.text
@@ -109,6 +133,10 @@ class _Hinter:
         if (string := string_named(module, name)) is not None:
             return "" if "\n" in string else f'"{string[: 2 * _WIDEST_INSIDE]}"'
         return debug_name(module, name) or ""
+
+
+def _marks_line(statement: Statement) -> bool:
+    return opcode(statement) == "OpLine" or extended_name(statement) == "DebugLine"
 
 
 def _title(instruction: Instruction, operand: Operand) -> str:

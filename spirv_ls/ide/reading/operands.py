@@ -7,8 +7,8 @@ from typing import Final
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.types import Type, Unknown
-from spirv_ls.ide.reading.naming import debug_name, is_numeric, member_names
-from spirv_ls.ide.reading.places import opcode
+from spirv_ls.ide.reading.naming import debug_name, member_names
+from spirv_ls.ide.reading.places import mentions_by
 from spirv_ls.spec.model import Form
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import slot_title
@@ -64,9 +64,9 @@ class Paths:
                 base, steps = _selection(earlier)[0].text, more + steps
             else:
                 break
-        # A block without an instance name has its members in the global scope.
-        is_global = opcode(self._module.facts.definition(base)).endswith(("Variable", "VariableKHR"))
-        root = debug_name(self._module, base) or ("" if is_global and (is_numeric(base) or base == "%_") else base)
+        # A block without an instance name is named "", and the source speaks of its members alone.
+        is_anonymous = any(naming.words[-1] == '""' for naming in mentions_by(self._module, "OpName", base))
+        root = "" if is_anonymous else debug_name(self._module, base) or base
         return (root + steps).removeprefix(".")
 
     def member_name(self, struct: str, number: int) -> str | None:

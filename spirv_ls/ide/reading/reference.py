@@ -87,6 +87,7 @@ def _usage(head: list[str], slots: tuple[Slot, ...]) -> str:
 def _placeholder(slot: Slot) -> str:
     def one(part: Slot) -> str:
         name = re.sub(r"\W+", "_", slot_title(part).lower()).strip("_")
+        name = re.sub("_[01]", "", name) if slot.repeats else name  # the grammar names the first of several
         return {Form.ID: f"%{name}", Form.STRING: f'"{name}"'}.get(part.kind.form, f"<{name}>")
 
     text = " ".join(map(one, slot.kind.parts or (slot,)))

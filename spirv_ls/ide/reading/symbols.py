@@ -40,6 +40,13 @@ class Symbol(NamedTuple):
     children: list[Symbol]
 
 
+class Declared(NamedTuple):
+    name: str
+    debug_name: str
+    category: Category
+    statement: Statement
+
+
 def outline(module: Module) -> Work[list[Symbol]]:
     """Plain constants are left out: there are many, and their names say all there is to say."""
     source, roles, found = module.source, Roles(module), []
@@ -63,26 +70,24 @@ def outline(module: Module) -> Work[list[Symbol]]:
     return found
 
 
-def search(module: Module, query: str, most: int) -> Work[list[tuple[int, Symbol]]]:
-    """Functions, types, constants and globals whose id or debug name has the query's letters in order, by rank."""
-    wanted, ranked = query.removeprefix("%").lower(), []
-    declarations = [run.statements for run in (yield from sections(module))]
-    for statements in (functions(module), *declarations):
-        for statement in statements:
-            if _category(statement) is not None:
-                names = (statement.words[0][1:], naming.debug_name(module, statement.words[0]) or "")
-                if rank := max(_likeness(wanted, name.lower()) for name in names):
-                    ranked.append((rank, statement))
-            yield
+def declarations(module: Module) -> Work[list[Declared]]:
+    """Functions, types, constants and globals."""
     found = []
-    for rank, statement in sorted(ranked, key=lambda pair: -pair[0])[:most]:
-        found.append((rank, declared_symbol(module, statement)))
-        yield
+    for statements in (functions(module), *[run.statements for run in (yield from sections(module))]):
+        for statement in statements:
+            if category := _category(statement):
+                name = statement.words[0]
+                found.append(Declared(name, naming.debug_name(module, name) or "", category, statement))
+            yield
     return found
 
 
+def rank(query: str, *names: str) -> int:
+    """How well the best of the names matches; 0 if none has the query's letters in order."""
+    return max(_likeness(query.removeprefix("%").lower(), name.removeprefix("%").lower()) for name in names)
+
+
 def _likeness(wanted: str, name: str) -> int:
-    """The higher the closer; 0 is no match."""
     if wanted in name:
         return 2 + name.startswith(wanted) + (name == wanted != "")
     letters = iter(name)

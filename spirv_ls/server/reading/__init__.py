@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from spirv_ls.server.reading import explaining, functions, structure, tokens
+from spirv_ls.server.reading import explaining, functions, structure, tokens, workspace
 from spirv_ls.server.routes import Route
 
 ROUTES: list[Route] = [
@@ -10,7 +10,7 @@ ROUTES: list[Route] = [
     (types.TEXT_DOCUMENT_INLAY_HINT, explaining.inlay_hints, None),
     (types.TEXT_DOCUMENT_TYPE_DEFINITION, explaining.type_definition, None),
     (types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, structure.document_symbols, None),
-    (types.WORKSPACE_SYMBOL, structure.workspace_symbols, None),
+    (types.WORKSPACE_SYMBOL, workspace.symbols, None),
     (types.TEXT_DOCUMENT_FOLDING_RANGE, structure.folding_ranges, None),
     (types.TEXT_DOCUMENT_SELECTION_RANGE, structure.selection_ranges, None),
     (types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, tokens.full, tokens.LEGEND),

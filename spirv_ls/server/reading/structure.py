@@ -8,14 +8,13 @@ from lsprotocol import types
 from lsprotocol.types import SymbolKind as Kind
 
 from spirv_ls.ide.reading.structure import folds, selections
-from spirv_ls.ide.reading.symbols import Category, Symbol, outline, search
+from spirv_ls.ide.reading.symbols import Category, Symbol, outline
 from spirv_ls.server.documents import Part
 from spirv_ls.server.jobs import Sliced
 from spirv_ls.server.positions import Json
 from spirv_ls.server.reading.requests import parts_of, supported
 from spirv_ls.server.session import Session
 
-MOST_FOUND = 200
 _MOST_SELECTIONS = 100  # each holds the next, and JSON cannot nest without end
 # Each has a second kind for clients that know only those of the protocol's first version.
 _KINDS = {
@@ -35,7 +34,7 @@ _FOLD_PRIORITY = ("section", "function", "string", "construct", "debug")
 
 def document_symbols(ls: Session, params: types.DocumentSymbolParams) -> Sliced[list[Json]]:
     is_nested = supported(ls, "text_document.document_symbol.hierarchical_document_symbol_support")
-    kinds = _kinds(supported(ls, "text_document.document_symbol.symbol_kind.value_set"))
+    kinds = symbol_kinds(supported(ls, "text_document.document_symbol.symbol_kind.value_set"))
     listed: list[Json] = []
     for part in parts_of(ls, params.text_document):
         for symbol in (yield from outline(part.module)):
@@ -49,15 +48,6 @@ def document_symbols(ls: Session, params: types.DocumentSymbolParams) -> Sliced[
     return listed
 
 
-def workspace_symbols(ls: Session, params: types.WorkspaceSymbolParams) -> Sliced[list[Json]]:
-    kinds = _kinds(supported(ls, "workspace.symbol.symbol_kind.value_set"))
-    ranked = []
-    for part in [part for document in ls.documents.values() for part in document.parts]:
-        for rank, symbol in (yield from search(part.module, params.query, MOST_FOUND)):
-            ranked.append((rank, _flat(part, symbol, kinds)))
-    return [found for _, found in sorted(ranked, key=lambda pair: -pair[0])[:MOST_FOUND]]
-
-
 def described(part: Part, symbol: Symbol, kind: int) -> Json:
     ranges = {"range": part.positions.range(symbol.span), "selectionRange": part.positions.range(symbol.name_span)}
     return {"name": symbol.name, "detail": symbol.detail, "kind": kind, **ranges}
@@ -67,7 +57,7 @@ def _flat(part: Part, symbol: Symbol, kinds: dict[Category, int]) -> Json:
     return {"name": symbol.name, "kind": kinds[symbol.category], "location": part.location(symbol.span)}
 
 
-def _kinds(known: Collection[int] | None) -> dict[Category, int]:
+def symbol_kinds(known: Collection[int] | None) -> dict[Category, int]:
     return {category: (best if best in (known or ()) else old).value for category, (best, old) in _KINDS.items()}
 
 
