@@ -15,7 +15,8 @@ _NUMBERS_IN_A_SLICE = 10_000
 
 
 class Job:
-    def __init__(self, steps: Sliced[object], uri: str | None) -> None:
+    def __init__(self, steps: Sliced[object], uri: str | None, is_awaited: bool) -> None:
+        self.is_awaited = is_awaited  # the user asked for it, so it goes before checks
         self.uri = uri  # None if it reads every document
         self._steps = _answer(steps)
 

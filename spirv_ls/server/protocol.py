@@ -53,10 +53,15 @@ class Protocol(LanguageServerProtocol):
         """Notify without the converter, which takes longer over diagnostics than finding them does."""
         self._send_data({"jsonrpc": self.VERSION, "method": method, "params": params})
 
+    @property
+    def has_awaited_job(self) -> bool:
+        return any(job.is_awaited for job in self._jobs.values())
+
     def advance_jobs(self, seconds: float) -> bool:
-        """Work on the newest, which is what the user is looking at. Return whether any is left."""
+        """Work on the newest that the user awaits, or else the newest. Return whether any is left."""
         if self._jobs:
-            request, job = self._jobs.popitem()
+            request = max(reversed(self._jobs), key=lambda request: self._jobs[request].is_awaited)
+            job = self._jobs.pop(request)
             try:
                 result = job.advance(seconds)
             except JsonRpcException as error:
@@ -85,7 +90,9 @@ class Protocol(LanguageServerProtocol):
             super()._handle_request(msg_id, method_name, params)
             return
         uri = getattr(getattr(params, "text_document", None), "uri", None)
-        self._jobs[msg_id] = Job(self.sliced[method_name](params), uri)
+        self._jobs[msg_id] = Job(
+            self.sliced[method_name](params), uri, hasattr(params, "position") or hasattr(params, "positions")
+        )
         self.advance_jobs(_FIRST_SLICE_SECONDS)
 
     def _handle_cancel_notification(self, msg_id: int | str) -> None:

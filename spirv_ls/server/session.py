@@ -105,8 +105,8 @@ class Session(LanguageServer):
 
     def work(self) -> bool:
         """Check for a moment, publishing if that catches up. Return whether anything is left."""
-        if not self._unpublished:
-            return self.protocol.advance_jobs(_SLICE_SECONDS)
+        if not self._unpublished or self.protocol.has_awaited_job:
+            return self.protocol.advance_jobs(_SLICE_SECONDS) or bool(self._unpublished)
         document = next(reversed(self._unpublished))
         del self._unpublished[document]  # first, so that a fault is not met over and over
         if not document.modules.check(_SLICE_SECONDS):

@@ -29,7 +29,7 @@ def describe_members(page: Page, module: Module, struct: str) -> None:
     is_placed = any(member.offset is not None for member in found)
     rows = [["#", "offset", "size", "name", "type", ""]]
     end: int | None = 0
-    for member in sorted(found, key=lambda member: member.offset or 0)[:_MOST_ROWS]:
+    for member in sorted(found, key=lambda member: (member.offset is None, member.offset or 0))[:_MOST_ROWS]:
         size, shown_size = _size(facts, member) if is_placed else (None, "")
         if member.offset is not None and end is not None and member.offset != end:
             gap = "(padding)" if member.offset > end else "(overlap)"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from functools import cache
 from typing import Final, NamedTuple
 
@@ -13,7 +14,7 @@ from spirv_ls.ide.reading.source_map import is_debug
 from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.sections import ALSO_GLOBAL, MERGES, UNPLACED, Section, section_of
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.statement import Statement
+from spirv_ls.syntax.statement import Statement, position_of
 
 # By the first of the specification's sections that each holds.
 _TITLES: Final = {
@@ -23,6 +24,8 @@ _TITLES: Final = {
     Section.ANNOTATIONS: "Annotations",
     Section.DECLARATIONS: "Types, constants and globals",
 }
+_MAYBE_DEBUG: Final = frozenset({"OpLine", "OpNoLine", "OpExtInst", "OpExtInstWithForwardRefsKHR"})
+_BATCH: Final = 500
 
 
 class Run(NamedTuple):
@@ -107,9 +110,6 @@ def folds(module: Module) -> Work[list[Fold]]:
     return (yield from _nested(found))
 
 
-_MAYBE_DEBUG: Final = frozenset({"OpLine", "OpNoLine", "OpExtInst", "OpExtInstWithForwardRefsKHR"})
-
-
 def _nested(found: list[Fold]) -> Work[list[Fold]]:
     kept: list[Fold] = []
     enclosing: list[Fold] = []
@@ -142,12 +142,7 @@ def selections(module: Module, line: int, column: int) -> Work[list[Span]]:
     if (label := places.block_around(module, statement)) is not None:
         around.append((label, places.block_end(module, label)))
     if (function := places.function_around(module, statement)) is not None:
-        for merge in module.index.skeleton.within(EXITS, function)[::-1]:
-            construct = construct_of(module, merge)
-            header = construct and construct[1].position > statement.position and places.block_around(module, merge)
-            if construct and header and header.position <= statement.position:
-                around.append((header, places.last_before(source, construct[1])))
-            yield
+        around += yield from _constructs_around(module, function, statement)
         around.append((function, places.function_end(module, function)))
     else:
         around += [(run.statements[0], run.statements[-1]) for run in (yield from sections(module))]
@@ -157,3 +152,19 @@ def selections(module: Module, line: int, column: int) -> Work[list[Span]]:
         if span != growing[-1] and span[:2] <= growing[-1][:2] and growing[-1][2:] <= span[2:]:
             growing.append(span)
     return growing[1:] or growing
+
+
+def _constructs_around(module: Module, function: Statement, at: Statement) -> Work[list[tuple[Statement, Statement]]]:
+    """The first and the last statement of each, with its whole header block, innermost first."""
+    found, definitions = [], module.index.definitions
+    label = places.block_around(module, at)
+    end = at.position if label is None else places.block_end(module, label).position
+    exits = module.index.skeleton.within(EXITS, function)
+    for start in range(0, bisect_right(exits, end, key=position_of), _BATCH):
+        for merge in [each for each in exits[start : start + _BATCH] if each.words[0] in MERGES and each.words[1:]]:
+            labels = definitions.get(merge.words[1])
+            if labels and labels[0].position > end >= merge.position and (construct := construct_of(module, merge)):
+                header = places.block_around(module, merge) or merge
+                found.append((header, places.last_before(module.source, construct[1])))
+        yield
+    return found[::-1]
