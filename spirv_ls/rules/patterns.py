@@ -52,7 +52,7 @@ def same_dimensions(found: Type, other: Type) -> bool:
 
 
 def _is_result_type(found: Type, result: Type) -> bool:
-    if found is not result and found.is_cooperative_matrix:  # its sizes may be different ids of one value
+    if found is not result and found.op == "OpTypeCooperativeMatrixKHR":  # its sizes may be different ids of one value
         return same_dimensions(found, result) and found.component.is_float == result.component.is_float
     return found is result
 
@@ -75,6 +75,7 @@ ANY = shape("", lambda _: True)
 
 SAME = Pattern("operands of its result type `{}`", _is_result_type)
 SAME_HERE = Pattern("its result type `{}` here", _is_result_type)
+IDENTICAL = Pattern(SAME_HERE.wanted, lambda found, result: found is result)
 COMPONENT = Pattern("the component type of its result type `{}`", lambda found, result: found is result.component)
 SAME_COMPONENT = Pattern("the components of its result type `{}`", lambda found, r: found.component is r.component)
 SAME_COUNT = Pattern("the dimensions of its result type `{}`", same_dimensions)

@@ -3,20 +3,36 @@
 from __future__ import annotations
 
 from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.types import counts_agree
+from spirv_ls.analysis.types import Type, counts_agree
 from spirv_ls.rules import patterns as p
 from spirv_ls.rules.patterns import Pattern, check_signature, expect_type, shape, signature
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.values.operands import ID_VECTOR, advisory_if
 from spirv_ls.syntax.instruction import Instruction
 
 CODE = "arithmetic-type"
 
-signature(CODE, "OpFNegate OpFAdd OpFSub OpFMul OpFDiv", p.FLOATS_OR_TILE, p.SAME, p.SAME)
-signature(CODE, "OpFRem OpFMod OpFmaKHR", p.FLOATS, p.SAME, p.SAME, p.SAME)
-signature(CODE, "OpSNegate OpIAdd OpISub OpIMul OpSDiv", p.INTS_OR_TILE, p.INTS_LIKE_RESULT, p.INTS_LIKE_RESULT)
-signature(CODE, "OpSRem OpSMod", p.INTS, p.INTS_LIKE_RESULT, p.INTS_LIKE_RESULT)
-signature(CODE, "OpUDiv", p.UINTS_OR_TILE, p.SAME, p.SAME)
-signature(CODE, "OpUMod", p.UINTS, p.SAME, p.SAME)
+_ANY_WIDTH = "allow-vulkan-32-bit-bitwise"
+
+_NOT_NV_MATRIX = shape("a scalar, a vector or a KHR cooperative matrix", lambda t: t.op != "OpTypeCooperativeMatrixNV")
+_SIGNLESS = p.INTS_LIKE_RESULT & Pattern(
+    "the same kind of vector as its result type `{}`", lambda found, r: r.op != ID_VECTOR or found.op == ID_VECTOR
+)
+# The result type, and every operand.
+_COMPONENT_WISE = {
+    opcode: patterns
+    for opcodes, patterns in {
+        "OpFNegate OpFAdd OpFSub OpFDiv OpFmaKHR": (p.FLOATS_OR_TILE, p.SAME),
+        "OpFMul": (p.FLOATS_OR_TILE & _NOT_NV_MATRIX, p.SAME),
+        "OpFRem OpFMod": (p.FLOATS, p.SAME),
+        "OpSNegate OpIAdd OpISub OpSDiv": (p.INTS_OR_TILE, _SIGNLESS),
+        "OpIMul": (p.INTS_OR_TILE & _NOT_NV_MATRIX, _SIGNLESS),
+        "OpSRem OpSMod": (p.INTS, _SIGNLESS),
+        "OpUDiv": (p.UINTS_OR_TILE, p.SAME),
+        "OpUMod": (p.UINTS, p.SAME),
+    }.items()
+    for opcode in opcodes.split()
+}
 
 signature(CODE, "OpNot OpBitwiseOr OpBitwiseXor OpBitwiseAnd", p.INTS, p.INTS_LIKE_RESULT, p.INTS_LIKE_RESULT)
 _SHIFTS = "OpShiftLeftLogical OpShiftRightLogical OpShiftRightArithmetic"
@@ -42,7 +58,7 @@ _VECTOR = p.FLOAT_VECTOR & p.SAME_COMPONENT
 _MATRIX = p.FLOAT_MATRIX & p.SAME_COMPONENT
 
 signature(CODE, "OpVectorTimesScalar", p.FLOAT_VECTOR, p.SAME_HERE, p.COMPONENT)
-signature(CODE, "OpMatrixTimesScalar", _SCALABLE, p.SAME_HERE, p.COMPONENT)
+signature(CODE, "OpMatrixTimesScalar", _SCALABLE, p.IDENTICAL, p.COMPONENT)
 signature(CODE, "OpOuterProduct", p.FLOAT_MATRIX, _RESULT_COLUMN, _VECTOR & _AS_MANY_COMPONENTS)
 
 _PRODUCTS = {
@@ -50,6 +66,25 @@ _PRODUCTS = {
     "OpMatrixTimesVector": (p.FLOAT_VECTOR, p.FLOAT_MATRIX & _COLUMNS_ARE_RESULT, _VECTOR),
     "OpMatrixTimesMatrix": (p.FLOAT_MATRIX, p.FLOAT_MATRIX & _RESULT_COLUMNS, _MATRIX & _AS_MANY_COLUMNS),
 }
+
+
+@rule(CODE, " ".join(_COMPONENT_WISE))
+def component_wise(cx: Context, inst: Instruction) -> None:
+    result_pattern, pattern = _COMPONENT_WISE[inst.op.name]
+    result = p.expect_result(cx, inst, result_pattern)
+    is_tolerated = (result.is_cooperative_matrix or result.op == ID_VECTOR) and all(
+        _is_tolerated(cx.type_of(operand), result, pattern is _SIGNLESS) for operand in inst.operands
+    )
+    with advisory_if(cx, is_tolerated):
+        check_signature(cx, inst, result_pattern, [pattern] * len(inst.operands))
+
+
+def _is_tolerated(found: Type, result: Type, is_signless: bool) -> bool:
+    """spirv-val looks only at the sizes of cooperative vectors, and at the widths in integer cooperative matrices."""
+    is_as_wide = found.has_elements and found.element.width == result.element.width
+    if result.is_cooperative_matrix:
+        return is_signless and is_as_wide and found.op != "OpTypeVector"
+    return found.op == ID_VECTOR and counts_agree(found.count, result.count) and (is_as_wide or not is_signless)
 
 
 @rule(CODE, " ".join(_PRODUCTS))
@@ -60,6 +95,14 @@ def product(cx: Context, inst: Instruction) -> None:
     if not counts_agree(left.count, rows):
         what = "rows" if right.is_matrix else "components"
         cx.mismatch(inst.operands[1], f"{left.count} {what} on the right of `{left}`")
+
+
+@rule(CODE, "OpBitFieldInsert OpBitFieldSExtract OpBitFieldUExtract OpBitReverse OpBitCount")
+def vulkan_bit_width(cx: Context, inst: Instruction) -> None:
+    base = inst.operands[0]
+    if cx.type_of(base).component.width != 32 and not cx.findings and not cx.has_option(_ANY_WIDTH):
+        with cx.under_vulkan("RuntimeSpirv-None-10824"):
+            cx.mismatch(base, f"32-bit integers, unless the device has `maintenance9` (the option `{_ANY_WIDTH}`)")
 
 
 @rule(CODE, "OpDot")

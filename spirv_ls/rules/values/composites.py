@@ -9,13 +9,15 @@ from spirv_ls.analysis.types import Type, Unknown, counts_agree
 from spirv_ls.rules import patterns as p
 from spirv_ls.rules.patterns import Pattern, expect, expect_result, expect_result_type, expect_type, shape, signature
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.stages.operands import advisory
+from spirv_ls.rules.values.operands import ID_VECTOR, advisory_if, is_shaped
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import plural, quote
 
 CODE = "composite-type"
 
 _UNDEFINED_COMPONENT = 0xFFFFFFFF
-_COMPOSITE = shape("a composite", lambda t: t.is_composite)
+_COMPOSITE = shape("a composite", lambda t: t.is_composite and (t.op != "OpTypeTensorARM" or is_shaped(t)))
 _VECTOR_OF_RESULT = Pattern("a vector of its result type `{}`", lambda found, r: found.is_vector and found.element is r)
 _VECTOR_LIKE_RESULT = p.VECTOR & p.SAME_COMPONENT
 _TRANSPOSED = Pattern(
@@ -27,7 +29,6 @@ signature(CODE, "OpVectorExtractDynamic", shape("a scalar", lambda t: not t.is_c
 signature(CODE, "OpVectorInsertDynamic", p.VECTOR, p.SAME_HERE, p.COMPONENT, p.INT)
 signature(CODE, "OpCopyObject", shape("a value", lambda t: not t.is_void), p.SAME_HERE)
 signature(CODE, "OpTranspose", p.FLOAT_MATRIX, p.FLOAT_MATRIX & p.SAME_COMPONENT & _TRANSPOSED)
-signature(CODE, "OpConstantTrue OpConstantFalse OpSpecConstantTrue OpSpecConstantFalse", p.BOOL)
 
 
 def part_name(composite: Type) -> str:
@@ -45,7 +46,7 @@ def step_into(cx: Context, composite: Type, index: Operand, value: int | None) -
         shown = f"{quote(index.text)} is {value}, which" if index.is_id else f"index {value}"
         cx.fail(index, f"{shown} is out of range: `{composite}` has {plural(count, part_name(composite))}")
     if composite.op == "OpTypeTensorARM":
-        raise Unknown  # its parts are tensors of lower rank, which need not be declared
+        cx.fail(index, f"the tensor `{composite}` cannot be indexed: use `OpTensorReadARM` or `OpTensorWriteARM`")
     return composite.part(value or 0) if composite.is_struct else composite.element
 
 
@@ -53,7 +54,10 @@ def _selected(cx: Context, inst: Instruction, composite: Type, indices: list[Ope
     if not indices:
         cx.fail(None, f"`{inst.name}` needs at least one index")
     for index in indices:
-        composite = step_into(cx, composite, index, index.number)
+        if composite.op == ID_VECTOR:
+            with advisory(cx):
+                step_into(cx, composite, index, index.number)
+        composite = step_into(cx, composite, index, None if composite.op == ID_VECTOR else index.number)
     return composite
 
 
@@ -75,7 +79,14 @@ def insert(cx: Context, inst: Instruction) -> None:
 @rule(CODE, "OpCompositeConstruct OpConstantComposite OpSpecConstantComposite")
 def construct(cx: Context, inst: Instruction) -> None:
     result, parts = expect_result(cx, inst, _COMPOSITE), inst.operands
+    if result.op == "OpTypeRuntimeArray":
+        # spirv-val lets a constant have this type.
+        report = cx.error if inst.op.name == "OpCompositeConstruct" else cx.warning
+        report(inst.result_type, f"`{inst.name}` cannot build `{result}`, which has no fixed length")
+        return
     if result.op == "OpTypeTensorARM":
+        if inst.op.name == "OpCompositeConstruct":
+            cx.error(inst.result_type, f"`{inst.name}` cannot build a tensor")
         return
     if result.is_vector and inst.op.name == "OpCompositeConstruct":
         _concatenate(cx, inst, result)
@@ -85,22 +96,38 @@ def construct(cx: Context, inst: Instruction) -> None:
     if not counts_agree(count, len(parts)) and not may_continue:
         _wrong_count(cx, inst, result, len(parts))
         return
+    is_tolerated = count is None and inst.op.name == "OpCompositeConstruct"
+    unfit = []
     for number, part in enumerate(parts):
         with suppress(Unknown):
-            wanted = result.part(number) if result.is_struct else result.element
-            role = f"member {number}" if result.is_struct else f"each {part_name(result)}"
-            expect_type(cx, part, wanted, f"{{}} for {role} of `{result}`")
+            wanted = result.part(number if result.is_struct else 0)
+            if cx.type_of(part) is not wanted:
+                role = f"member {number}" if result.is_struct else f"each {part_name(result)}"
+                unfit.append((part, f"`{wanted}` for {role} of `{result}`", wanted))
+    with advisory_if(cx, is_tolerated):
+        _report_unfit(cx, inst, unfit)
+
+
+def _report_unfit(cx: Context, inst: Instruction, unfit: list[tuple[Operand, str, Type]]) -> None:
+    """When none of several parts fits, the one mistake is the result type."""
+    if len(unfit) == len(inst.operands) > 1:
+        cx.mismatch(inst.result_type, f"to give a composite of its parts, which start with `{cx.type_of(unfit[0][0])}`")
+        return
+    for part, role, wanted in unfit:
+        cx.mismatch(part, role, wanted)
 
 
 def _concatenate(cx: Context, inst: Instruction, result: Type) -> None:
-    counts = []
+    counts, unfit = [], []
     for part in inst.operands:
         with suppress(Unknown):
             found = cx.type_of(part)
-            if (found.element if found.is_vector else found) is result.element:
+            is_spread = found.is_vector and (found.op != ID_VECTOR or cx.facts.has_capability("LongVectorEXT"))
+            if (found.element if is_spread else found) is result.element:
                 counts.append(found.count)
             else:
-                cx.mismatch(part, f"`{result.element}` scalars or vectors to build `{result}`", result.element)
+                unfit.append((part, f"`{result.element}` scalars or vectors to build `{result}`", result.element))
+    _report_unfit(cx, inst, unfit)
     total = sum(count or 0 for count in counts)
     if len(counts) == len(inst.operands) and None not in counts and not counts_agree(result.count, total):
         _wrong_count(cx, inst, result, total)
@@ -121,9 +148,10 @@ def _wrong_count(cx: Context, inst: Instruction, result: Type, given: int) -> No
 @rule(CODE, "OpCompositeConstructReplicateEXT OpConstantCompositeReplicateEXT OpSpecConstantCompositeReplicateEXT")
 def replicate(cx: Context, inst: Instruction) -> None:
     result = expect_result(cx, inst, _COMPOSITE)
-    if result.op != "OpTypeTensorARM":
-        for number in range(len(result.operands) if result.is_struct else 1):
-            expect_type(cx, inst.operands[0], result.part(number), f"{{}} to fill `{result}`")
+    if result.op == "OpTypeRuntimeArray" and inst.op.name == "OpCompositeConstructReplicateEXT":
+        cx.mismatch(inst.result_type, "to give a composite of a fixed size")
+    for number in range(len(result.operands) if result.is_struct else 1):
+        expect_type(cx, inst.operands[0], result.part(number), f"{{}} to fill `{result}`")
 
 
 @rule(CODE, "OpVectorShuffle")
@@ -161,7 +189,7 @@ def match_logically(first: Type, second: Type) -> bool:
             continue
         if left.op != right.op or left.op not in ("OpTypeArray", "OpTypeStruct"):
             return False
-        if not counts_agree(left.count, right.count):
+        if left.count != right.count or (left.is_array and left.operands[1].text != right.operands[1].text):
             return False
         for number in range(len(left.operands) if left.is_struct else 1):
             pair = left.part(number), right.part(number)

@@ -5,10 +5,13 @@ from __future__ import annotations
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.types import Type, counts_agree
 from spirv_ls.rules import patterns as p
+from spirv_ls.rules.memory.pointers import PHYSICAL, addressing_model
 from spirv_ls.rules.patterns import Pattern, check_signature, expect, expect_result, lanes, shape, signature
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.stages.operands import U32, advisory, declared_by, is_vector_of
+from spirv_ls.rules.values.operands import ACCUMULATOR, ID_VECTOR, USE, advisory_if
 from spirv_ls.spec.targets import Version
-from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import one_of
 
 CODE = "conversion-type"
@@ -19,6 +22,14 @@ _OTHER_WIDTH = Pattern(
 _OTHER_COMPONENT = Pattern(
     "an operand of another width or encoding than its result type `{}`",
     lambda found, r: found.component is not r.component,
+)
+_SAME_SIZE = Pattern(
+    "the scope, rows and columns of its result type `{}`",
+    lambda found, r: found.op == r.op and all(counts_agree(found.constant(i), r.constant(i)) for i in range(1, USE)),
+)
+_SAME_VECTOR_KIND = Pattern(
+    "a cooperative vector on both sides or on neither, given its result type `{}`",
+    lambda found, r: (found.op == ID_VECTOR) == (r.op == ID_VECTOR),
 )
 _NUMERIC = {
     "OpConvertFToU": (p.UINTS_OR_TILE, p.FLOATS_OR_TILE),
@@ -32,6 +43,8 @@ _NUMERIC = {
 
 signature(CODE, "OpQuantizeToF16", lanes("an `f32` scalar or vector", lambda t: t.is_float and t.width == 32), p.SAME)
 signature(CODE, "OpSatConvertSToU OpSatConvertUToS", p.INTS, p.INTS & p.SAME_COUNT)
+_HANDLE = shape("a `u64` or a `vec2<u32>`", lambda t: (t.is_unsigned and t.width == 64) or is_vector_of(t, 2, U32))
+signature(CODE, "OpConvertUToAccelerationStructureKHR", declared_by("OpTypeAccelerationStructureKHR"), _HANDLE)
 
 
 @rule(CODE, " ".join(_NUMERIC))
@@ -39,10 +52,9 @@ def numeric_conversion(cx: Context, inst: Instruction) -> None:
     result_pattern, operand_pattern = _NUMERIC[inst.op.name]
     result, operand = expect_result(cx, inst, result_pattern), inst.operands[0]
     found = expect(cx, operand, operand_pattern, result)
-    # That capability lets a conversion also change what a cooperative matrix is used for, and transpose it.
-    changes_use = found.is_cooperative_matrix and cx.facts.has_capability("CooperativeMatrixConversionsNV")
-    if not (changes_use and result.is_cooperative_matrix):
-        expect(cx, operand, p.SAME_COUNT, result)
+    is_accumulator = found.op == "OpTypeCooperativeMatrixKHR" and found.constant(USE) in (ACCUMULATOR, None)
+    may_change_use = is_accumulator and cx.facts.has_capability("CooperativeMatrixConversionsNV")
+    expect(cx, operand, _SAME_SIZE if may_change_use else p.SAME_COUNT & _SAME_VECTOR_KIND, result)
 
 
 @rule(CODE, "OpConvertPtrToU OpConvertUToPtr")
@@ -50,10 +62,29 @@ def address_conversion(cx: Context, inst: Instruction) -> None:
     takes_vectors = cx.facts.has_capability("MaskedGatherScatterINTEL")
     pointer = lanes("a pointer", lambda t: t.is_pointer) if takes_vectors else p.POINTER
     if inst.op.name == "OpConvertUToPtr":
-        check_signature(cx, inst, pointer, ((p.INTS if takes_vectors else p.INT) & p.SAME_COUNT,))
+        check_signature(cx, inst, pointer, (p.INTS if takes_vectors else p.INT,))
+        _check_addressing(cx, inst, inst.result_type, inst.operands[0])
     else:
         integer = p.UINTS if takes_vectors else shape("an unsigned integer scalar", lambda t: t.is_unsigned)
-        check_signature(cx, inst, integer, (pointer & p.SAME_COUNT,))
+        check_signature(cx, inst, integer, (pointer,))
+        _check_addressing(cx, inst, inst.operands[0], inst.result_type)
+    with advisory_if(cx, not cx.result_type.is_vector):
+        expect(cx, inst.operands[0], p.SAME_COUNT, cx.result_type)
+
+
+def _check_addressing(cx: Context, inst: Instruction, pointer: Operand, integer: Operand) -> None:
+    def scalar(operand: Operand) -> Type:
+        return (cx.result_type if operand is inst.result_type else cx.type_of(operand)).component
+
+    model = addressing_model(cx.facts)
+    if model == "Logical":
+        cx.error(None, f"`{inst.name}` needs physical addressing: with `Logical`, a pointer has no address")
+    elif model == "PhysicalStorageBuffer64":
+        if scalar(pointer).storage != PHYSICAL:
+            cx.mismatch(pointer, f"a pointer into `{PHYSICAL}`, as no other has an address here")
+        elif scalar(integer).width != 64:
+            with cx.under_vulkan("StandaloneSpirv-PhysicalStorageBuffer64-04710"):
+                cx.mismatch(integer, "a 64-bit integer for an address")
 
 
 def _pointer_into(*storage: str) -> Pattern:
@@ -86,14 +117,18 @@ _CASTABLE = lanes("a pointer, or a numeric scalar or vector", lambda t: t.is_num
 @rule(CODE, "OpBitcast")
 def bitcast(cx: Context, inst: Instruction) -> None:
     (found,), result, operand = check_signature(cx, inst, _CASTABLE, (_CASTABLE,)), cx.result_type, inst.operands[0]
+    if ID_VECTOR in (found.op, result.op) and not cx.facts.has_capability("LongVectorEXT"):
+        expect(cx, operand, _SAME_VECTOR_KIND, result)
     if found.is_cooperative_matrix or result.is_cooperative_matrix:
-        expect(cx, operand, p.SAME_COUNT & p.SAME_WIDTH, result)
+        expect(cx, operand, p.SAME_COUNT, result)
+        with advisory(cx):
+            expect(cx, operand, p.SAME_WIDTH, result)
     elif found.component.is_pointer != result.component.is_pointer:
         other = result if found.component.is_pointer else found
         extensions = ("SPV_KHR_physical_storage_buffer", "SPV_EXT_physical_storage_buffer")
         takes_vectors = cx.facts.settings.version >= Version(1, 5) or cx.facts.has_extension(*extensions)
-        if not other.component.is_int or (other.is_vector and not takes_vectors):
-            wanted = "an integer scalar or vector" if takes_vectors else "an integer scalar"
+        if not other.component.is_int or (other.is_vector and not (takes_vectors and other.element.width == 32)):
+            wanted = "an integer scalar or a vector of 32-bit integers" if takes_vectors else "an integer scalar"
             cx.mismatch(inst.result_type if other is result else operand, f"{wanted} on the other side of a pointer")
     elif not found.component.is_pointer and not counts_agree(_bits(found), _bits(result)):
         cx.mismatch(operand, f"{_bits(result)} bits for its result type `{result}`")

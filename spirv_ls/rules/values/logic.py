@@ -15,13 +15,17 @@ _FLOATS = p.FLOATS & p.SAME_COUNT
 _INTS = p.INTS & p.SAME_COUNT
 _ORDERINGS = ("LessThan", "GreaterThan", "LessThanEqual", "GreaterThanEqual")
 
+FLOAT_TESTS = "OpIsNan OpIsInf OpIsFinite OpIsNormal OpSignBitSet"
+FLOAT_COMPARISONS = "OpLessOrGreater OpOrdered OpUnordered " + " ".join(
+    f"OpF{way}{test}" for way in ("Ord", "Unord") for test in ("Equal", "NotEqual", *_ORDERINGS)
+)
+
 signature(CODE, "OpAny OpAll", p.BOOL, shape("a `bool` vector", lambda t: t.is_vector and t.component.is_bool))
-signature(CODE, "OpIsNan OpIsInf OpIsFinite OpIsNormal OpSignBitSet", p.BOOLS, _FLOATS)
+signature(CODE, FLOAT_TESTS, p.BOOLS, _FLOATS)
 signature(CODE, "OpLogicalEqual OpLogicalNotEqual OpLogicalOr OpLogicalAnd OpLogicalNot", p.BOOLS, p.SAME, p.SAME)
 
 
-@rule(CODE, " ".join(f"OpF{way}{test}" for way in ("Ord", "Unord") for test in ("Equal", "NotEqual", *_ORDERINGS)))
-@rule(CODE, "OpLessOrGreater OpOrdered OpUnordered")
+@rule(CODE, FLOAT_COMPARISONS)
 def float_comparison(cx: Context, inst: Instruction) -> None:
     left, _ = check_signature(cx, inst, p.BOOLS, (_FLOATS, _FLOATS))
     expect_type(cx, inst.operands[1], left, "a second operand like its first, {}")
@@ -41,10 +45,11 @@ def select(cx: Context, inst: Instruction) -> None:
     takes_composites = facts.settings.version >= Version(1, 4)
     is_handle = result.op in ("OpTypeImage", "OpTypeSampler", "OpTypeSampledImage")
     is_bindless = is_handle and facts.has_capability("BindlessTextureNV")
-    if result.is_composite and not result.is_vector and not takes_composites:
+    is_plain_composite = result.is_matrix or result.is_array or result.is_struct
+    if is_plain_composite and not takes_composites:
         cx.mismatch(inst.result_type, "SPIR-V 1.4 to choose between composites other than vectors")
-    elif not (result.is_scalar or result.is_pointer or result.is_composite or is_bindless):
-        cx.mismatch(inst.result_type, "to give a scalar, a pointer or a composite")
+    elif not (result.is_scalar or result.is_pointer or result.is_vector or is_plain_composite or is_bindless):
+        cx.mismatch(inst.result_type, "to give a scalar, vector, matrix, array, struct or pointer")
     if cx.findings:
         return
     first, second = (facts.type_of(operand.text) for operand in objects)

@@ -1,0 +1,116 @@
+"""Constants and specialisation constants. The types of a composite's constituents are checked with the composites."""
+
+from __future__ import annotations
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.decorations import decoration
+from spirv_ls.analysis.facts import Facts
+from spirv_ls.analysis.types import Type
+from spirv_ls.rules import patterns as p
+from spirv_ls.rules.patterns import expect_result, shape, signature
+from spirv_ls.rules.registry import general_rule, rule
+from spirv_ls.rules.stages.operands import declared_by
+from spirv_ls.rules.values.operands import function_type_of, is_shaped
+from spirv_ls.syntax.instruction import Instruction, Operand
+from spirv_ls.syntax.wording import plural, quote
+
+CODE = "constant"
+
+_NULLABLE_HANDLES = ("OpTypeEvent", "OpTypeDeviceEvent", "OpTypeReserveId", "OpTypeQueue")
+_OTHER_CONSTITUENTS = ("OpUndef", "OpPoisonKHR", "OpGraphConstantARM", "OpAsmINTEL", "OpAsmTargetINTEL")
+
+signature(CODE, "OpConstantTrue OpConstantFalse OpSpecConstantTrue OpSpecConstantFalse", p.BOOL)
+signature(CODE, "OpConstantSampler", declared_by("OpTypeSampler"))
+signature(CODE, "OpUndef OpPoisonKHR", shape("a value", lambda t: not t.is_void))
+
+
+@rule(CODE, "OpConstantComposite OpConstantCompositeReplicateEXT")
+@rule(CODE, "OpSpecConstantComposite OpSpecConstantCompositeReplicateEXT")
+def constituents(cx: Context, inst: Instruction) -> None:
+    for operand in inst.operands:
+        definition = cx.facts.definition(operand.text)
+        if definition is None or definition.op is None or not definition.op.has_type:
+            continue
+        opcode = definition.op.name
+        if opcode.startswith("OpSpecConstant") and not inst.op.name.startswith("OpSpec"):
+            message = (
+                f"{quote(operand.text)} is a specialisation constant, so this must be an `OpSpec{inst.op.name[2:]}`"
+            )
+            cx.fail(operand, message, *cx.defined(operand))
+        if not opcode.startswith(("OpConstant", "OpSpecConstant")) and opcode not in _OTHER_CONSTITUENTS:
+            message = f"a constant is made of constants, but {quote(operand.text)} comes from `{opcode}`"
+            cx.error(operand, message, *cx.defined(operand))
+
+
+@rule(CODE, "OpConstantNull")
+def null(cx: Context, inst: Instruction) -> None:
+    result = cx.result_type
+    if culprit := cx.facts.type_named(cx.facts.fold(_part_without_null, result)):
+        reason = "" if culprit is result else f", because it contains `{culprit}`"
+        cx.error(inst.result_type, f"`{result}` has no null value{reason}", *cx.defined(inst.result_type))
+
+
+def _part_without_null(_: Facts, found: Type, parts: list[str]) -> str:
+    """The name of such a part, or ""."""
+    if found.is_pointer:
+        has_null = found.storage != "PhysicalStorageBuffer"
+    elif found.op == "OpTypeTensorARM":
+        has_null = is_shaped(found)
+    else:
+        has_null = found.op == "OpTypeArray" or (not found.is_array and found.is_composite)
+    if has_null or found.is_scalar or found.op in _NULLABLE_HANDLES:
+        return next(filter(None, parts), "")
+    return found.name
+
+
+@rule(CODE, "OpConstantDataKHR OpSpecConstantDataKHR")
+def data(cx: Context, inst: Instruction) -> None:
+    result = expect_result(
+        cx, inst, shape("an array of integers", lambda t: t.op == "OpTypeArray" and t.element.is_int)
+    )
+    if stride := decoration(cx.facts, result.name, "ArrayStride"):
+        cx.error(
+            inst.result_type, f"the data of `{inst.name}` is packed, so its type cannot have a stride", stride.related
+        )
+    if not inst.operands:
+        cx.error(None, f"`{inst.name}` needs at least 1 word of data")
+    elif result.count is not None and result.count > 0:
+        wanted, given = -(-result.count * result.element.width // 32), len(inst.operands)
+        if given != wanted:
+            cx.error(inst.result_type, f"`{inst.name}` needs {plural(wanted, 'word')} for `{result}`, but has {given}")
+
+
+@rule(CODE, "OpConstantFunctionPointerINTEL")
+def function_pointer(cx: Context, inst: Instruction) -> None:
+    to_function = shape("a function pointer", lambda t: t.is_typed_pointer and t.pointee.op == "OpTypeFunction")
+    result, found = expect_result(cx, inst, to_function), function_type_of(cx, inst, inst.operands[0])
+    if result.pointee is not found:
+        cx.mismatch(inst.result_type, f"to give a pointer to {quote(found.name)}, the type of its function")
+
+
+@general_rule(CODE)
+def raw_literal(cx: Context, inst: Instruction) -> None:
+    """Only a raw word can set the bits that a narrow number leaves over, or give a literal to what is no number."""
+    if inst.complete or inst.findings or inst.op.name not in ("OpConstant", "OpSpecConstant", "OpSwitch"):
+        return
+    if len(inst.written) < 2 or not inst.written[0].is_id:
+        return
+    if inst.op.name == "OpSwitch":
+        selector = cx.type_of(inst.written[0])
+        for literal in inst.written[2::2] if selector.is_int and selector.width < 32 else ():
+            _check_spare_bits(cx, literal, selector)
+        return
+    result = expect_result(cx, inst, shape("an integer or a float", lambda t: t.is_number))
+    wanted, given = -(-result.width // 32), sum(len(operand.encoded) or 1 for operand in inst.operands)
+    if given != wanted:
+        cx.fail(inst.operands[-1], f"a literal of type `{result}` is {plural(wanted, 'word')} long, not {given}")
+    _check_spare_bits(cx, inst.operands[-1], result)
+
+
+def _check_spare_bits(cx: Context, word: Operand, found: Type) -> None:
+    used = found.width % 32
+    if used and word.text.startswith("!"):
+        is_negative = found.is_signed and word.number >> used - 1 & 1
+        if word.number >> used != (0xFFFFFFFF >> used if is_negative else 0):
+            filling = "copies of its sign bit" if found.is_signed else "0"
+            cx.error(word, f"the {32 - used} bits above a literal of type `{found}` must be {filling}")

@@ -1,0 +1,85 @@
+"""Qualcomm's conversions between cooperative matrices and arrays, each of which holds one row or column."""
+
+from __future__ import annotations
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.types import Type, counts_agree
+from spirv_ls.rules.patterns import Pattern, check_signature, shape, signature
+from spirv_ls.rules.registry import rule
+from spirv_ls.rules.stages.operands import INT32, require
+from spirv_ls.rules.values.cooperative_matrices import CODE, KHR_MATRIX
+from spirv_ls.rules.values.operands import (
+    ACCUMULATOR,
+    COLUMNS,
+    MATRIX_B,
+    ROWS,
+    SCOPE,
+    SUBGROUP,
+    USE,
+    USE_NAMES,
+    advisory_if,
+)
+from spirv_ls.syntax.instruction import Instruction, Operand
+
+_LINE_BITS = 256
+
+
+def _is_component(found: Type, integer_width: int) -> bool:
+    return (
+        found.width == integer_width
+        if found.is_int
+        else found.is_float and not found.encoding and found.width in (16, 32)
+    )
+
+
+def _bits(array: Type) -> int | None:
+    return None if array.count is None else array.count * array.element.width
+
+
+_ARRAY = shape("an array", lambda t: t.op == "OpTypeArray")
+_NUMBERS = _ARRAY & shape("an array of 32-bit numbers or 16-bit floats", lambda t: _is_component(t.element, 32))
+_SAME_BITS = Pattern("as many bits as its result type `{}`", lambda t, r: counts_agree(_bits(t), _bits(r)))
+_SAME_ELEMENT = Pattern("the elements of its result type `{}`", lambda t, r: t.element is r.element)
+_MATRIX = (
+    KHR_MATRIX
+    & shape("a matrix of scope `Subgroup`", lambda t: t.constant(SCOPE) in (SUBGROUP, None))
+    & shape("an A, B or accumulator matrix", lambda t: t.constant(USE) in range(len(USE_NAMES)))
+)
+
+signature(CODE, "OpBitCastArrayQCOM", _NUMBERS, _NUMBERS & _SAME_BITS)
+
+
+@rule(CODE, "OpExtractSubArrayQCOM")
+def sub_array(cx: Context, inst: Instruction) -> None:
+    check_signature(cx, inst, _NUMBERS, (_ARRAY & _SAME_ELEMENT,))
+    with advisory_if(cx, cx.type_of(inst.operands[1]).is_composite):
+        require(cx, inst.operands[1], INT32)
+
+
+@rule(CODE, "OpCompositeConstructCoopMatQCOM")
+def construct(cx: Context, inst: Instruction) -> None:
+    (array,) = check_signature(cx, inst, _MATRIX, (_ARRAY,))
+    _check_line(cx, inst.result_type, cx.result_type, inst.operands[0], array)
+
+
+@rule(CODE, "OpCompositeExtractCoopMatQCOM")
+def extract(cx: Context, inst: Instruction) -> None:
+    (matrix,) = check_signature(cx, inst, _ARRAY, (_MATRIX,))
+    _check_line(cx, inst.operands[0], matrix, inst.result_type, cx.result_type)
+
+
+def _check_line(cx: Context, at_matrix: Operand, matrix: Type, at_array: Operand, array: Type) -> None:
+    use, component, element = matrix.constant(USE) or 0, matrix.component, array.element
+    integer_width = 32 if use == ACCUMULATOR else 8
+    count = matrix.constant(ROWS if use == MATRIX_B else COLUMNS)
+    if not _is_component(component, integer_width):
+        wanted = f"{integer_width}-bit integers or 16- or 32-bit floats in a matrix with the use `{USE_NAMES[use]}`"
+        cx.mismatch(at_matrix, wanted)
+    elif use != ACCUMULATOR and not counts_agree(count, _LINE_BITS // component.width):
+        sizes = f"{_LINE_BITS // component.width} {'rows' if use == MATRIX_B else 'columns'}"
+        cx.mismatch(at_matrix, f"{sizes} ({_LINE_BITS} bits) in a matrix with the use `{USE_NAMES[use]}`")
+    elif element is not component and not (element.is_unsigned and element.width == 32):
+        cx.mismatch(at_array, f"an array of `{component}`, or of `u32` that pack them")
+    elif count is not None and not counts_agree(array.count, length := count * component.width // element.width):
+        with advisory_if(cx, use == ACCUMULATOR and at_matrix.index < at_array.index and array.count == count):
+            cx.mismatch(at_array, f"an array of {length} `{element}` for a line of `{matrix}`")

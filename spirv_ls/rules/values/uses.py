@@ -1,0 +1,84 @@
+"""What any instruction may name: a value where it needs one, and a function type only for a function."""
+
+from __future__ import annotations
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.rules.memory.fallback import is_otherwise_sound
+from spirv_ls.rules.memory.pointers import opcodes
+from spirv_ls.rules.registry import general_rule
+from spirv_ls.spec.model import Form
+from spirv_ls.syntax.instruction import Instruction, Operand
+from spirv_ls.syntax.statement import STAND_IN
+from spirv_ls.syntax.wording import quote
+
+_NAME_ANYTHING = frozenset({"Debug", "Annotation", "Mode-Setting"})
+# Their own rules know which operands are values.
+_TAKE_OTHER_IDS = opcodes(
+    "Function Phi Branch BranchConditional Switch LoopMerge SelectionMerge TypeForwardPointer GraphEntryPointARM "
+    "SizeOf ConstantSizeOfEXT CooperativeMatrixLengthKHR CooperativeMatrixLengthNV AbortKHR AsmINTEL BufferPointerEXT "
+    "UntypedVariableKHR UntypedAccessChainKHR UntypedInBoundsAccessChainKHR UntypedPtrAccessChainKHR "
+    "UntypedInBoundsPtrAccessChainKHR UntypedArrayLengthKHR UntypedImageTexelPointerEXT "
+    "UntypedVariableLengthArrayINTEL TypeStructContinuedINTEL AliasDomainDeclINTEL AliasScopeDeclINTEL "
+    "AliasScopeListDeclINTEL ConditionalEntryPointINTEL"
+)
+# The grammar's names for the operands that are functions.
+_FUNCTION_ROLES = frozenset({"Function", "Invoke", "Func", "CombineFunc"})
+_TAKE_FUNCTIONS = opcodes("CooperativeMatrixLoadTensorNV TaskSequenceCreateALTERA")
+# spirv-val lets these pass for values wherever it checks no type.
+_TOLERATED = opcodes("String ExtInstImport DecorationGroup")
+
+
+@general_rule("not-a-value")
+def operands_are_values(cx: Context, inst: Instruction) -> None:
+    op = inst.inner if inst.op.name == "OpSpecConstantOp" and inst.inner is not None else inst.op
+    if op.declares_type or op.category in _NAME_ANYTHING or op.name in _TAKE_OTHER_IDS or not inst.complete:
+        return
+    if op.category == "Extension" and not _computes(cx, inst):
+        return
+    for operand in inst.operands[op.category == "Extension" :]:
+        if operand.slot.kind.form is Form.ID:
+            _check_value(cx, inst, operand)
+
+
+def _computes(cx: Context, inst: Instruction) -> bool:
+    """Whether it is an extended instruction that is more than a remark about the module."""
+    imported = cx.facts.definition(inst.operands[0].text) if inst.op.has_type else None
+    name = imported.words[-1] if imported is not None else "DebugInfo"
+    return "DebugInfo" not in name and "NonSemantic." not in name
+
+
+def _check_value(cx: Context, inst: Instruction, operand: Operand) -> None:
+    found = cx.facts.type_of(operand.text)
+    if found is not None:
+        if found.is_void and inst.op.name != "OpAsmCallINTEL" and is_otherwise_sound(cx, inst):
+            cx.warning(
+                operand, f"`{inst.name}` needs a value here, but {quote(operand.text)} is `void`", *cx.defined(operand)
+            )
+        return
+    opcode = cx.facts.opcode_of(operand.text) or ""
+    is_misplaced = opcode == "OpFunction" and operand.slot.name not in _FUNCTION_ROLES
+    if opcode == "OpLabel" or opcode.startswith("OpType") or (is_misplaced and inst.op.name not in _TAKE_FUNCTIONS):
+        report = cx.error
+    elif opcode in _TOLERATED:
+        report = cx.warning
+    else:
+        return
+    if is_otherwise_sound(cx, inst):
+        report(operand, f"`{inst.name}` needs a value here, but {cx.describe(operand)}", *cx.defined(operand))
+
+
+@general_rule("type-declaration")
+def function_type_use(cx: Context, inst: Instruction) -> None:
+    op = inst.op
+    if not (op.has_type or op.declares_type) or not inst.complete or op.name == "OpAsmINTEL":
+        return
+    takes_types = op.declares_type or op.name.startswith("OpUntyped")
+    for operand in inst.written if takes_types else inst.written[:1]:
+        found = cx.facts.type_named(operand.text) if operand.is_id and not operand.text.startswith(STAND_IN) else None
+        if found is None or found.op != "OpTypeFunction":
+            continue
+        if op.name == "OpTypePointer" and cx.facts.has_capability("FunctionPointersINTEL"):
+            return
+        if is_otherwise_sound(cx, inst):
+            message = f"{quote(operand.text)} is a function type, which only describes an `OpFunction`"
+            cx.fail(operand, message, *cx.defined(operand))
