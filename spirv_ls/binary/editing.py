@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Final
+from typing import Final, NamedTuple
 
 from spirv_ls.binary.container import unpack
 from spirv_ls.binary.encoder import encode_into
@@ -18,6 +18,16 @@ from spirv_ls.syntax.wording import quote
 _STRING_OR_COMMENT: Final = re.compile(r'"(?:[^"\\]++|\\.)*+"|;[^\n]*+', re.DOTALL)
 _LINE_END: Final = re.compile(r"\r\n?")
 _STRAY_BYTE: Final = re.compile("[\udc80-\udcff]")
+_HIGHEST: Final = ""  # no id has this name
+
+
+class _Claim(NamedTuple):
+    """A name that an id has had, or was about to have, and how its definition looked then."""
+
+    name: str
+    number: int
+    definition: tuple[str, ...] = ()
+    line: int = -1
 
 
 class OpenBinary:
@@ -32,14 +42,22 @@ class OpenBinary:
         self.diagnostics = listing.diagnostics
         self._container = listing.decoded.container
         self._numbers = {"%" + name: number for number, name in listing.names.items()}
-        self._added: set[str] = set()  # the names that earlier saves brought in
-        self._pinned = {"%" + listing.names[number] for number in listing.decoded.pinned}
+        self._added: set[int] = set()  # the numbers that earlier saves brought in
+        self._pinned = {number: "%" + listing.names[number] for number in listing.decoded.pinned}
+        self._claims: list[_Claim] = []  # oldest first
         self._true_strings = _hidden_strings(listing.text)
         self.text = _swap(listing.text, {true: shown for shown, true in self._true_strings.items()})
 
-    def number_of(self, name: str) -> int | None:
+    def number_of(self, source: Source, name: str) -> int | None:
         """None for a name that has not been saved yet."""
-        return self._numbers.get(name)
+        return self._numbers_in(source).get(name)
+
+    def expect_rename(self, source: Source, old: str, new: str) -> None:
+        """Let an id keep its number under either name: the editor may not make the rename, or may undo it."""
+        number = self.number_of(source, old)
+        look = _looks(source, {old}).get(old)
+        if number is not None and look is not None:
+            self._claims += [_Claim(old, number, *look), _Claim(new, number, *look)]
 
     def assemble(self, text: str) -> tuple[bytes | None, list[Diagnostic]]:
         """The binary, unless the text does not assemble. A new name takes a fresh number, and keeps it from then on."""
@@ -47,27 +65,63 @@ class OpenBinary:
         container, version = self._container, read_header(source).version
         if version is not None and version != container.version:
             container = container._replace(version_word=version.word)
+        known = self._numbers_in(source)
         if self._added:
-            in_use = self._added.intersection([word for statement in source.statements for word in statement.words])
-            container = container._replace(bound=max([container.bound, *[self._numbers[name] + 1 for name in in_use]]))
-        (binary, findings), numbers = encode_into(container, self._numbers, source.statements, self.grammar)
+            in_use = self._added & _numbers_used(source, known)
+            container = container._replace(bound=max([container.bound, *[number + 1 for number in in_use]]))
+        (binary, findings), numbers = encode_into(container, known, source.statements, self.grammar)
         diagnostics = sorted(locate(findings, source))
         if binary is not None:
-            self._added |= numbers.keys() - self._numbers.keys()
+            self._added.update(numbers[name] for name in numbers.keys() - known.keys())
             self._numbers = numbers
             diagnostics += self._lost_pins(source)
         return binary, diagnostics
 
+    def _numbers_in(self, source: Source) -> dict[str, int]:
+        """The map, with each renamed id's number under whichever of its names the text now has for it."""
+        if not self._claims:
+            return self._numbers
+        names, contested = {claim.name for claim in self._claims}, {claim.number for claim in self._claims}
+        looks = _looks(source, names)
+        own = [_Claim(name, self._numbers[name]) for name in looks if name in self._numbers]
+        claims = [claim for claim in own + self._claims if claim.name in looks][::-1]
+        # Where names were swapped or used again, the definition tells which is the id, and else the latest does.
+        claims.sort(key=lambda c: (c.definition != looks[c.name][0], c.line != looks[c.name][1]))
+        numbers = {name: number for name, number in self._numbers.items() if name not in looks}
+        # The encoder hands out numbers above all in the map, so none may drop out of it.
+        numbers[_HIGHEST] = max([*self._numbers.values(), *contested])
+        taken = set()
+        for name, number, _, _ in claims:
+            if name not in numbers and number not in taken:
+                numbers[name] = number
+                taken.add(number)
+        return numbers
+
     def _lost_pins(self, source: Source) -> list[Diagnostic]:
-        """A renamed id has a new number, which raw words do not follow."""
+        """An id that was renamed by hand has a new number, which raw words do not follow."""
         raw = next((statement for statement in source.statements if statement.has_raw_words), None)
         if raw is None:
             return []
-        lost = self._pinned.difference(*[statement.words for statement in source.statements])
-        self._pinned -= lost
+        lost = [self._pinned.pop(number) for number in self._pinned.keys() - _numbers_used(source, self._numbers)]
         span = source.spans(raw)[0]
         why = "is gone, but raw words may still refer to it by its number"
         return [Diagnostic(span, "raw-reference", f"{quote(name)} {why}", Severity.WARNING) for name in sorted(lost)]
+
+
+def _numbers_used(source: Source, numbers: dict[str, int]) -> set[int]:
+    words = {word for statement in source.statements for word in statement.words}
+    return {numbers[name] for name in words & numbers.keys()}
+
+
+def _looks(source: Source, names: set[str]) -> dict[str, tuple[tuple[str, ...], int]]:
+    """For each of the names that the text has: the rest of its definition, and that line."""
+    looks: dict[str, tuple[tuple[str, ...], int]] = {}
+    for statement in [statement for statement in source.statements if not names.isdisjoint(statement.words)]:
+        for name in names.intersection(statement.words):
+            if name == statement.result:
+                looks[name] = statement.words[1:], source.line_of(statement)
+            looks.setdefault(name, (("undefined",), 0))
+    return looks
 
 
 def _hidden_strings(listing: str) -> dict[str, str]:

@@ -58,6 +58,10 @@ def run(arguments: list[str]) -> int:
         from spirv_ls.cli.disassemble import disassemble_files
 
         return disassemble_files(options)
+    if options.command == "fmt":
+        from spirv_ls.cli.format import format_files
+
+        return format_files(options)
     if options.command in ("defs", "refs"):
         from spirv_ls.cli.matches import list_matches
 
@@ -110,6 +114,9 @@ def _parser() -> argparse.ArgumentParser:
     disassemble.add_argument(
         "--color", action=argparse.BooleanOptionalAction, help="colour standard output; by default, on a terminal"
     )
+
+    formatting = _command(commands, "fmt", "align each file in place as spirv-dis does; - goes to standard output")
+    formatting.add_argument("--check", action="store_true", help="change nothing; name the files that would change")
 
     for name, job in (("defs", "list the lines that define an id"), ("refs", "list the lines that mention an id")):
         matches = _command(commands, name, job, subject="such as %%main or main; in a binary, also its number")

@@ -6,21 +6,18 @@ mistake.
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
-from spirv_ls.syntax.scanner import Lines, Row
+from spirv_ls.ide.insertion import BYTE_ORDER_MARK, Edit
+from spirv_ls.syntax.scanner import Lines, Row, Span
+from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.terminals import ID, OPCODE_START, PLAIN_LINE
 
 _OPCODE_COLUMN: Final = 15
-_BYTE_ORDER_MARK: Final = "\ufeff"
-
-
-class LineEdit(NamedTuple):
-    """New text for a line, without its line end. Lines count from 0."""
-
-    line: int
-    text: str
+_GAP_AND_WORD: Final = re.compile(r"([ \t]*)([^ \t]*)")
 
 
 class _Layout(NamedTuple):
@@ -34,15 +31,36 @@ class _Layout(NamedTuple):
 def format_text(text: str) -> str:
     scanned = Lines(text)
     lines = list(scanned.lines)
-    for line, new in _edits(scanned, range(len(lines))):
+    for line, new in _formatted(scanned, range(len(lines))):
         lines[line] = new + lines[line][len(_content(lines[line])) :]
     return "".join(lines)
 
 
-def line_edits(text: str, within: range | None = None) -> list[LineEdit]:
-    """The lines that formatting changes, of all or of those `within` a range."""
-    scanned = Lines(text)
-    return list(_edits(scanned, range(len(scanned.lines)) if within is None else within))
+def blank_edits(source: Source, within: range) -> Iterator[list[Edit]]:
+    """For each line of a range, as it is asked for, an edit for each run of blanks that formatting changes."""
+    if not within or within.start >= len(source.lines):
+        return
+    # Scanning starts and ends where statements do, since no string is open there.
+    statements, line_of = source.statements, source.line_of
+    above = bisect_right(statements, within.start, key=line_of)
+    below = bisect_left(statements, within.stop, key=line_of)
+    first = line_of(statements[above - 1]) if above else 0
+    end = line_of(statements[below]) if below < len(statements) else None
+    scanned = Lines("".join(source.lines[first:end]))
+    for line, new in _formatted(scanned, range(within.start - first, within.stop - first)):
+        old = _content(scanned.lines[line])
+        yield [] if new == old else list(_gap_edits(first + line, old, new))
+
+
+def _gap_edits(line: int, old: str, new: str) -> Iterator[Edit]:
+    at = int(new.startswith(BYTE_ORDER_MARK))
+    for blanks, word in _GAP_AND_WORD.findall(new, at):
+        end = old.index(word, at) if word else len(old)
+        if old[at:end] != blanks:
+            yield Edit(Span(line, at, line, end), blanks)
+        if not word:
+            return
+        at = end + len(word)
 
 
 def lay_out(words: Sequence[str]) -> str:
@@ -58,15 +76,14 @@ def _content(line: str) -> str:
     return line.rstrip("\r\n")
 
 
-def _edits(scanned: Lines, within: range) -> Iterator[LineEdit]:
+def _formatted(scanned: Lines, within: range) -> Iterator[tuple[int, str]]:
+    """Lines and their new text, without the line end."""
     for run in _runs(_layouts(scanned, within)):
         # Comments that were set off or lined up keep their column, or move right together.
         keeps_column = len(run) > 1 or run[0].comment_is_set_off
         column = max(run[0].comment_column * keeps_column, *[len(layout.code) + 1 for layout in run])
         for layout in run:
-            text = layout.code.ljust(column) + layout.comment if layout.comment else layout.code
-            if text != _content(scanned.lines[layout.line]):
-                yield LineEdit(layout.line, text)
+            yield layout.line, layout.code.ljust(column) + layout.comment if layout.comment else layout.code
 
 
 def _runs(layouts: Iterator[_Layout]) -> Iterator[list[_Layout]]:
@@ -95,7 +112,9 @@ def _layouts(scanned: Lines, within: range) -> Iterator[_Layout]:
         else:
             row = scanned.row(line)
             if not text.strip(" \t\r\n"):
-                yield _Layout(line, "")
+                # Emptied, it could join its LF with the CR that ends the line above.
+                if not (line and scanned.lines[line - 1][-1] == "\r"):
+                    yield _Layout(line, "")
             elif _starts_instruction(row.words) and "\0" not in text:
                 yield _layout(line, _content(text), row)
             line = row.next_line
@@ -108,7 +127,7 @@ def _starts_instruction(words: list[str]) -> bool:
 
 
 def _layout(line: int, text: str, row: Row) -> _Layout:
-    parts = [_BYTE_ORDER_MARK * text.startswith(_BYTE_ORDER_MARK), _indent(row.words)]
+    parts = [BYTE_ORDER_MARK * text.startswith(BYTE_ORDER_MARK), _indent(row.words)]
     end = row.spans[0].column
     for span in row.spans:
         # Words that touch, as in `OpUnknown(1, 2)`, go on touching.

@@ -7,6 +7,7 @@ import pytest
 from spirv_ls.binary.container import NoHeader
 from spirv_ls.binary.editing import OpenBinary
 from spirv_ls.spec.grammar import bundled_grammar
+from spirv_ls.syntax.source import Source
 from tests.binary.support import SAMPLE, numbered, packed, with_word, words
 from tests.support import binary_of
 from tests.tools import corpus, reference_complaint
@@ -90,3 +91,49 @@ def test_every_conformance_binary_saves_unchanged(name):
     binaries += filter(None, [binary_of(case["text"]) for case in cases[::25] if "text" in case])
     assert len(binaries) > 100
     assert [index for index, binary in enumerate(binaries) if saved(binary)[0] != binary] == []
+
+
+def renaming(document, text, *steps):
+    """The text after each rename, from none to all."""
+    texts = [text]
+    for old, new in steps:
+        document.expect_rename(Source(texts[-1], bundled_grammar()), old, new)
+        texts.append(texts[-1].replace(f"{old} ", f"{new} "))
+    return texts
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [("%flag", "%a")],
+        [("%flag", "%a"), ("%a", "%b"), ("%b", "%flag")],
+        [("%flag", "%spare"), ("%void", "%flag"), ("%spare", "%void")],
+    ],
+)
+def test_renamed_id_keeps_its_number_through_undo_and_redo(steps):
+    document = opened(SPARSE)
+    texts = renaming(document, document.text, *steps)
+    assert len(set(texts)) > 1
+    for text in texts[::-1] + texts:
+        assert document.assemble(text) == (SPARSE, [])
+
+
+@pytest.mark.parametrize(("kept", "reused"), [(0, "%a"), (1, "%flag")])
+def test_name_that_a_rename_or_its_undo_frees_is_a_new_id(kept, reused):
+    document = opened(SPARSE)
+    text = renaming(document, document.text, ("%flag", "%a"))[kept] + f"{reused} = OpTypeEvent"
+    for _ in range(2):
+        assert words(document.assemble(text)[0]) == [*words(with_word(SPARSE, 3, 101)), 2 << 16 | 34, 100]
+
+
+def test_id_that_a_save_added_keeps_its_number_when_renamed():
+    document = opened(SPARSE)
+    text = document.text + "%b = OpTypeEvent"
+    first = document.assemble(text)
+    assert document.assemble(renaming(document, text, ("%b", "%c"))[1]) == first
+
+
+def test_raw_words_still_mean_a_renamed_id():
+    binary = numbered("OpDecorate %3 !9999 2\n%2 = OpTypeBool")
+    document = opened(binary)
+    assert document.assemble(renaming(document, document.text, ("%2", "%flag"))[1]) == (binary, [])

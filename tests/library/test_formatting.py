@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import spirv_ls
-from spirv_ls.ide.formatting import LineEdit, line_edits
+from spirv_ls.ide.formatting import blank_edits
+from spirv_ls.ide.insertion import edited_text
 from spirv_ls.spec.grammar import bundled_grammar
 from spirv_ls.syntax.header import read_header
 from spirv_ls.syntax.source import Source
@@ -19,7 +20,7 @@ AT = " " * 15
     [
         ("%a   =\tOpTypeInt  32 0  \nOpNop", f"          %a = OpTypeInt 32 0\n{AT}OpNop"),
         ("   %a_rather_long_name = OpLabel\n", "%a_rather_long_name = OpLabel\n"),
-        ("OpNop\r\nOpNop\r \t\nOpNop\n", f"{AT}OpNop\r\n{AT}OpNop\r\n{AT}OpNop\n"),
+        ("OpNop\r\n \nOpNop\r \t\nOpNop\n", f"{AT}OpNop\r\n\n{AT}OpNop\r \t\n{AT}OpNop\n"),
         ('OpName  %a   "x  ; y"  ', f'{AT}OpName %a "x  ; y"'),
         ('OpSourceExtension  "a  \n  \nOpNop  \n"  OpNop\n', f'{AT}OpSourceExtension "a  \n  \nOpNop  \n"  OpNop\n'),
         ("  ; note  \nOpNop ; a  b \n", f"  ; note  \n{AT}OpNop ; a  b \n"),
@@ -48,8 +49,16 @@ def test_a_listing_is_already_formatted(flags):
 
 def test_edits_within_a_range():
     text = 'OpSourceExtension "\nOpNop\n"\nOpNop\r\n' + AT + "OpNop\nOpNop\n"
-    assert line_edits(text, range(1, 5)) == [LineEdit(3, AT + "OpNop")]
-    assert [edit.line for edit in line_edits(text)] == [0, 3, 5]
+    assert edits_of(text, range(1, 5)) == [((3, 0, 3, 0), AT)]
+    assert [edit.span.line for edit in edits_of(text)] == [0, 3, 5]
+
+
+def test_only_blanks_that_differ_are_edited():
+    assert edits_of(f"{AT}OpStore  %a %b \n") == [((0, 22, 0, 24), " "), ((0, 29, 0, 30), "")]
+
+
+def edits_of(text, within=range(10**9)):
+    return [edit for edits in blank_edits(Source(text, bundled_grammar()), within) for edit in edits]
 
 
 def reading(text):
@@ -67,6 +76,10 @@ def test_any_text_keeps_its_words_and_settles(text):
     formatted = spirv_ls.format(text)
     assert reading(formatted) == reading(text)
     assert spirv_ls.format(formatted) == formatted
+    lines = Source(text, bundled_grammar()).lines
+    assert edited_text(lines, edits_of(text)) == formatted
+    for line in range(len(lines)):
+        assert reading(edited_text(lines, edits_of(text, range(line, line + 1)))) == reading(text)
     assert "".join(formatted.replace("\ufeff", "").split()) == "".join(text.replace("\ufeff", "").split())
 
 

@@ -37,7 +37,7 @@ def hover(ls: Session, params: types.HoverParams) -> Sliced[Json | None]:
 
 def _number(ls: Session, part: Part, name: str) -> Sliced[int | None]:
     if (opened := ls.binaries.get(part.document.uri)) is not None:
-        return opened[1].number_of(name)
+        return opened[1].number_of(part.module.source, name)
     numbering = _numberings.get(part.document)
     if numbering is None or numbering.module is not part.module:
         numbering = _numberings[part.document] = Numbering(part.module)

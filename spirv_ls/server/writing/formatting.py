@@ -1,0 +1,33 @@
+"""The requests to format a document or a range. There is one layout, so the editor's options are not read."""
+
+from __future__ import annotations
+
+from lsprotocol import types
+
+from spirv_ls.ide.formatting import blank_edits
+from spirv_ls.server.jobs import Sliced
+from spirv_ls.server.positions import Json
+from spirv_ls.server.session import Session
+
+
+def format_document(ls: Session, params: types.DocumentFormattingParams) -> Sliced[list[Json] | None]:
+    return (yield from _format(ls, params.text_document.uri, 0, 2**31))
+
+
+def format_range(ls: Session, params: types.DocumentRangeFormattingParams) -> Sliced[list[Json] | None]:
+    start, end = sorted([params.range.start, params.range.end])
+    # A selection of whole lines ends at the start of the next.
+    stop = end.line + (end.character > 0 or end.line == start.line)
+    return (yield from _format(ls, params.text_document.uri, start.line, stop))
+
+
+def _format(ls: Session, uri: str, start: int, stop: int) -> Sliced[list[Json] | None]:
+    if uri not in ls.documents:
+        return None
+    edits = []
+    for part in ls.documents[uri].parts:
+        within = range(max(start - part.first_line, 0), stop - part.first_line)
+        for of_line in blank_edits(part.module.source, within):
+            edits += [{"range": part.positions.range(span), "newText": text} for span, text in of_line]
+            yield
+    return edits

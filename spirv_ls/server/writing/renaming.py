@@ -1,0 +1,48 @@
+"""The requests to rename an id."""
+
+from __future__ import annotations
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from spirv_ls.ide import navigation
+from spirv_ls.ide.writing.renaming import Refused, checked_name
+from spirv_ls.server.jobs import Sliced
+from spirv_ls.server.positions import Json
+from spirv_ls.server.session import Session
+
+
+def prepare_rename(ls: Session, params: types.PrepareRenameParams) -> Json | None:
+    part = ls.part_at(params.text_document.uri, params.position)
+    if part is None:
+        return None
+    line, column = part.positions.place(params.position)
+    name = navigation.id_at(part.module, line, column)
+    for span, _ in navigation.highlights(part.module, name, line) if name else ():
+        if span.line == line and span.column <= column <= span.end_column:
+            return {"range": part.positions.range(span), "placeholder": name}
+    return None
+
+
+def rename(ls: Session, params: types.RenameParams) -> Sliced[Json | None]:
+    uri = params.text_document.uri
+    part = ls.part_at(uri, params.position)
+    old = navigation.id_at(part.module, *part.positions.place(params.position)) if part else None
+    if part is None or old is None:
+        return None
+    _, binary = ls.binaries.get(uri, ("", None))
+    try:
+        new = checked_name(part.module, old, params.new_name, keeps_number=binary is not None)
+    except Refused as refusal:
+        raise JsonRpcException(str(refusal), types.LSPErrorCodes.RequestFailed.value) from None
+    edits = []
+    for span, _ in navigation.references(part.module, old) if new != old else ():
+        edits.append({"range": part.positions.range(span), "newText": new})
+        yield
+    if binary is not None:
+        binary.expect_rename(part.module.source, old, new)
+    workspace = ls.client_capabilities.workspace
+    if workspace and workspace.workspace_edit and workspace.workspace_edit.document_changes:
+        # With the version, the editor refuses the edits if the text has moved on.
+        return {"documentChanges": [{"textDocument": {"uri": uri, "version": part.document.version}, "edits": edits}]}
+    return {"changes": {uri: edits}}
