@@ -44,7 +44,7 @@ def completion(ls: Session, params: types.CompletionParams) -> Json | None:
     modes = takes.insert_text_mode_support.value_set if takes.insert_text_mode_support else ()
     range_of = cache(part.positions.range)
     listed = []
-    for rank, (label, category, detail, snippet, text, edits, key) in enumerate(items):
+    for rank, (label, category, detail, snippet, text, edits, key, summary) in enumerate(items):
         edit = {**ranges, "newText": text or label}
         item: Json = {
             "label": label,
@@ -58,6 +58,8 @@ def completion(ls: Session, params: types.CompletionParams) -> Json | None:
             item["insertTextFormat"] = types.InsertTextFormat.Snippet.value
         if edit["newText"] != label:
             item["filterText"] = key or label
+        if summary:
+            item["documentation"] = summary
         if edits:
             item["additionalTextEdits"] = [{"range": range_of(each.span), "newText": each.text} for each in edits]
         if "\n" in text and types.InsertTextMode.AsIs in modes:

@@ -76,6 +76,8 @@ def test_opcodes_are_ranked_by_section_and_result(text, best):
         ("%x = OpPtrAccessChain $0 %local %u1 %u0", "%p_u32"),
         ("%x = OpCompositeExtract $0 %whole 3 1", "%v3f32"),
         ("%x = OpFunctionCall $0 %length", "%f64"),
+        ("%x = OpLoad $0", "%record"),
+        ("%y = OpFNegate %v2f32 %v2\n%x = OpCompositeExtract $0", "%f32"),
         ("%x = OpFAdd $0 %v2 %v2", "%v2f32"),
         ("%x = OpFunctionCall %f64 $0", "%length"),
         ("%x = OpFunctionCall %f64 %length $0", "%v2"),
@@ -196,3 +198,13 @@ def test_imports():
 def test_each_import_that_is_offered_is_known():
     for name in labels("%set = OpExtInstImport $0"):
         assert errors(chosen(module_with(head="%set = OpExtInstImport $0"), name)) == []
+
+
+def test_parameter_takes_its_type_from_the_function():
+    text = module_with(**PARTS).replace("OpFunctionParameter %i32", "OpFunctionParameter $0")
+    assert labels(text)[0] == "%i32"
+
+
+@pytest.mark.parametrize("line", ["OpStor$0", "%x = OpExtInst %f32 %glsl Sin$0"])
+def test_instruction_has_a_summary(line):
+    assert complete(*at_cursor(in_body(line))).items[0].summary

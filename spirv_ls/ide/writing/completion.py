@@ -8,24 +8,41 @@ from itertools import islice
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.insertion import fresh_name, insert_lines
-from spirv_ls.ide.results import Result, result_of
-from spirv_ls.ide.slots import ANYTHING, Sort, Wanted, sort_of, wanted_in
+from spirv_ls.ide.results import Result, parameter_types, result_of
+from spirv_ls.ide.slots import ANYTHING, VALUES, Sort, Wanted, sort_of, wanted_in
 from spirv_ls.ide.writing.candidates import definitions_for, undefined_near
-from spirv_ls.ide.writing.cursor import Cursor, length_of, next_slot
-from spirv_ls.ide.writing.items import Category, Completions, Enabler, Item, matching, outline, required, tab_stops
+from spirv_ls.ide.writing.cursor import Cursor, length_of, next_slot, set_called
+from spirv_ls.ide.writing.items import (
+    Category,
+    Completions,
+    Enabler,
+    Item,
+    matching,
+    outline,
+    required,
+    summary_of,
+    tab_stops,
+)
 from spirv_ls.ide.writing.members import member_items
 from spirv_ls.ide.writing.opcodes import opcode_items
 from spirv_ls.ide.writing.snippets import snippet_items
 from spirv_ls.ide.writing.strings import NAMING_OPCODES, name_items
 from spirv_ls.spec.model import Form, Opcode, Slot
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.matcher import imported_set
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.statement import Statement
 from spirv_ls.syntax.terminals import ID
 from spirv_ls.syntax.wording import printable
 
 _WORD_REST = re.compile(r"\w*")
+_GUESSES = 4
+# The first operand of instructions whose result type follows from it, and the likeliest further ones.
+_TAKES: dict[str, tuple[Wanted, list[str]]] = {
+    "OpLoad": (Wanted(VALUES, lambda found: found.is_pointer), []),
+    "OpCompositeExtract": (Wanted(VALUES, lambda found: found.is_composite), ["0"]),
+    "OpFunctionCall": (Wanted(frozenset({Sort.FUNCTION})), []),
+    "OpCopyObject": (Wanted(VALUES), []),
+}
 _SAMPLE = 200  # of the statements with an opcode, to see which names the module uses
 
 
@@ -100,11 +117,10 @@ def _operand(cursor: Cursor, instruction: Instruction, slot: Slot) -> Completion
     if form is Form.ENUMERANT or form is Form.MASK:
         return _enumerants(cursor, instruction, slot)
     if form is Form.SPEC_OPERATION:
-        return _operations(cursor, instruction, grammar.spec_operations)
+        return _operations(cursor, instruction, grammar.spec_operations, "core")
     if form is Form.EXTENDED_INSTRUCTION:
-        definition = module.facts.definition(instruction.written[1].text)
-        imported = imported_set(definition, grammar) if definition else None
-        return _operations(cursor, instruction, imported.instructions if imported else {})
+        imported = set_called(module, instruction)
+        return _operations(cursor, instruction, imported.instructions, imported.name)
     members = member_items(cursor, instruction, slot)
     return Completions(cursor.span, members, bool(members))
 
@@ -138,7 +154,7 @@ def _storage_of(module: Module, instruction: Instruction) -> str | None:
     return pointer.storage if pointer is not None else None
 
 
-def _operations(cursor: Cursor, instruction: Instruction, table: dict[str, Opcode]) -> Completions:
+def _operations(cursor: Cursor, instruction: Instruction, table: dict[str, Opcode], set_name: str) -> Completions:
     enabler, uses, typed = Enabler(cursor.module), _uses(cursor, instruction), cursor.prefix.lower()
 
     def rank(name: str) -> tuple[int, ...]:
@@ -148,7 +164,8 @@ def _operations(cursor: Cursor, instruction: Instruction, table: dict[str, Opcod
     for name in sorted(matching(typed, table), key=rank):
         slots = table[name].slots[table[name].has_type :]
         snippet = " ".join([name, *tab_stops(required(slots))]) if cursor.ends_line else ""
-        items.append(enabler.enabling(Item(name, Category.OPCODE, outline(slots), snippet), table[name]))
+        item = Item(name, Category.OPCODE, outline(slots), snippet, summary=summary_of(table[name], set_name))
+        items.append(enabler.enabling(item, table[name]))
     return Completions(cursor.span, items)
 
 
@@ -165,12 +182,32 @@ def _uses(cursor: Cursor, instruction: Instruction) -> Counter[str]:
 def _id_operand(cursor: Cursor, instruction: Instruction, slot: Slot) -> list[Item]:
     module, at = cursor.module, instruction.statement
     wanted = wanted_in(slot, instruction, module.facts, cursor.words_after)
-    if slot.kind.name == "IdResultType" and (result := result_of(module.facts, instruction.op, cursor.words_after)):
-        return _result_types(cursor, at, wanted, result)
+    if slot.kind.name == "IdResultType":
+        if result := result_of(module.facts, instruction.op, cursor.words_after):
+            return _result_types(cursor, at, wanted, result)
+        wanted = wanted._replace(first=wanted.first or _likely_results(module, instruction))
     items = member_items(cursor, instruction, slot) + _ids(cursor, at, wanted)
     if wanted.sorts == {Sort.LABEL}:
         items += _awaited(undefined_near(module, at, "%" + cursor.prefix.removeprefix("%")))
     return items
+
+
+def _likely_results(module: Module, instruction: Instruction) -> tuple[str, ...]:
+    """With no operand to go by, what the instruction would give for each of the nearest that it could take."""
+    op, facts = instruction.op, module.facts
+    if op.name == "OpFunctionParameter":
+        if (function := facts.function_around(instruction.statement)) is None:
+            return ()
+        earlier = sum(other.position < instruction.statement.position for other in facts.parameters_of(function))
+        return tuple(parameter_types(facts, function.words[0])[earlier : earlier + 1])
+    if op.name not in _TAKES:
+        return ()
+    wanted, indices = _TAKES[op.name]
+    nearest = definitions_for(module, instruction.statement, wanted, "%", most=_GUESSES)
+    if op.name == "OpCopyObject":
+        return tuple(found.result_type or "" for found in nearest)
+    results = [result_of(facts, op, [found.words[0], *indices]) for found in nearest]
+    return tuple(result.type.name for result in results if result is not None)
 
 
 def _result_types(cursor: Cursor, at: Statement, wanted: Wanted, result: Result) -> list[Item]:

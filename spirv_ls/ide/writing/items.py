@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.insertion import Edit, insert_lines, lines_enabling
+from spirv_ls.ide.reading.reference import summaries
 from spirv_ls.ide.slots import Sort
 from spirv_ls.spec.model import ALWAYS, Enumerant, Form, Needs, Opcode, Slot
 from spirv_ls.syntax.scanner import Span
@@ -33,6 +34,7 @@ class Item(NamedTuple):
     text: str = ""  # what is inserted where there is no snippet, if not the label
     edits: tuple[Edit, ...] = ()  # made elsewhere, when the item is chosen
     key: str = ""  # what the editor matches the typed word with, if not the label
+    summary: str = ""  # plain text
 
 
 class Completions(NamedTuple):
@@ -49,6 +51,10 @@ def matching(prefix: str, names: Iterable[str]) -> Iterator[str]:
 
 def outline(slots: tuple[Slot, ...]) -> str:
     return ", ".join(slot_title(slot) + ("..." if slot.repeats else "?" * slot.optional) for slot in slots)
+
+
+def summary_of(op: Opcode, set_name: str = "core") -> str:
+    return summaries().get(set_name, {}).get(op.name, "").replace("`", "")
 
 
 def tab_stops(slots: Iterable[Slot], first: int = 1) -> list[str]:

@@ -7,12 +7,12 @@ from itertools import islice
 from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.types import Type
 from spirv_ls.ide.insertion import Edit, fresh_name, insert_lines
+from spirv_ls.ide.reading.naming import member_names
 from spirv_ls.ide.results import part_of, pointee_of, selected
 from spirv_ls.ide.writing.cursor import Cursor
 from spirv_ls.ide.writing.items import Category, Item, matching
 from spirv_ls.spec.model import Form, Slot
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.literals import LiteralError, parse_string
 from spirv_ls.syntax.statement import position_of
 from spirv_ls.syntax.terminals import ID
 from spirv_ls.syntax.wording import printable
@@ -58,15 +58,8 @@ def _part_names(module: Module, composite: Type) -> list[str]:
         return list("xyzw"[: composite.count])
     if not composite.is_struct:
         return []
-    names = {str(index): str(index) for index in range(len(composite.operands))}
-    naming = module.index.by_opcode.get("OpMemberName", set()) & module.index.mentions.get(composite.name, set())
-    for words in [statement.words for statement in sorted(naming, key=position_of)]:
-        if len(words) == 4 and words[2] in names:
-            try:
-                names[words[2]] = printable(parse_string(words[3])[:80]) or words[2]
-            except LiteralError:
-                continue
-    return list(names.values())
+    names = member_names(module, composite.name)
+    return [printable(names.get(index, str(index))[:80]) for index in range(len(composite.operands))]
 
 
 def _constants(cursor: Cursor, values: list[int]) -> dict[int, tuple[str, list[Edit]]]:

@@ -8,7 +8,7 @@ from functools import cache
 from spirv_ls.ide.insertion import global_section, index_of
 from spirv_ls.ide.results import INFERRED
 from spirv_ls.ide.writing.cursor import Cursor
-from spirv_ls.ide.writing.items import Category, Enabler, Item, matching, outline, required, tab_stops
+from spirv_ls.ide.writing.items import Category, Enabler, Item, matching, outline, required, summary_of, tab_stops
 from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.sections import ALSO_GLOBAL, BRANCHES, MERGES, TERMINATORS, Section, section_of
 
@@ -98,7 +98,7 @@ def _home(op: Opcode) -> Section:
 
 @cache
 def _item(name: str, op: Opcode, with_result: bool, with_operands: bool) -> Item:
-    item = Item(name, Category.OPCODE, outline(op.slots))
+    item = Item(name, Category.OPCODE, outline(op.slots), summary=summary_of(op))
     if not with_operands:
         return item
     head = ["%${1:result} =", name] if with_result and op.has_result else [name]

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.results import parameter_types
-from spirv_ls.ide.writing.cursor import Cursor, is_read_whole
-from spirv_ls.spec.model import Form, Opcode, Slot
+from spirv_ls.ide.writing.cursor import Cursor, is_read_whole, set_called
+from spirv_ls.ide.writing.items import summary_of
+from spirv_ls.spec.model import Form, Slot
 from spirv_ls.syntax.instruction import UNCHECKED_ID, UNCHECKED_LITERAL, Instruction, Operand
 from spirv_ls.syntax.wording import kind_title, one_of, printable, slot_title, with_article
 
@@ -35,7 +36,7 @@ class Signature(NamedTuple):
     label: str  # `<required> [optional] [repeated]...`
     parameters: list[Parameter]
     active: int
-    op: Opcode  # the extended instruction, once that is written
+    summary: str  # in plain text; of the extended instruction, once that is written
 
 
 def signature_at(module: Module, line: int, column: int) -> Signature | None:
@@ -79,7 +80,11 @@ def _signature(module: Module, instruction: Instruction, pending: list[Slot], in
                 places[slot] = len(parameters) - 1
         if number == index:
             active = places.get(slot, len(parameters) - 1)
-    return None if active is None else Signature(label, parameters, active, instruction.inner or instruction.op)
+    is_extended = instruction.inner is not None and instruction.op.name != "OpSpecConstantOp"
+    summary = summary_of(
+        instruction.inner or instruction.op, set_called(module, instruction).name if is_extended else "core"
+    )
+    return None if active is None else Signature(label, parameters, active, summary)
 
 
 def _arguments(module: Module, instruction: Instruction) -> list[tuple[Slot, Operand | None]]:

@@ -38,6 +38,8 @@ def signature_help(ls: Session, params: types.SignatureHelpParams) -> Json | Non
         for start, end, description in found.parameters
     ]
     signature = {"label": found.label, "parameters": parameters}
+    if found.summary:
+        signature["documentation"] = found.summary
     return {"signatures": [signature], "activeSignature": 0, "activeParameter": found.active}
 
 
