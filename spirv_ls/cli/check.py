@@ -25,6 +25,11 @@ def check(options: argparse.Namespace) -> int:
     for loaded in run.read(run.find_modules()):
         item, opened = loaded.item, open_module(run, loaded, RULES)
         files += 1
+        if options.fix:
+            from spirv_ls.cli.fix import fix_file  # a plain check need not wait for the fixes to load
+
+            if fixed := fix_file(run, loaded, opened):
+                opened = open_module(run, fixed, RULES)
         while not opened.modules.check(_SLICE_SECONDS):
             run.progress.update(sum(module.checks_run for module in opened.modules.modules) / len(opened.lines))
         for diagnostic in opened.diagnostics():

@@ -96,6 +96,7 @@ def _parser() -> argparse.ArgumentParser:
     check = _command(commands, "check", "report every problem in each file")
     _add_target(check, "the environment whose rules apply; a `; Version:` comment stays in force")
     check.add_argument("--format", choices=("text", "json", "github"), default="text")
+    check.add_argument("--fix", action="store_true", help="first make, in place, the fixes that have one right answer")
     relaxations = check.add_argument_group("validator options, as in spirv-val")
     for option in VALIDATOR_OPTIONS:
         relaxations.add_argument(f"--{option}", action="store_true", default=None)

@@ -132,7 +132,8 @@ def scalar_width(cx: Context, inst: Instruction) -> None:
         return
     if width.number != 16 or not cx.facts.has_extension(*_AMD_WIDTHS[inst.op.name]):
         message = f"{width.number}-bit {'integers' if is_int else 'floats'} need the capability `{capabilities[0]}`"
-        cx.error(width, message, remedy=Remedy(capabilities=capabilities))
+        usual = (capabilities[0], *[name for name in capabilities[1:] if "Buffer" in name])
+        cx.error(width, message, remedy=Remedy(capabilities=usual))
 
 
 @rule("missing-capability", "OpTypeVector")

@@ -1,0 +1,144 @@
+"""Capabilities, extensions, imports and the version comment."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from spirv_ls.analysis.module import Module
+from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, opcode_name, replace_word
+from spirv_ls.ide.fixes.spelling import change_to
+from spirv_ls.ide.insertion import (
+    BYTE_ORDER_MARK,
+    Edit,
+    best_capabilities,
+    best_extensions,
+    capability_lines,
+    extension_lines,
+    insert_lines,
+    insert_text,
+    is_foreign,
+    line_end,
+)
+from spirv_ls.spec.grammar import SET_FILES
+from spirv_ls.spec.model import Needs
+from spirv_ls.spec.targets import TARGETS, Version
+from spirv_ls.syntax.header import read_header
+from spirv_ls.syntax.matcher import imported_set
+from spirv_ls.syntax.statement import Finding, Statement
+from spirv_ls.syntax.wording import quote
+
+_MOST_CHOICES: Final = 4
+_SET_WORD: Final = 4
+_NON_SEMANTIC: Final = Needs((), ("SPV_KHR_non_semantic_info",), Version(1, 6), None)
+_SETS: Final = [*(name for name in SET_FILES if not name.endswith(".")), "NonSemantic.Shader.DebugInfo.100"]
+# The capability that a module has if it uses the set.
+_SET_IS_FOR: Final = {"GLSL.std.450": "Shader", "OpenCL.std": "Kernel"}
+
+
+def enable(module: Module, finding: Finding) -> Iterator[Fix]:
+    """For a finding of any code whose remedy is something to declare."""
+    if finding.remedy is None:
+        return
+    remedy = finding.remedy
+    if not module.facts.has_capability(*remedy.capabilities):
+        yield from _capabilities(module, finding, remedy.capabilities)
+    if not module.facts.has_extension(*remedy.extensions):
+        usable = [
+            name for name in best_extensions(remedy.extensions) if not _objections(module, f'OpExtension "{name}"')
+        ]
+        for name in usable[:_MOST_CHOICES]:
+            edits = insert_lines(module, [f'OpExtension "{name}"'])
+            yield Fix(f"Add the extension `{name}`", edits, certain_if(len(usable) == 1))
+    target = module.settings.target
+    if remedy.version is not None and (target is None or remedy.version <= TARGETS[target]):
+        yield set_version(module, remedy.version)
+
+
+def _capabilities(module: Module, finding: Finding, names: Sequence[str]) -> Iterator[Fix]:
+    choices = usable_capabilities(module, names)
+    # The grammar lists a capability for each width, as for atomics on floats.
+    result = module.facts.type_named(finding.statement.result_type or "")
+    if finding.code == "missing-capability" and result is not None and result.is_number:
+        choices = [name for name in choices if str(result.width) in name] or choices
+    for name in choices[:_MOST_CHOICES]:
+        title, edits = f"Add the capability `{name}`", insert_lines(module, capability_lines(module, name))
+        # Under other codes, a capability is one way out among several.
+        trust = certain_if(len(choices) == 1 and finding.code == "missing-capability")
+        models = [s for s in module.facts.statements("OpMemoryModel") if s.words[2:3] in (("GLSL450",), ("Simple",))]
+        if models and name == "VulkanMemoryModel":
+            edits.append(replace_word(module.source, models[0], 2, "Vulkan"))
+            title, trust = f"{title}, and change to that model", Trust.CHOICE
+        yield Fix(title, edits, trust)
+
+
+def usable_capabilities(module: Module, names: Sequence[str]) -> list[str]:
+    """Those that the module could declare without a new problem, the best first."""
+
+    def is_usable(name: str) -> bool:
+        objections = _objections(module, f"OpCapability {name}")
+        for extension in capability_lines(module, name)[1:]:
+            objections = objections - {"missing-extension", "target-capability"} | _objections(module, extension)
+        return not objections and not is_foreign(module, name)
+
+    return list(filter(is_usable, best_capabilities(module, names)))
+
+
+def _objections(module: Module, line: str) -> set[str]:
+    words = tuple(line.split())
+    return {found.code for found in module.try_out(Statement(words, module.source.grammar.opcodes[words[0]], None, 0))}
+
+
+def set_version(module: Module, version: Version) -> Fix:
+    source, header, comment = module.source, read_header(module.source), f"; Version: {version}"
+    if header.version is not None:
+        return Fix(f"Change the comment to `{comment}`", [Edit(header.version_span, comment)])
+    column = int(source.lines[0].startswith(BYTE_ORDER_MARK))
+    return Fix(f"Add the comment `{comment}`", [insert_text(0, column, comment + line_end(source))])
+
+
+def header_fixes(module: Module) -> Iterator[tuple[int, str, Fix]]:
+    """The line and the code of each problem of the version comment, with its fix.
+
+    None is certain, because spirv-as then writes another version.
+    """
+    header, target = read_header(module.source), module.settings.target
+    line = header.version_span.line
+    if header.version is not None and target is not None and header.version > TARGETS[target]:
+        yield line, "version-too-new", set_version(module, TARGETS[target])
+    elif header.version is not None and any(found.span == header.version_span for found in header.diagnostics):
+        yield line, "version-comment", set_version(module, header.version)
+
+
+def missing_import(module: Module, finding: Finding) -> Iterator[Fix]:
+    """The set is told from the name of the instruction."""
+    words, grammar = finding.statement.words, module.source.grammar
+    if not opcode_name(finding.statement).startswith("OpExtInst") or finding.word != _SET_WORD or len(words) < 6:
+        return
+    holding = [
+        name
+        for name in _SETS
+        if (found := grammar.instruction_set(name))
+        and words[_SET_WORD + 1] in found.instructions
+        and not (name in _SET_IS_FOR and is_foreign(module, _SET_IS_FOR[name]))
+    ]
+    imported = [existing for name in holding if (existing := import_of(module, name))]
+    for existing in imported:
+        yield change_to(module, finding, existing, certain_if(len(imported) == 1))
+    for name in [] if imported else holding:
+        edits = insert_lines(module, import_lines(module, words[_SET_WORD], name))
+        yield Fix(f"Import `{name}` as {quote(words[_SET_WORD])}", edits, certain_if(len(holding) == 1))
+
+
+def import_of(module: Module, set_name: str) -> str | None:
+    for statement in module.facts.statements("OpExtInstImport"):
+        if (found := imported_set(statement, module.source.grammar)) and found.name == set_name:
+            return statement.result
+    return None
+
+
+def import_lines(module: Module, name: str, set_name: str) -> list[str]:
+    lines = [f'{name} = OpExtInstImport "{set_name}"']
+    if set_name.startswith("NonSemantic."):
+        return lines + extension_lines(module, _NON_SEMANTIC)
+    return lines + extension_lines(module, Needs((), (set_name,) * set_name.startswith("SPV_"), None, None))

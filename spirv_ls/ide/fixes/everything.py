@@ -1,0 +1,142 @@
+"""Makes every fix that has one right answer, and then those that they bring to light."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Final, NamedTuple
+
+from spirv_ls.analysis.module import Module
+from spirv_ls.ide.fixes.catalogue import fixes_for, is_silenced
+from spirv_ls.ide.fixes.model import Fix, Steps, Trust
+from spirv_ls.ide.insertion import Edit, index_of
+from spirv_ls.syntax.foreign import foreign_text
+from spirv_ls.syntax.scanner import Span
+from spirv_ls.syntax.statement import Finding, Severity
+
+# A round makes at least one fix to each statement that has any.
+_MOST_ROUNDS: Final = 64
+_SLICE_SECONDS: Final = 0.002
+_SYNTAX: Final = ("unknown-opcode", "missing-equals", "invalid-id", "unexpected-word")
+# Their fixes are never certain, and take long to work out.
+_FOR_THE_HOST: Final = (
+    "missing-layout",
+    "layout-offset",
+    "layout-stride",
+    "descriptor-binding",
+    "location",
+    "location-overlap",
+)
+
+
+class Fixed(NamedTuple):
+    edits: list[Edit]  # each replaces whole lines
+    fixes: int
+
+
+def fix_all(module: Module) -> Steps[Fixed]:
+    """The module is left as it is: the fixes are made in a copy, which is made only if there are any."""
+    yield from checked(module)
+    for finding in [] if foreign_text(module.source) else _problems(module):
+        if _certain_fix(module, finding):
+            break
+        yield
+    else:
+        return Fixed([], 0)
+    draft = _Draft(module.copy())
+    for _ in range(_MOST_ROUNDS):
+        before = draft.count
+        yield from checked(draft.module)
+        for finding in _problems(draft.module):
+            yield from draft.mend(finding)
+            yield
+        if draft.count == before:
+            break
+    return Fixed(draft.edits(module.source.lines), draft.count)
+
+
+def checked(module: Module) -> Steps[None]:
+    while not module.check(_SLICE_SECONDS):
+        yield
+
+
+def _problems(module: Module) -> list[Finding]:
+    found = [
+        finding
+        for finding in module.findings()
+        if finding.severity is not Severity.HINT and finding.code not in _FOR_THE_HOST
+    ]
+    # What is undefined may only be in a line that cannot be read yet.
+    unreadable = [finding for finding in found if finding.code in _SYNTAX and _certain_fix(module, finding)]
+    return sorted(unreadable or found, key=lambda finding: (finding.statement.position, finding.word))
+
+
+def _certain_fix(module: Module, finding: Finding) -> Fix | None:
+    fix = next((fix for fix in fixes_for(module, finding) if fix.trust is not Trust.CHOICE), None)
+    return None if fix is None or is_silenced(module, finding) else fix
+
+
+class _Draft:
+    def __init__(self, module: Module) -> None:
+        self.module = module
+        self.count = 0
+        self._origins: list[int | None] = list(range(len(module.source.lines)))  # of each line that is untouched
+        self._refused: set[tuple[str, ...]] = set()
+
+    def mend(self, finding: Finding) -> Steps[None]:
+        module, statement = self.module, finding.statement
+        at = index_of(module.source, statement)
+        if module.source.statements[at : at + 1] != [statement] or statement.words in self._refused:
+            return
+        yield from checked(module)
+        fix = _certain_fix(module, finding) if module.still_has(finding) else None
+        if fix is None:
+            return
+        before = module.finding_count() if fix.trust is Trust.IF_NOTHING_OBJECTS else None
+        undoing = self._apply(fix.edits)
+        yield from checked(module)
+        if before is not None and module.finding_count() >= before:
+            for edit in reversed(undoing):
+                self._apply([edit])
+            self._refused.add(statement.words)
+        else:
+            self.count += 1
+
+    def _apply(self, edits: list[Edit]) -> list[Edit]:
+        """Return the edits that undo each, in the order in which they were made."""
+        lines, undoing = self.module.source.lines, []
+        for span, text in reversed(sorted(edits, key=lambda edit: edit.span)):  # noqa: C413  (ties are reversed too)
+            first, end = span.line, span.end_line + 1
+            old, length = "".join(lines[first:end]), len(lines)
+            self.module.edit(span, text)
+            new_end = end + len(lines) - length
+            self._origins[first:end] = [None] * (new_end - first)
+            undoing.append(Edit(Span(first, 0, *_start_of(lines, new_end)), old))
+        return undoing
+
+    def edits(self, old: Sequence[str]) -> list[Edit]:
+        new, edits = self.module.source.lines, []
+        old_start = new_start = 0
+        for new_end, old_end in enumerate([*self._origins, len(old)]):
+            if old_end is None:
+                continue
+            if (old_start, new_start) != (old_end, new_end):
+                edits += _difference(old, range(old_start, old_end), new[new_start:new_end])
+            old_start, new_start = old_end + 1, new_end + 1
+        return edits
+
+
+def _difference(old: Sequence[str], replaced: range, new: list[str]) -> list[Edit]:
+    start, end = replaced.start, replaced.stop
+    while new and start < end and old[end - 1] == new[-1]:
+        end -= 1
+        new.pop()
+    same = 0
+    while same < min(len(new), end - start) and old[start + same] == new[same]:
+        same += 1
+    if start + same == end and same == len(new):
+        return []
+    return [Edit(Span(*_start_of(old, start + same), *_start_of(old, end)), "".join(new[same:]))]
+
+
+def _start_of(lines: Sequence[str], line: int) -> tuple[int, int]:
+    return (line, 0) if line < len(lines) else (len(lines) - 1, len(lines[-1]))

@@ -1,0 +1,128 @@
+"""What the host and the pipeline see of a variable: its binding, its location and its place in an interface."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+
+from spirv_ls.analysis.decorations import decoration, lacks
+from spirv_ls.analysis.index import DECORATED_WITH
+from spirv_ls.analysis.module import Module
+from spirv_ls.analysis.types import Unknown
+from spirv_ls.ide.fixes.model import Fix, certain_if, decorate, replace_word
+from spirv_ls.ide.insertion import insert_text
+from spirv_ls.rules.interfaces.locations import claims_of, locations_taken, placed_type
+from spirv_ls.rules.interfaces.variables import (
+    IN_OR_OUT,
+    Variable,
+    entry_points_listing,
+    listed_variables,
+    members_with,
+    variable_named,
+)
+from spirv_ls.syntax.matcher import match
+from spirv_ls.syntax.statement import Finding, Statement, position_of
+from spirv_ls.syntax.wording import quote
+
+
+def list_variables(module: Module, finding: Finding) -> Iterator[Fix]:
+    """All that the entry point lacks."""
+    entry = finding.statement
+    lacking = {f.related[0].statement for f in module.findings() if f.statement is entry and f.code == finding.code}
+    names = [variable.words[0] for variable in sorted(lacking, key=position_of)]
+    instruction = match(entry, module.facts)
+    if names and instruction.complete:
+        *_, line, column = module.source.spans(entry)[instruction.written[-1].index]
+        what = quote(names[0]) + (f" and {len(names) - 1} more" if names[1:] else "")
+        # With no version given, the module may be an older one, whose interface is right as it is.
+        is_older = module.settings.version_is_assumed and any(v.words[4] not in IN_OR_OUT for v in lacking)
+        edit = insert_text(line, column, " " + " ".join(names))
+        yield Fix(f"Add {what} to the interface of {quote(entry.words[2])}", [edit], certain_if(not is_older))
+
+
+def binding(module: Module, finding: Finding) -> Iterator[Fix]:
+    """The first free binding, in its own set or else in the one that is used most."""
+    name, facts = finding.statement.result, module.facts
+    if name is None:
+        return
+    sets, bindings = _numbers(module, "DescriptorSet"), _numbers(module, "Binding")
+    lines = []
+    if lacks(facts, name, "DescriptorSet"):
+        taken = {sets.get(other) for other, number in bindings.items() if number == bindings.get(name)}
+        by_use = [number for number, _ in Counter(sorted(sets.values())).most_common()]
+        sets[name] = next(number for number in [*by_use, *range(len(by_use) + 1)] if number not in taken)
+        lines.append(f"DescriptorSet {sets[name]}")
+    if lacks(facts, name, "Binding"):
+        taken = {number for other, number in bindings.items() if sets.get(other) == sets.get(name)}
+        lines.append(f"Binding {next(number for number in range(len(taken) + 1) if number not in taken)}")
+    if lines:
+        edits = decorate(module, [f"OpDecorate {name} {line}" for line in lines])
+        yield Fix(f"Decorate {quote(name)} with `{'` and `'.join(lines)}`", edits)
+
+
+def _numbers(module: Module, name: str) -> dict[str, int]:
+    """The value of a decoration on each id that has it."""
+    targets: set[str] = set()
+    for statement in module.index.filed.get((DECORATED_WITH, name), ()):
+        target = statement.words[1]
+        if module.facts.opcode_of(target) == "OpDecorationGroup":
+            targets.update(word for user in module.facts.users(target) for word in user.words[2:])
+        else:
+            targets.add(target)
+    return {target: applied.value for target in targets if (applied := decoration(module.facts, target, name))}
+
+
+def missing_location(module: Module, finding: Finding) -> Iterator[Fix]:
+    facts = module.facts
+    variable = variable_named(facts, finding.statement.result or "")
+    entries = entry_points_listing(facts, variable.name) if variable is not None else []
+    if variable is None or not entries or not lacks(facts, variable.name, "Location"):
+        return
+    with suppress(Unknown):
+        found, taken = placed_type(facts, variable, entries[0].model), _taken(module, variable, None)
+        if placed := members_with(facts, found, "Location"):
+            wholes = {
+                f"OpMemberDecorate {found.name} {n}": part for n, part in enumerate(found.parts) if n not in placed
+            }
+        else:
+            wholes = {f"OpDecorate {variable.name}": found}
+        lines = [f"{start} Location {_take(taken, locations_taken(facts, whole))}" for start, whole in wholes.items()]
+        if lines:
+            yield Fix(
+                f"Add {quote(lines[0])}" + f" and {len(lines) - 1} more" * bool(lines[1:]), decorate(module, lines)
+            )
+
+
+def overlapping_location(module: Module, finding: Finding) -> Iterator[Fix]:
+    facts, statement = module.facts, finding.statement
+    variable = variable_named(facts, finding.related[-1].statement.result or "") if finding.related else None
+    if variable is None or facts.opcode_of(statement.words[1]) == "OpDecorationGroup":
+        return
+    with suppress(Unknown):
+        entries = entry_points_listing(facts, variable.name)
+        claims = (claim for entry in entries for claim in claims_of(facts, variable, entry.model))
+        size = max((claim.extent.locations for claim in claims if claim.location.statement is statement), default=1)
+        free = _take(_taken(module, variable, statement), size)
+        yield Fix(f"Change to `Location {free}`", [replace_word(module.source, statement, finding.word, str(free))])
+
+
+def _taken(module: Module, variable: Variable, without: Statement | None) -> list[range]:
+    """The locations in use beside a variable, in every entry point that lists it."""
+    taken = []
+    for entry in entry_points_listing(module.facts, variable.name):
+        for other in listed_variables(module.facts, entry):
+            with suppress(Unknown):
+                for claim in claims_of(module.facts, other, entry.model) if other.storage == variable.storage else ():
+                    if claim.location.statement is not without:
+                        taken.append(range(claim.location.value, claim.location.value + claim.extent.locations))
+    return taken
+
+
+def _take(taken: list[range], size: int) -> int:
+    start = 0
+    for used in sorted(taken, key=lambda used: used.start):
+        if used.start < start + max(size, 1):
+            start = max(start, used.stop)
+    taken.append(range(start, start + size))
+    return start

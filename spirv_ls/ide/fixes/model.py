@@ -1,0 +1,86 @@
+"""What a fix is, and the edits that many of them make."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterable
+from enum import Enum, auto
+from typing import NamedTuple, TypeVar
+
+from spirv_ls.analysis.index import DECORATIONS
+from spirv_ls.analysis.module import Module
+from spirv_ls.ide.insertion import BYTE_ORDER_MARK, Edit, index_of, insert_at, section_end
+from spirv_ls.spec.sections import Section
+from spirv_ls.syntax.scanner import Span
+from spirv_ls.syntax.source import Source
+from spirv_ls.syntax.statement import Statement, position_of
+
+Result = TypeVar("Result")
+# Long work, which pauses at each `yield`.
+Steps = Generator[None, None, Result]
+
+
+class Trust(Enum):
+    CHOICE = auto()  # one of several answers, or one that removes code or changes what the host sees
+    CERTAIN = auto()
+    IF_NOTHING_OBJECTS = auto()  # certain, unless it only moves the error elsewhere
+
+
+class Fix(NamedTuple):
+    title: str
+    edits: list[Edit]
+    trust: Trust = Trust.CHOICE
+
+
+def certain_if(condition: bool) -> Trust:
+    return Trust.CERTAIN if condition else Trust.CHOICE
+
+
+def finish(steps: Steps[Result]) -> Result:
+    try:
+        while True:
+            next(steps)
+    except StopIteration as finished:
+        result: Result = finished.value
+        return result
+
+
+def opcode_name(statement: Statement | None) -> str:
+    return statement.op.name if statement is not None and statement.op is not None else ""
+
+
+def replace_word(source: Source, statement: Statement, word: int, text: str) -> Edit:
+    return Edit(source.spans(statement)[word], text)
+
+
+def extent_of(source: Source, statement: Statement) -> tuple[Span, str]:
+    """Its span and its text. If it has its lines to itself, the span is those lines, and the text has its comment."""
+    spans = source.spans(statement)
+    line, column, end_line, end_column = *spans[0][:2], *spans[-1][2:]
+    lines = source.lines[line : end_line + 1]
+    before, after = lines[0][:column], lines[-1][end_column:]
+    if before.lstrip(BYTE_ORDER_MARK).strip() or after.strip()[:1] not in ("", ";"):
+        text = "".join(lines)
+        return Span(line, column, end_line, end_column), text[column : len(text) - len(after)]
+    end = (end_line + 1, 0) if end_line + 1 < len(source.lines) else (end_line, len(lines[-1]))
+    return Span(line, before.count(BYTE_ORDER_MARK), *end), "".join(lines)[column:].rstrip("\r\n")
+
+
+def remove(source: Source, statements: Iterable[Statement]) -> list[Edit]:
+    return [Edit(extent_of(source, statement)[0], "") for statement in sorted(statements, key=position_of)]
+
+
+def decorate(module: Module, lines: Iterable[str]) -> list[Edit]:
+    """Put each decoration below those that its target has, or else at the end of the section."""
+    source, end = module.source, section_end(module, Section.ANNOTATIONS)
+    by_gap: dict[int, list[str]] = {}
+    for line in lines:
+        opcode, target, member, *_ = line.split()
+        numbers = [int(member), int(member) - 1, None] if opcode == "OpMemberDecorate" else [None]
+        found = next(filter(None, (module.index.filed.get((DECORATIONS, target, n)) for n in numbers)), ())
+        gap = min(max([index_of(source, other) + 1 for other in found], default=end), end)
+        # The members of one struct stay in their order.
+        previous = next(reversed(by_gap), None)
+        if previous is not None and by_gap[previous][-1].split()[1] == target:
+            gap = max(gap, previous)
+        by_gap.setdefault(gap, []).append(line)
+    return [insert_at(source, gap, new) for gap, new in sorted(by_gap.items())]

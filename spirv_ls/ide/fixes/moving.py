@@ -1,0 +1,151 @@
+"""Moves instructions to where they belong. Each keeps its text and the comment at its end."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import takewhile
+
+from spirv_ls.analysis.module import Module
+from spirv_ls.analysis.skeleton import BOUNDS, LABELS
+from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, extent_of, opcode_name, remove
+from spirv_ls.ide.insertion import Edit, global_section, index_of, insert_at, insert_lines, section_end
+from spirv_ls.spec.sections import ALSO_GLOBAL, UNPLACED, Section, section_of
+from spirv_ls.syntax.statement import Finding, Statement, position_of
+from spirv_ls.syntax.wording import quote
+
+_VARIABLES = ("OpVariable", "OpUntypedVariableKHR")
+
+
+def to_section(module: Module, finding: Finding) -> Iterator[Fix]:
+    """Only the first of a run of misplaced statements is reported, and it may be the run above that is misplaced."""
+    statement, statements = finding.statement, module.source.statements
+    at = index_of(module.source, statement)
+    bound = module.index.bound_before(statement.position)
+    if bound is not None:
+        is_debug = opcode_name(statement) == "OpExtInst" and opcode_name(bound) == "OpFunction"
+        run = [statement] if is_debug else _run(module, at, 1, _is_global)
+    elif finding.related and _section(statement) and (above := _section(finding.related[0].statement)):
+        own = _section(statement)
+        late = _run(module, at, 1, lambda other: 0 < _section(other) < above)
+        early = _run(module, at - 1, -1, lambda other: _section(other) > own)[::-1]
+        run = early if 0 < len(early) < len(late) else late
+    else:
+        return
+    if not run or any(_is_of_function_type(module, moved) for moved in run):
+        return
+    first = index_of(module.source, run[0])
+    leaving, by_gap = range(first, first + len(run)), dict[int, list[Statement]]()
+    gaps: dict[int, int] = {}
+    for moved in sorted(run, key=_section):
+        section = _section(moved)
+        if section not in gaps:
+            # Each keeps its order among those of its section.
+            gaps[section] = section_end(module, Section(section - 1 if first < at else section), leaving)
+        by_gap.setdefault(gaps[section], []).append(moved)
+    if any(gap in leaving for gap in by_gap):
+        return
+    edits = [insert_at(module.source, gap, _texts(module, moved)) for gap, moved in sorted(by_gap.items())]
+    what = quote(run[0].result or run[0].words[0]) + (f" and {len(run) - 1} more" if run[1:] else "")
+    # A variable in a function may have the wrong storage class instead, and OpLine speaks of what follows it.
+    is_doubtful = any(
+        opcode_name(moved) in ALSO_GLOBAL for moved in run if bound or opcode_name(moved) not in _VARIABLES
+    )
+    trust = certain_if(not is_doubtful and not any(other.has_raw_words for other in statements[first - 1 : at + 1]))
+    yield Fix(
+        f"Move {what} to {'their sections' if run[1:] else 'its section'}", edits + remove(module.source, run), trust
+    )
+
+
+def _is_of_function_type(module: Module, statement: Statement) -> bool:
+    """Then it is the storage class of the variable that is wrong, and not its place."""
+    found = module.facts.type_of(statement.words[0]) if opcode_name(statement) in _VARIABLES else None
+    return found is not None and found.storage == "Function"
+
+
+def _is_global(statement: Statement) -> bool:
+    if opcode_name(statement) in _VARIABLES:
+        return statement.words[4:5] != ("Function",)
+    return statement.op is not None and section_of(statement.op) <= Section.DECLARATIONS
+
+
+def _section(statement: Statement) -> int:
+    """0 for one that has none among the global ones."""
+    op = statement.op
+    if op is None or op.name in UNPLACED or not (_is_global(statement) or op.name in ALSO_GLOBAL):
+        return 0
+    return global_section(op)
+
+
+def _run(module: Module, start: int, step: int, belongs: Callable[[Statement], bool]) -> list[Statement]:
+    statements = module.source.statements
+    return list(takewhile(belongs, (statements[at] for at in range(start, len(statements) if step > 0 else -1, step))))
+
+
+def _texts(module: Module, statements: Iterable[Statement]) -> list[str]:
+    return [extent_of(module.source, statement)[1] for statement in statements]
+
+
+def to_block_start(module: Module, finding: Finding) -> Iterator[Fix]:
+    """Local variables go to the start of their function, and phis to the start of their block."""
+    statement, source, skeleton = finding.statement, module.source, module.index.skeleton
+    opcode, function = opcode_name(statement), skeleton.before(BOUNDS, statement.position)
+    if function is None or opcode_name(function) != "OpFunction" or opcode not in (*_VARIABLES, "OpPhi"):
+        return
+    is_phi = opcode == "OpPhi"
+
+    def is_alike(other: Statement) -> bool:
+        return opcode_name(other) == "OpPhi" if is_phi else opcode_name(other) in _VARIABLES and not _is_global(other)
+
+    label = skeleton.before(LABELS, statement.position) if is_phi else skeleton.after(LABELS, function.position)
+    if label is None or not function.position < label.position < statement.position:
+        return
+    at, gap = index_of(source, statement), index_of(source, label) + 1
+    gap += len(_run(module, gap, 1, is_alike))
+    run = _run(module, at, 1, is_alike)
+    if run and gap < at:
+        edits = [insert_at(source, gap, _texts(module, run)), *remove(source, run)]
+        # An initializer may have been meant to apply each time round a loop.
+        trust = certain_if(not is_phi and all(len(moved.words) == 5 for moved in run))
+        where = "block" if is_phi else "function"
+        yield Fix(f"Move {quote(statement.words[0])} to the start of its {where}", edits, trust)
+
+
+def above_its_user(module: Module, finding: Finding) -> Iterator[Fix]:
+    name = finding.statement.words[finding.word]
+    user = first_declaration_using(module, name)
+    if user is not None and (edits := declare_above(module, user, [], [name])):
+        yield Fix(f"Move {quote(name)} above its first use", edits, Trust.CERTAIN)
+
+
+def first_declaration_using(module: Module, name: str) -> Statement | None:
+    start, end = [section_end(module, section) for section in (Section.ANNOTATIONS, Section.DECLARATIONS)]
+    if start >= end:
+        return None
+    low, high = module.source.statements[start].position, module.source.statements[end - 1].position
+    users = [user for user in module.index.mentions.get(name, ()) if low <= user.position <= high]
+    return min(
+        (user for user in users if name in user.words[1:] and _section(user) == Section.DECLARATIONS),
+        key=position_of,
+        default=None,
+    )
+
+
+def declare_above(
+    module: Module, user: Statement | None, lines: Sequence[str], parts: Iterable[str]
+) -> list[Edit] | None:
+    """Add lines, with declarations above `user`, and bring up the `parts` that come later, with theirs in turn.
+
+    None if one of those needs `user`, or is not a declaration.
+    """
+    later: set[Statement] = set()
+    waiting = list(parts) if user is not None else []
+    while waiting and user is not None:
+        definition = module.facts.definition(waiting.pop())
+        if definition is not None and definition.position >= user.position and definition not in later:
+            is_local = module.index.bound_before(definition.position + 1) is not None
+            if definition is user or is_local or _section(definition) != Section.DECLARATIONS:
+                return None
+            later.add(definition)
+            waiting += [word for word in definition.words[3:] if word[0] == "%"]
+    texts = _texts(module, sorted(later, key=position_of))
+    return insert_lines(module, [*texts, *lines], user) + remove(module.source, later)

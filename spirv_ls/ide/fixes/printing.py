@@ -1,0 +1,94 @@
+"""Prints a value with the debug printf of Vulkan's validation layers and RenderDoc."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from spirv_ls.analysis.module import Module
+from spirv_ls.analysis.skeleton import LABELS
+from spirv_ls.analysis.types import Type
+from spirv_ls.ide.fixes.declaring import Declarations
+from spirv_ls.ide.fixes.enabling import import_lines, import_of
+from spirv_ls.ide.fixes.model import Fix, opcode_name
+from spirv_ls.ide.insertion import fresh_name, index_of, insert_at, insert_lines
+from spirv_ls.ide.navigation import id_at
+from spirv_ls.spec.sections import MERGES, TERMINATORS
+from spirv_ls.syntax.statement import Statement
+from spirv_ls.syntax.wording import quote
+
+_SET: Final = "NonSemantic.DebugPrintf"
+# Nothing else may come before these in a block.
+_LEADING: Final = ("OpPhi", "OpVariable", "OpUntypedVariableKHR")
+_AMONG_LEADING: Final = (*_LEADING, "OpLine", "OpNoLine", "OpExtInst")
+# Storage that any stage may read plainly.
+_READABLE: Final = ("Function", "Private", "Input", "Output", "Uniform", "StorageBuffer", "PushConstant", "Workgroup")
+
+
+def print_value(module: Module, line: int, column: int) -> Fix | None:
+    """The value under the cursor, or else the line's result. For a pointer, what it points to after that line."""
+    source, facts = module.source, module.facts
+    statement = source.statement_at(line, len(source.lines[line]))
+    if statement is None or not facts.declares("Shader") or source.spans(statement)[-1].end_line < line:
+        return None
+    pointed = id_at(module, line, column)
+    if pointed is not None and facts.type_of(pointed) is not None:
+        name, statement = pointed, source.statement_at(line, column) or statement
+    else:
+        name = statement.result or ""
+    found, definition = facts.type_of(name), facts.definition(name)
+    if found is None or definition is None:
+        return None
+    is_loaded = found.is_typed_pointer and found.storage in _READABLE
+    printed = facts.type_named(found.operands[1].text) if is_loaded else found
+    specifier = _specifier(module, printed) if printed is not None else None
+    # What a phi takes may not be defined on every path to the phi.
+    is_phi_operand = opcode_name(statement) == "OpPhi" and module.index.bound_before(definition.position) is not None
+    gap = _gap_after(module, definition if is_phi_operand else statement)
+    if printed is None or specifier is None or gap is None:
+        return None
+
+    declarations, stem = Declarations(module), name[1:]
+    void = declarations.find_or_add("%void", "OpTypeVoid")
+    imported = import_of(module, _SET)
+    lines = [] if imported else import_lines(module, imported := fresh_name(module, "%printf"), _SET)
+    text, value = fresh_name(module, f"%format_{stem}"), fresh_name(module, f"%value_{stem}") if is_loaded else name
+    lines.append(f'{text} = OpString "{stem} = {specifier}"')
+    body = [f"{value} = OpLoad {printed.name} {name}"] * is_loaded
+    body.append(f"{fresh_name(module, f'%print_{stem}')} = OpExtInst {void} {imported} DebugPrintf {text} {value}")
+    edits = [*insert_lines(module, lines), *(declarations.edits() or ()), insert_at(source, gap, body)]
+    return Fix(f"Print {'what ' * is_loaded}{quote(name)}{' points to' * is_loaded} with debug printf", edits)
+
+
+def _specifier(module: Module, found: Type) -> str | None:
+    scalar = found.parts[0] if found.op == "OpTypeVector" and found.parts else found
+    if not scalar.is_scalar or scalar.encoding or found.count not in (1, 2, 3, 4):
+        return None
+    # Without its own capability, a narrow type may only be stored and converted.
+    if 0 < scalar.width < 32 and not module.facts.has_capability(
+        f"{'Int' if scalar.is_int else 'Float'}{scalar.width}"
+    ):
+        return None
+    letters = "f" if scalar.is_float else "l" * (scalar.width == 64) + ("d" if scalar.is_signed else "u")
+    return f"%{f'v{found.count}' if found.is_vector else ''}{letters}"
+
+
+def _gap_after(module: Module, statement: Statement) -> int | None:
+    """The first place from a statement on where an instruction can go; for the end of a block, the last before it."""
+    source, skeleton = module.source, module.index.skeleton
+    statements, function = source.statements, module.index.bound_before(statement.position)
+    if function is None or opcode_name(function) != "OpFunction":
+        return None
+    is_parameter = opcode_name(statement) == "OpFunctionParameter"
+    label = skeleton.after(LABELS, statement.position) if is_parameter else skeleton.before(LABELS, statement.position)
+    if label is None or module.index.bound_before(label.position) is not function:
+        return None
+    at = index_of(source, label if is_parameter else statement)
+    if opcode_name(statement) in TERMINATORS:
+        return at - (opcode_name(statements[at - 1]) in MERGES)
+    gap = at + 1
+    for ahead in range(gap, len(statements)):
+        opcode = opcode_name(statements[ahead])
+        if opcode not in _AMONG_LEADING:
+            break
+        gap = ahead + 1 if opcode in _LEADING else gap
+    return gap

@@ -1,0 +1,53 @@
+"""Fixes that remove code. None is ever made without being asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from spirv_ls.analysis.decorations import decoration
+from spirv_ls.analysis.module import Module
+from spirv_ls.analysis.skeleton import BOUNDS
+from spirv_ls.ide.fixes.model import Fix, extent_of, opcode_name, remove
+from spirv_ls.ide.insertion import Edit, index_of
+from spirv_ls.syntax.scanner import Span
+from spirv_ls.syntax.statement import Finding, Statement
+from spirv_ls.syntax.wording import quote
+
+_DESCRIBING = ("OpName", "OpMemberName", "OpDecorate", "OpMemberDecorate")
+
+
+def unused_id(module: Module, finding: Finding) -> Iterator[Fix]:
+    source, first = module.source, finding.statement
+    last = module.index.skeleton.after(BOUNDS, first.position) if opcode_name(first) == "OpFunction" else first
+    if last is None or (last is not first and opcode_name(last) != "OpFunctionEnd"):
+        return
+    outside: set[Statement] = set()
+    for inner in source.statements[index_of(source, first) : index_of(source, last) + 1]:
+        for user in module.index.mentions[inner.result] if inner.result else ():
+            if not first.position <= user.position <= last.position:
+                if not opcode_name(user).startswith(_DESCRIBING) or user.words[1] != inner.result:
+                    return
+                outside.add(user)
+    whole = Span(*extent_of(source, first)[0][:2], *extent_of(source, last)[0][2:])
+    title = f"Remove {quote(first.words[0])}" + " with its names and decorations" * bool(outside)
+    yield Fix(title, [*remove(source, outside), Edit(whole, "")])
+
+
+def misplaced_decoration(module: Module, finding: Finding) -> Iterator[Fix]:
+    """One that its target cannot have, or has already."""
+    statement = finding.statement
+    opcode = opcode_name(statement)
+    if opcode not in ("OpDecorate", "OpMemberDecorate") or len(statement.words) < 3:
+        return
+    removed = {statement}
+    if finding.code == "descriptor-binding" and statement.words[2] == "DescriptorSet":
+        binding = decoration(module.facts, statement.words[1], "Binding")
+        removed |= {binding.statement} if binding and binding.applied_by is binding.statement else set()
+    yield Fix(f"Remove the decoration{'s' * (len(removed) > 1)}", remove(module.source, removed))
+
+
+def listed_wrongly(module: Module, finding: Finding) -> Iterator[Fix]:
+    if opcode_name(finding.statement) == "OpEntryPoint" and finding.word > 3:
+        before, own = module.source.spans(finding.statement)[finding.word - 1 : finding.word + 1]
+        span = Span(*before[2:], *own[2:]) if before.end_line == own.line else own
+        yield Fix(f"Remove {quote(finding.statement.words[finding.word])} from the interface", [Edit(span, "")])

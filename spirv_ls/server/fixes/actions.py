@@ -1,0 +1,133 @@
+"""The requests for code actions. Those that go through a whole module get their edits only once they are chosen."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from lsprotocol import types
+from lsprotocol.types import CodeActionKind as Kind
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+
+from spirv_ls.ide.fixes.catalogue import Offer, offers
+from spirv_ls.ide.fixes.everything import checked, fix_all
+from spirv_ls.ide.fixes.model import Trust
+from spirv_ls.ide.fixes.naming import can_name_on, friendly_names, numbers_matter, renaming_edits
+from spirv_ls.ide.fixes.printing import print_value
+from spirv_ls.ide.insertion import Edit
+from spirv_ls.server.documents import Document, Part
+from spirv_ls.server.jobs import Sliced
+from spirv_ls.server.positions import Json
+from spirv_ls.server.session import Session
+
+_FIX = Kind.QuickFix.value
+_FIX_ALL = f"{Kind.SourceFixAll.value}.spirv-ls"
+_NAME_IDS = f"{Kind.RefactorRewrite.value}.friendlyNames"
+_PRINT = f"{Kind.RefactorRewrite.value}.printValue"
+_TITLES = {_FIX_ALL: "Fix all problems that have one right answer", _NAME_IDS: "Give numeric ids friendly names"}
+
+OPTIONS = types.CodeActionOptions([_FIX, _FIX_ALL, _NAME_IDS, _PRINT], resolve_provider=True)
+
+# A client that cannot resolve needs every edit at each move of the cursor.
+_MOST_LINES_UNASKED = 2000
+
+
+def code_actions(ls: Session, params: types.CodeActionParams) -> Sliced[list[Json] | None]:
+    takes = _capabilities(ls)
+    part = ls.part_at(params.text_document.uri, params.range.start)
+    if part is None or takes.code_action_literal_support is None:
+        return None
+    module, span, only = part.module, part.positions.span(params.range), params.context.only
+
+    def is_wanted(kind: str) -> bool:
+        return not only or any(f"{kind}.".startswith(f"{getattr(asked, 'value', asked)}.") for asked in only)
+
+    actions: list[Json] = []
+    lengthy: list[str] = []
+    found: list[Offer] = []
+    if is_wanted(_FIX):
+        yield from checked(module)
+        found = offers(module, span)
+        actions += [_quick_fix(ls, part, offer, params.context.diagnostics) for offer in found]
+    if is_wanted(_FIX_ALL) and (only or any(offer.fix.trust is not Trust.CHOICE for offer in found)):
+        lengthy.append(_FIX_ALL)
+    if is_wanted(_NAME_IDS) and can_name_on(module, span.line) and not numbers_matter(module):
+        lengthy.append(_NAME_IDS)
+    if is_wanted(_PRINT) and (fix := print_value(module, span.line, span.column)):
+        actions.append({"title": fix.title, "kind": _PRINT, "edit": _edit(ls, part.document, _placed(part, fix.edits))})
+
+    document = part.document
+    can_wait = takes.data_support and takes.resolve_support is not None and "edit" in takes.resolve_support.properties
+    for kind in lengthy:
+        action: Json = {"title": _TITLES[kind], "kind": kind}
+        if can_wait:
+            actions.append(
+                action | {"data": {"uri": document.uri, "version": document.version, "line": part.first_line}}
+            )
+        elif (only or document.modules.line_count <= _MOST_LINES_UNASKED) and (
+            edits := (yield from _edits(ls, part, kind))
+        ):
+            actions.append(action | {"edit": _edit(ls, document, edits)})
+    return actions
+
+
+def resolve(ls: Session, action: types.CodeAction) -> Sliced[Json]:
+    resolved: Json = ls.protocol._converter.unstructure(action)
+    data, kind = resolved.get("data"), resolved.get("kind")
+    if kind not in _TITLES or "edit" in resolved:
+        return resolved
+    if not (isinstance(data, dict) and isinstance(data.get("uri"), str) and isinstance(data.get("line"), int)):
+        raise JsonRpcInvalidParams("this is not one of the server's code actions")
+    document = ls.documents.get(data["uri"])
+    if document is None or document.version != data.get("version"):
+        raise JsonRpcException("the document has changed", types.LSPErrorCodes.ContentModified.value)
+    part = document.part_at(types.Position(min(max(data["line"], 0), document.modules.line_count), 0))
+    return resolved | {"edit": _edit(ls, document, (yield from _edits(ls, part, kind)))}
+
+
+def _edits(ls: Session, part: Part, kind: str) -> Sliced[list[Json]]:
+    placed: list[Json] = []
+    if kind == _FIX_ALL:
+        for each in part.document.parts:
+            placed += _placed(each, (yield from fix_all(each.module)).edits)
+    elif not numbers_matter(part.module):
+        renamed = yield from friendly_names(part.module)
+        for edit in (yield from renaming_edits(part.module, renamed)):
+            placed += _placed(part, [edit])
+            yield
+    return placed
+
+
+def _quick_fix(ls: Session, part: Part, offer: Offer, shown: Iterable[types.Diagnostic]) -> Json:
+    start = part.positions.range(offer.span)["start"]
+    mended = [d for d in shown if d.code == offer.code and d.range.start == types.Position(**start)]
+    action: Json = {
+        "title": offer.fix.title,
+        "kind": _FIX,
+        "edit": _edit(ls, part.document, _placed(part, offer.fix.edits)),
+    }
+    if mended:
+        action["diagnostics"] = [ls.protocol._converter.unstructure(diagnostic) for diagnostic in mended]
+    # An editor makes the preferred fix without showing it.
+    if offer.fix.trust is not Trust.CHOICE and _capabilities(ls).is_preferred_support:
+        action["isPreferred"] = True
+    return action
+
+
+def _placed(part: Part, edits: Iterable[Edit]) -> list[Json]:
+    return [
+        {"range": part.positions.range(span), "newText": text} for span, text in sorted(edits, key=lambda e: e.span)
+    ]
+
+
+def _edit(ls: Session, document: Document, edits: list[Json]) -> Json:
+    workspace = ls.client_capabilities.workspace
+    if workspace and workspace.workspace_edit and workspace.workspace_edit.document_changes:
+        return {
+            "documentChanges": [{"textDocument": {"uri": document.uri, "version": document.version}, "edits": edits}]
+        }
+    return {"changes": {document.uri: edits}}
+
+
+def _capabilities(ls: Session) -> types.CodeActionClientCapabilities:
+    text_document = ls.client_capabilities.text_document
+    return (text_document.code_action if text_document else None) or types.CodeActionClientCapabilities()
