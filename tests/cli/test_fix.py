@@ -31,9 +31,9 @@ def test_every_other_byte_stays(cli):
 
 
 def test_each_module_of_a_file_is_fixed(cli):
-    write({"a.spvasm": WIDE + VALID + WIDE})
+    write({"a.spvasm": "; SPIR-V\n".join([WIDE, VALID, WIDE])})
     assert cli("check", "--fix", "a.spvasm").errors == "spirv-ls: a.spvasm: made 2 fixes\n"
-    assert tree() == {"a.spvasm": (MENDED + VALID + MENDED).encode()}
+    assert tree() == {"a.spvasm": "; SPIR-V\n".join([MENDED, VALID, MENDED]).encode()}
 
 
 @pytest.mark.parametrize(("name", "content"), [("a.spv", binary_of(WIDE)), ("a.spvasm", INVALID.encode())])
@@ -42,6 +42,12 @@ def test_a_binary_or_a_file_without_a_sure_fix_is_not_written(cli, name, content
     before = Path(name).stat()
     assert cli("check", "--fix", name).status == 1
     assert (tree(), Path(name).stat().st_ino) == ({name: content}, before.st_ino)
+
+
+def test_modules_without_headers_are_not_merged(cli):
+    write({"a.spvasm": WIDE + VALID})
+    assert cli("check", "--fix", "a.spvasm").status == 1
+    assert tree() == {"a.spvasm": (WIDE + VALID).encode()}
 
 
 def test_an_ignored_code_is_not_fixed(cli):

@@ -11,6 +11,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 WIDE = VALID.replace("%one =", "%long = OpTypeInt 64 1\n%one =")
 MENDED = WIDE.replace("Shader\n", "Shader\nOpCapability Int64\n")
+HEADER = "; SPIR-V\n"
 NUMERIC = VALID.replace("%u32", "%7")
 FIX_ALL = "Fix all problems that have one right answer"
 NAME_IDS = "Give numeric ids friendly names"
@@ -41,17 +42,17 @@ async def test_a_guess_is_not_preferred_and_is_placed_after_wide_characters(edit
 
 
 async def test_a_fix_goes_into_its_own_module(editor):
-    document = Acting(editor, VALID + WIDE)
+    document = Acting(editor, VALID + HEADER + WIDE)
     await document.take((await document.actions("64 1"))["Add the capability `Int64`"])
-    assert document.text == VALID + MENDED
+    assert document.text == VALID + HEADER + MENDED
 
 
 async def test_fix_all_covers_every_module_once_it_is_chosen(editor):
-    document = Acting(editor, WIDE + WIDE)
+    document = Acting(editor, WIDE + HEADER + WIDE)
     [action] = (await document.actions("OpReturn", only=[types.CodeActionKind.SourceFixAll])).values()
     assert (action.title, action.edit) == (FIX_ALL, None)
     await document.take(action)
-    assert document.text == MENDED + MENDED
+    assert document.text == MENDED + HEADER + MENDED
 
 
 async def test_an_action_for_an_older_text_is_refused(editor):

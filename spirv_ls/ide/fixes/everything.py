@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.fixes.catalogue import fixes_for, is_silenced
-from spirv_ls.ide.fixes.model import Fix, Steps, Trust
+from spirv_ls.ide.fixes.model import Fix, Steps, Trust, may_be_several_modules
 from spirv_ls.ide.insertion import Edit, index_of
 from spirv_ls.syntax.foreign import foreign_text
 from spirv_ls.syntax.scanner import Span
@@ -36,7 +36,7 @@ class Fixed(NamedTuple):
 def fix_all(module: Module) -> Steps[Fixed]:
     """The module is left as it is: the fixes are made in a copy, which is made only if there are any."""
     yield from checked(module)
-    for finding in [] if foreign_text(module.source) else _problems(module):
+    for finding in [] if foreign_text(module.source) or may_be_several_modules(module) else _problems(module):
         if _certain_fix(module, finding):
             break
         yield

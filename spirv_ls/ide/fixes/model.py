@@ -35,6 +35,11 @@ def certain_if(condition: bool) -> Trust:
     return Trust.CERTAIN if condition else Trust.CHOICE
 
 
+def may_be_several_modules(module: Module) -> bool:
+    """Modules that follow each other without a header are read as one, and must not be sorted into each other."""
+    return len(module.index.by_opcode.get("OpMemoryModel", ())) > 1
+
+
 def finish(steps: Steps[Result]) -> Result:
     try:
         while True:

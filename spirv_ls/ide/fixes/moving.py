@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.skeleton import BOUNDS, LABELS
-from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, extent_of, opcode_name, remove
+from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, extent_of, may_be_several_modules, opcode_name, remove
 from spirv_ls.ide.insertion import Edit, global_section, index_of, insert_at, insert_lines, section_end
 from spirv_ls.spec.sections import ALSO_GLOBAL, UNPLACED, Section, section_of
 from spirv_ls.syntax.statement import Finding, Statement, position_of
@@ -31,7 +31,7 @@ def to_section(module: Module, finding: Finding) -> Iterator[Fix]:
         run = early if 0 < len(early) < len(late) else late
     else:
         return
-    if not run or any(_is_of_function_type(module, moved) for moved in run):
+    if not run or may_be_several_modules(module) or any(_is_of_function_type(module, moved) for moved in run):
         return
     first = index_of(module.source, run[0])
     leaving, by_gap = range(first, first + len(run)), dict[int, list[Statement]]()

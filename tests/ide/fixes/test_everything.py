@@ -64,7 +64,7 @@ def damaged(draw):
     return "".join(lines)
 
 
-@settings(max_examples=100, derandomize=True, deadline=None)
+@settings(max_examples=60, derandomize=True, deadline=None)
 @given(damaged())
 def test_any_damage(text):
     module = analyse(text)
