@@ -11,9 +11,8 @@ from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.scalars import Scalar, exactly
 from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.ide.reading.places import mentions_by, opcode
-from spirv_ls.spec.numbers import F32, Float
-from spirv_ls.syntax.literals import LiteralError, parse_string
-from spirv_ls.syntax.matcher import match
+from spirv_ls.spec.numbers import F32, U32, Float
+from spirv_ls.syntax.literals import LiteralError, parse_integer, parse_string
 from spirv_ls.syntax.statement import Statement
 
 _MOST_PARAMETERS: Final = 12
@@ -38,8 +37,11 @@ def debug_name(module: Module, name: str) -> str | None:
 
 
 def member_names(module: Module, struct: str) -> dict[int, str]:
-    found = (match(statement, module.facts) for statement in mentions_by(module, "OpMemberName", struct))
-    return {each.written[1].number: name for each in found if each.complete and (name := text_in(each.written[2].text))}
+    names = {}
+    for statement in mentions_by(module, "OpMemberName", struct):
+        with suppress(LiteralError, IndexError):
+            names[parse_integer(statement.words[2], U32)] = parse_string(statement.words[3])
+    return names
 
 
 def is_numeric(name: str) -> bool:

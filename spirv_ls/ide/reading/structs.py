@@ -23,8 +23,9 @@ def decoration_texts(applied: dict[str, list[Decoration]]) -> list[str]:
 
 
 def describe_members(page: Page, module: Module, struct: str) -> None:
-    # The module's own answers about layout are brought up to date only as its checks run.
-    facts = Facts(module.source.grammar, module.index, Engine(records=False), module.settings)
+    facts = module.facts
+    if not module.is_checked:  # its answers about layout are brought up to date only as the checks run
+        facts = Facts(module.source.grammar, module.index, Engine(records=False), module.settings)
     found, names = members(facts, struct), member_names(module, struct)
     is_placed = any(member.offset is not None for member in found)
     rows = [["#", "offset", "size", "name", "type", ""]]
