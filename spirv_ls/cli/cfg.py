@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import sys
 
 from spirv_ls.cli.inputs import Run
 from spirv_ls.cli.modules import open_module
@@ -31,7 +32,7 @@ def write_graph(options: argparse.Namespace) -> int:
                 f" called {quote(wanted)}{did_you_mean(None if found else modules[0].index.names.suggest(wanted))}"
             )
         for module, function in found:
-            print(graphviz(finish(graph_of(module, function))), end="")
+            sys.stdout.buffer.write(graphviz(finish(graph_of(module, function))).encode())  # dot reads UTF-8
         if not found:
             run.found_errors()
             run.say(f"error: {loaded.item.name} has {missing}")

@@ -14,6 +14,10 @@ _ITEMS_IN_A_SLICE = 200
 _NUMBERS_IN_A_SLICE = 10_000
 
 
+class Written(str):
+    """JSON that a handler has written as it went: an edit would have to wait for a large tree to be freed."""
+
+
 class Job:
     def __init__(self, steps: Sliced[object], uri: str | None, is_awaited: bool) -> None:
         self.is_awaited = is_awaited  # the user asked for it, so it goes before checks
@@ -45,16 +49,11 @@ def _encode(value: object, parts: list[str]) -> Sliced[None]:
             yield from _encode(item, parts)
         parts.append("}")
     elif isinstance(value, list) and value:
-        is_nested = isinstance(value[0], dict) and any("children" in item for item in value[:_ITEMS_IN_A_SLICE])
-        size = 1 if is_nested else _NUMBERS_IN_A_SLICE if isinstance(value[0], int) else _ITEMS_IN_A_SLICE
+        size = _NUMBERS_IN_A_SLICE if isinstance(value[0], int) else _ITEMS_IN_A_SLICE
         for start in range(0, len(value), size):
-            parts.append("," if start else "[")
-            if is_nested:
-                yield from _encode(value[start], parts)
-            else:
-                parts.append(json.dumps(value[start : start + size], separators=(",", ":"))[1:-1])
+            parts += ("," if start else "[", json.dumps(value[start : start + size], separators=(",", ":"))[1:-1])
             if start + size < len(value):  # a short answer is not put off until the checks are done
                 yield
         parts.append("]")
     else:
-        parts.append(json.dumps(value))
+        parts.append(value if isinstance(value, Written) else json.dumps(value))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Collection
 
 from lsprotocol import types
@@ -10,7 +11,7 @@ from lsprotocol.types import SymbolKind as Kind
 from spirv_ls.ide.reading.structure import folds, selections
 from spirv_ls.ide.reading.symbols import Category, Symbol, outline
 from spirv_ls.server.documents import Part
-from spirv_ls.server.jobs import Sliced
+from spirv_ls.server.jobs import Sliced, Written
 from spirv_ls.server.positions import Json
 from spirv_ls.server.reading.requests import parts_of, supported
 from spirv_ls.server.session import Session
@@ -32,20 +33,22 @@ _FOLD_KINDS = {"section": "region", "debug": "comment", "string": "comment"}
 _FOLD_PRIORITY = ("section", "function", "string", "construct", "debug")
 
 
-def document_symbols(ls: Session, params: types.DocumentSymbolParams) -> Sliced[list[Json]]:
+def document_symbols(ls: Session, params: types.DocumentSymbolParams) -> Sliced[Written]:
     is_nested = supported(ls, "text_document.document_symbol.hierarchical_document_symbol_support")
     kinds = symbol_kinds(supported(ls, "text_document.document_symbol.symbol_kind.value_set"))
-    listed: list[Json] = []
+    listed: list[str] = []
     for part in parts_of(ls, params.text_document):
         for symbol in (yield from outline(part.module)):
-            listed.append(described(part, symbol, kinds[symbol.category]) if is_nested else _flat(part, symbol, kinds))
-            children = listed[-1].setdefault("children", []) if is_nested else listed
-            for child in symbol.children:
-                flat = None if is_nested else _flat(part, child, kinds) | {"containerName": symbol.name}
-                children.append(flat or described(part, child, kinds[child.category]))
+            texts = []
+            for each in (symbol, *symbol.children):
+                kind, container = kinds[each.category], None if each is symbol else symbol.name
+                texts.append(
+                    json.dumps(described(part, each, kind) if is_nested else _flat(part, each, kind, container))
+                )
                 yield
-            yield
-    return listed
+            listed += [f'{texts[0][:-1]},"children":[{",".join(texts[1:])}]}}'] if is_nested else texts
+            symbol.children.clear()  # a little at a time
+    return Written(f"[{','.join(listed)}]")
 
 
 def described(part: Part, symbol: Symbol, kind: int) -> Json:
@@ -53,8 +56,9 @@ def described(part: Part, symbol: Symbol, kind: int) -> Json:
     return {"name": symbol.name, "detail": symbol.detail, "kind": kind, **ranges}
 
 
-def _flat(part: Part, symbol: Symbol, kinds: dict[Category, int]) -> Json:
-    return {"name": symbol.name, "kind": kinds[symbol.category], "location": part.location(symbol.span)}
+def _flat(part: Part, symbol: Symbol, kind: int, container: str | None) -> Json:
+    found = {"name": symbol.name, "kind": kind, "location": part.location(symbol.span)}
+    return found | {"containerName": container} if container else found
 
 
 def symbol_kinds(known: Collection[int] | None) -> dict[Category, int]:
