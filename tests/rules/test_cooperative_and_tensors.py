@@ -1,6 +1,10 @@
 """Cooperative matrices and vectors, tensors and graphs."""
 
+import pytest
+
+from tests.analysis.test_edits_equal_fresh import edit_and_undo
 from tests.rules.choices import cases, check_choice, enabling
+from tests.support import completed
 
 COOPERATIVE = (
     enabling(
@@ -174,3 +178,8 @@ OpGraphEndARM
 def test_graphs(text, said):
     start = text.split()[0] + " "
     check_choice("\n".join(text if line.startswith(start) else line for line in GRAPH.split("\n")), said, "graph")
+
+
+@pytest.mark.parametrize("text", [GRAPH, COOPERATIVE, TENSORS], ids=["graph", "cooperative", "tensors"])
+def test_edits_equal_a_fresh_analysis(text):
+    edit_and_undo(completed(text), seed=0, rounds=40)

@@ -81,9 +81,9 @@ def component_wise(cx: Context, inst: Instruction) -> None:
 
 def _is_tolerated(found: Type, result: Type, is_signless: bool) -> bool:
     """spirv-val looks only at the sizes of cooperative vectors, and at the widths in integer cooperative matrices."""
-    is_as_wide = found.has_elements and found.element.width == result.element.width
+    is_as_wide = found.is_composite and not found.is_struct and found.element.width == result.element.width
     if result.is_cooperative_matrix:
-        return is_signless and is_as_wide and found.op != "OpTypeVector"
+        return is_signless and is_as_wide and not (found.is_vector and found.count)
     return found.op == ID_VECTOR and counts_agree(found.count, result.count) and (is_as_wide or not is_signless)
 
 

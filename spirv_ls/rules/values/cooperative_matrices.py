@@ -225,8 +225,7 @@ def per_element(cx: Context, inst: Instruction) -> None:
         )
         cx.fail(function, message, *cx.defined(function))
     for operand, parameter in zip(extra, parameters[3:], strict=True):
-        given = cx.type_of(operand)
-        if not (given.is_cooperative_matrix and given.component is parameter):  # it is passed element by element
+        if cx.type_of(operand) is not cx.result_type or parameter is not component:  # a matrix is passed by element
             p.expect_type(cx, operand, parameter, f"{{}} to pass on to {quote(function.text)}")
 
 

@@ -52,7 +52,10 @@ signature(CODE, "OpBitCastArrayQCOM", _NUMBERS, _NUMBERS & _SAME_BITS)
 @rule(CODE, "OpExtractSubArrayQCOM")
 def sub_array(cx: Context, inst: Instruction) -> None:
     check_signature(cx, inst, _NUMBERS, (_ARRAY & _SAME_ELEMENT,))
-    with advisory_if(cx, cx.type_of(inst.operands[1]).is_composite):
+    index = cx.type_of(inst.operands[1])
+    with advisory_if(
+        cx, index.is_pointer or any(part.is_composite or not INT32.unmet(part, part) for part in index.parts)
+    ):
         require(cx, inst.operands[1], INT32)
 
 

@@ -118,5 +118,5 @@ def _check_flags(cx: Context, inst: Instruction, operands: list[Operand], elemen
         cx.error(mask, f"`{flag}` needs `NonPrivateElementARM` as well")
     if _OUT_OF_BOUNDS in flags:
         found = cx.type_of(operands[1])
-        with advisory_if(cx, not found.is_struct and found.is_composite):
+        with advisory_if(cx, not found.is_struct and element in found.parts):
             expect_type(cx, operands[1], element, "the tensor's element type {} for what is out of bounds")
