@@ -52,12 +52,11 @@ class OpenBinary:
         """None for a name that has not been saved yet."""
         return self._numbers_in(source).get(name)
 
-    def expect_rename(self, source: Source, old: str, new: str) -> None:
-        """Let an id keep its number under either name: the editor may not make the rename, or may undo it."""
-        number = self.number_of(source, old)
-        look = _looks(source, {old}).get(old)
-        if number is not None and look is not None:
-            self._claims += [_Claim(old, number, *look), _Claim(new, number, *look)]
+    def expect_renames(self, source: Source, new_names: dict[str, str]) -> None:
+        """Let ids keep their numbers under either name: the editor may not make a rename, or may undo it."""
+        numbers = self._numbers_in(source)
+        for old, look in _looks(source, new_names.keys() & numbers.keys()).items():
+            self._claims += [_Claim(name, numbers[old], *look) for name in (old, new_names[old])]
 
     def assemble(self, text: str) -> tuple[bytes | None, list[Diagnostic]]:
         """The binary, unless the text does not assemble. A new name takes a fresh number, and keeps it from then on."""

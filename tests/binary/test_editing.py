@@ -97,7 +97,7 @@ def renaming(document, text, *steps):
     """The text after each rename, from none to all."""
     texts = [text]
     for old, new in steps:
-        document.expect_rename(Source(texts[-1], bundled_grammar()), old, new)
+        document.expect_renames(Source(texts[-1], bundled_grammar()), {old: new})
         texts.append(texts[-1].replace(f"{old} ", f"{new} "))
     return texts
 

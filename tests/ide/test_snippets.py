@@ -52,7 +52,12 @@ def test_construct_is_aligned_like_its_neighbours():
 
 @pytest.mark.parametrize(
     "body",
-    ["OpBranch %a\nif$0\n%a = OpLabel", "if$0\nOpLoopMerge %a %b None\nOpBranch %a\n%a = OpLabel", "if$0 OpNop"],
+    [
+        "OpBranch %a\nif$0\n%a = OpLabel",
+        "if$0\nOpLoopMerge %a %b None\nOpBranch %a\n%a = OpLabel",
+        "if$0 OpNop",
+        "if$0\n%v = OpVariable %p_u32 Function",
+    ],
 )
 def test_no_construct_where_it_cannot_stand(body):
     assert "if" not in labels(module_with(body))

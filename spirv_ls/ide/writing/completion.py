@@ -8,6 +8,7 @@ from itertools import islice
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.insertion import fresh_name, insert_lines
+from spirv_ls.ide.reading.places import mentions_by
 from spirv_ls.ide.results import Result, parameter_types, result_of
 from spirv_ls.ide.slots import ANYTHING, VALUES, Sort, Wanted, sort_of, wanted_in
 from spirv_ls.ide.writing.candidates import definitions_for, undefined_near
@@ -94,7 +95,7 @@ def _kept_apart(item: Item, span: Span) -> Item:
     before = "".join(edit.text for edit in touching if edit.text[0] not in "\r\n")
     return item._replace(
         text=before + (item.text or item.label) + after,
-        snippet=item.snippet and f"{before}{item.snippet}$0{after}",
+        snippet=f"{before}{item.snippet or item.text or item.label}$0{after}",
         edits=tuple(edit for edit in item.edits if edit not in touching),
     )
 
@@ -215,8 +216,8 @@ def _result_types(cursor: Cursor, at: Statement, wanted: Wanted, result: Result)
     module, pointee = cursor.module, result.type.name
     names = [pointee]
     if result.storage is not None:
-        pointers = module.index.by_opcode.get("OpTypePointer", set()) & module.index.mentions[pointee]
-        names = sorted(s.words[0] for s in pointers if s.words[3:] == (result.storage, pointee))
+        pointers = mentions_by(module, "OpTypePointer", pointee)
+        names = [s.words[0] for s in pointers if s.words[3:] == (result.storage, pointee)]
     items = _ids(cursor, at, wanted._replace(prefers=result.is_met_by, first=tuple(names)))
     wish = f"%_ptr_{result.storage}_{pointee[1:]}"
     if names or not ID.fullmatch(wish):

@@ -8,11 +8,12 @@ from itertools import count
 from spirv_ls.analysis.skeleton import EXITS, LABELS
 from spirv_ls.ide.formatting import format_text
 from spirv_ls.ide.insertion import Edit, aligned, fresh_name, index_of
+from spirv_ls.ide.reading.places import mentions_by
 from spirv_ls.ide.slots import VALUES, Preference, Wanted
 from spirv_ls.ide.writing.candidates import definitions_for
 from spirv_ls.ide.writing.cursor import Cursor
 from spirv_ls.ide.writing.items import Category, Item, matching, with_defaults
-from spirv_ls.ide.writing.opcodes import is_in_block
+from spirv_ls.ide.writing.opcodes import is_in_block, neighbours
 from spirv_ls.syntax.statement import Statement
 
 _SHADER_HEAD = """\
@@ -150,6 +151,8 @@ def snippet_items(cursor: Cursor) -> list[Item]:
     at, constructs = cursor.statement, list(matching(cursor.prefix, _CONSTRUCTS))
     if at is None or not constructs or not is_in_block(cursor):
         return []
+    if (after := neighbours(cursor)[1]) is not None and (after.name == "OpPhi" or "Variable" in after.name):
+        return []  # these must stay at the start of their block
     skeleton = cursor.module.index.skeleton
     ending = skeleton.after(EXITS, at.position)
     following = skeleton.after(LABELS, at.position)
@@ -185,7 +188,7 @@ def _moved_parents(cursor: Cursor, at: Statement, last_label: str) -> list[Edit]
     index, source = cursor.module.index, cursor.module.source
     label = index.skeleton.before(LABELS, at.position + 1)
     name = label.words[0] if label is not None else ""
-    phis = index.mentions.get(name, set()) & index.by_opcode.get("OpPhi", set())
+    phis = mentions_by(cursor.module, "OpPhi", name)
     words = (pair for phi in phis for pair in zip(phi.words, source.spans(phi), strict=True))
     return sorted(Edit(span, last_label) for word, span in words if word == name)
 

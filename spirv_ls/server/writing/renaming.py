@@ -40,7 +40,7 @@ def rename(ls: Session, params: types.RenameParams) -> Sliced[Json | None]:
         edits.append({"range": part.positions.range(span), "newText": new})
         yield
     if binary is not None:
-        binary.expect_rename(part.module.source, old, new)
+        binary.expect_renames(part.module.source, {old: new})
     workspace = ls.client_capabilities.workspace
     if workspace and workspace.workspace_edit and workspace.workspace_edit.document_changes:
         # With the version, the editor refuses the edits if the text has moved on.
