@@ -1,5 +1,6 @@
 import pytest
 
+from spirv_ls.ide.fixes.naming import numbers_matter
 from spirv_ls.ide.insertion import Edit, edited_text
 from spirv_ls.ide.navigation import references
 from spirv_ls.ide.writing.renaming import Refused, checked_name
@@ -21,8 +22,9 @@ def renamed(text, old, typed):
 
 def with_all_renamed(text):
     module, made = analyse(text), []
+    keeps_numbers = numbers_matter(module)
     for number, old in enumerate(list(module.index.mentions)):
-        if old != "%" and not (module.settings.preserve_numeric_ids and old[1].isdigit()):
+        if old != "%" and not (old[1].isdigit() and keeps_numbers):
             made += edits(module, old, f"renamed_{number}")
     return edited_text(module.source.lines, made)
 
@@ -67,3 +69,8 @@ def test_conformance_texts_keep_their_binaries(name, every):
     for case in text_cases(name)[::every]:
         if binary := binary_of(case["text"]):
             assert binary_of(with_all_renamed(case["text"])) == binary, case["name"]
+
+
+def test_run_line_that_preserves_numbers_counts_too():
+    with pytest.raises(Refused, match="change its number"):
+        renamed("; RUN: spirv-as --preserve-numeric-ids %s\n%7 = OpLabel", "%7", "seven")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.binary.encoder import id_number
+from spirv_ls.ide.fixes.naming import numbers_matter
 from spirv_ls.syntax.terminals import ID
 from spirv_ls.syntax.wording import quote
 
@@ -22,6 +23,6 @@ def checked_name(module: Module, old: str, typed: str, keeps_number: bool = Fals
     if new in module.index.mentions:
         how = "defined" if new in module.index.definitions else "used"
         raise Refused(f"{quote(new)} is already {how} in this module")
-    if not keeps_number and module.settings.preserve_numeric_ids and id_number(new) != id_number(old):
+    if not keeps_number and id_number(new) != id_number(old) and numbers_matter(module):
         raise Refused(f"under `preserve-numeric-ids`, renaming {quote(old)} to {quote(new)} would change its number")
     return new
