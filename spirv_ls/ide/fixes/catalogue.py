@@ -27,12 +27,13 @@ _BY_CODE: Final[dict[str, tuple[Fixer, ...]]] = {
     "interface-list": (removing.listed_wrongly,),
     "descriptor-binding": (interfaces.binding, removing.misplaced_decoration),
     "location": (interfaces.missing_location, removing.misplaced_decoration),
+    "pointer-arithmetic": (layout.pointer_stride,),
     "location-overlap": (interfaces.overlapping_location,),
     **dict.fromkeys(("decoration-repeated", "forbidden-layout"), (removing.misplaced_decoration,)),
     **dict.fromkeys(("unknown-opcode", "unknown-enumerant", "unknown-instruction", "unknown-import"), (spelling.name,)),
     **dict.fromkeys(("missing-equals", "unexpected-word"), (spelling.punctuation,)),
     **dict.fromkeys(("missing-layout", "layout-offset", "layout-stride"), (layout.offsets_and_strides,)),
-    **dict.fromkeys(("block-decoration", "built-in-block", "runtime-array"), (layout.block,)),
+    **dict.fromkeys(("block-decoration", "built-in-block", "runtime-array", "type-declaration"), (layout.block,)),
 }
 _MOST_FINDINGS: Final = 8
 

@@ -28,7 +28,7 @@ from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, decorate, replace_w
 from spirv_ls.ide.insertion import Edit
 from spirv_ls.rules.annotations.layout import laid_out_type
 from spirv_ls.rules.annotations.layout_problems import next_offset, room
-from spirv_ls.rules.annotations.layout_uses import BLOCK_DECORATIONS, uses
+from spirv_ls.rules.annotations.layout_uses import BLOCK_DECORATIONS, uses, variable_uses
 from spirv_ls.rules.interfaces.built_in_blocks import built_in_members
 from spirv_ls.rules.interfaces.variables import variable_named, without_array
 from spirv_ls.settings import VALIDATOR_OPTIONS
@@ -57,7 +57,18 @@ def offsets_and_strides(module: Module, finding: Finding) -> Iterator[Fix]:
 def block(module: Module, finding: Finding) -> Iterator[Fix]:
     """With the layout that a block then needs."""
     facts = module.facts
-    variable = variable_named(facts, finding.statement.result or "")
+    name = finding.statement.result or ""
+    if (struct := facts.type_named(name)) is not None:
+        last = facts.opcode_of(finding.statement.words[-1])
+        if finding.word != len(finding.statement.words) - 1 or last != "OpTypeRuntimeArray":
+            return
+        holders = (
+            use
+            for use in variable_uses(facts)
+            if struct is use.type or (use.type.is_array and struct in use.type.parts)
+        )
+        name = next((use.statement.words[0] for use in holders), "")
+    variable = variable_named(facts, name)
     if variable is None or variable.data is None:
         return
     with suppress(Unknown):
@@ -81,6 +92,25 @@ def block(module: Module, finding: Finding) -> Iterator[Fix]:
             line = f"OpDecorate {struct.name} {kind}"
             title = f"Add {quote(line)}" + " and lay it out" * bool(plan.changes)
             yield Fix(title, plan.edits(line), certain_if(len(kinds) == 1 and not plan.changes))
+
+
+def pointer_stride(module: Module, finding: Finding) -> Iterator[Fix]:
+    """That of an array of what it points to."""
+    facts = module.facts
+    pointer = facts.type_of(finding.statement.words[finding.word])
+    if (
+        pointer is None
+        or not pointer.is_typed_pointer
+        or not lacks(facts, pointer.name, "ArrayStride", "ArrayStrideIdEXT")
+    ):
+        return
+    with suppress(Unknown):
+        packing = packing_for(pointer.storage or "", False, 0, module.settings.options)
+        alignment, size, is_open = extent(facts, pointer.pointee, packing)
+        if size and not is_open and finding.related[:1] and finding.related[0].statement.result == pointer.name:
+            stride = round_up(size, max(alignment, ROW if packing.base == "std140" else 1))
+            line = f"OpDecorate {pointer.name} ArrayStride {stride}"
+            yield Fix(f"Add {quote(line)}", decorate(module, [line]))
 
 
 def _plan(module: Module, root: Type, storage: str, is_buffer_block: bool, blamed: Statement | None) -> _Plan:

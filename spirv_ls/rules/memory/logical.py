@@ -19,7 +19,7 @@ from spirv_ls.rules.memory.pointers import (
 from spirv_ls.rules.memory.variables import declared, type_operand
 from spirv_ls.rules.registry import general_rule, rule
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.statement import Related
+from spirv_ls.syntax.statement import Related, Remedy
 from spirv_ls.syntax.wording import quote
 
 CODE = "logical-pointer"
@@ -52,6 +52,11 @@ def _why_not(pointer: Type) -> str:
     return f"a pointer into `{pointer.storage}`: that is possible only for `StorageBuffer` and `Workgroup`"
 
 
+def _remedy(pointer: Type) -> Remedy | None:
+    capability = VARIABLE_POINTERS.get(pointer.storage or "")
+    return Remedy(capabilities=(capability,)) if capability else None
+
+
 def _refusal(facts: Facts, found: Type | None, if_variable: bool) -> str | None:
     if found is None or not is_logical_pointer(found) or (if_variable and may_vary(facts, found)):
         return None
@@ -69,12 +74,16 @@ def given_or_taken(cx: Context, inst: Instruction) -> None:
         if refusal and restricts_pointers(facts) and is_otherwise_sound(cx, inst):
             if opcode == "OpFunction":
                 cx.fail(inst.result_type, f"a function cannot return {refusal}", *_returns_and_calls(cx))
-            cx.fail(inst.result_type, f"`{inst.name}` cannot give {refusal}", *cx.defined(inst.result_type))
+            remedy = _remedy(cx.result_type) if opcode in _GIVE_VARIABLE else None
+            cx.fail(
+                inst.result_type, f"`{inst.name}` cannot give {refusal}", *cx.defined(inst.result_type), remedy=remedy
+            )
     if opcode not in _TAKE and not opcode.startswith(_FAMILIES_THAT_TAKE) and restricts_pointers(facts):
         for operand in inst.operands:
             if operand.is_id and (refusal := _refusal(facts, facts.type_of(operand.text), opcode in _TAKE_VARIABLE)):
                 if is_otherwise_sound(cx, inst):
-                    cx.error(operand, f"`{inst.name}` cannot take {refusal}", *cx.defined(operand))
+                    remedy = _remedy(cx.type_of(operand)) if opcode in _TAKE_VARIABLE else None
+                    cx.error(operand, f"`{inst.name}` cannot take {refusal}", *cx.defined(operand), remedy=remedy)
                 return
 
 
@@ -101,7 +110,8 @@ def chosen_or_compared(cx: Context, inst: Instruction) -> None:
     else:
         is_refused = model == "PhysicalStorageBuffer64" and is_comparison and has_none
     if is_refused:
-        cx.error(at, f"`{inst.name}` cannot {'take' if is_comparison else 'give'} {_why_not(pointer)}", *cx.defined(at))
+        message = f"`{inst.name}` cannot {'take' if is_comparison else 'give'} {_why_not(pointer)}"
+        cx.error(at, message, *cx.defined(at), remedy=_remedy(pointer))
 
 
 @rule(CODE, "OpLoad OpStore")

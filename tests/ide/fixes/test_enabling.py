@@ -27,6 +27,16 @@ def test_one_of_several_capabilities_is_a_choice():
     ]
 
 
+def test_a_capability_that_is_one_way_out_is_a_choice():
+    text = shader(
+        head="+OpCapability VariablePointers",
+        entry="%v",
+        declarations="%bool = OpTypeBool\n%p = OpTypePointer Workgroup %uint\n%v = OpVariable %p Workgroup",
+        body="%x = OpPtrEqual %bool %v %v",
+    )
+    check_fix("Add the capability `VariablePointers`", text, automatic=False)
+
+
 def test_the_capability_for_the_width_in_use():
     text = shader(
         head='+OpCapability AtomicFloat32AddEXT\n+OpExtension "SPV_EXT_shader_atomic_float_add"',

@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from spirv_ls.ide.fixes.catalogue import offers
 from spirv_ls.ide.insertion import edited_text
-from tests.ide.fixes.support import all_offers, check_fix, shader, titles
+from spirv_ls.syntax.scanner import Span
+from tests.ide.fixes.support import all_offers, check_fix, shader, sides, titles
 from tests.support import analyse, binary_of
 from tests.tools import reference_complaint
 
@@ -110,6 +112,25 @@ def test_an_older_uniform_may_be_either_kind_of_block():
 def test_a_storage_buffer_is_not_a_buffer_block():
     kind = "-OpDecorate %s BufferBlock\n+OpDecorate %s Block"
     check_layout("Change `BufferBlock` to `Block`", "%float", "@0 Offset 0", "StorageBuffer", kind=kind, version="1.3")
+
+
+def test_a_struct_that_ends_in_a_runtime_array_is_a_block():
+    decorations = "OpDecorate %r ArrayStride 16\n@0 Offset 0\n+OpDecorate %s BufferBlock"
+    text = block("%r", decorations, kind="", version="1.3")
+    check_fix("Add `OpDecorate %s BufferBlock`", text, automatic=False)
+    module = analyse(sides(text)[0])
+    line = module.source.line_of(module.facts.definition("%s"))
+    assert [offer.code for offer in offers(module, Span(line, 0, line, 0))] == ["type-declaration"]
+
+
+def test_a_pointer_that_is_stepped():
+    text = shader(
+        head="OpCapability VariablePointers",
+        names="+OpDecorate %p ArrayStride 16",
+        declarations="%v3 = OpTypeVector %float 3\n%p = OpTypePointer StorageBuffer %v3\n%null = OpConstantNull %p",
+        body="%x = OpPtrAccessChain %p %null %one",
+    )
+    check_fix("Add `OpDecorate %p ArrayStride 16`", text, automatic=False)
 
 
 @st.composite
