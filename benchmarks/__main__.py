@@ -5,50 +5,11 @@ Each cell is the median, and how many times faster that is than spirv-as followe
 
 import argparse
 import shlex
-import subprocess
 import sys
-import tempfile
-from collections import defaultdict
-from itertools import chain
 from pathlib import Path
 from statistics import median
 
-from benchmarks import work
-from benchmarks.client import Client
-from benchmarks.modules import many_functions, one_function
-
-PAIR = "spirv-as + spirv-val"
-
-
-def inputs(options):
-    for size in options.lines:
-        yield f"{size:,} lines, many functions", many_functions(size)
-        yield f"{size:,} lines, one function", one_function(size)
-    for path in options.files:
-        listing = subprocess.check_output(["spirv-dis", path]) if path.suffix == ".spv" else path.read_bytes()
-        lines = listing.count(b"\n")
-        yield f"{path.name}, {lines:,} lines", listing.decode(errors="replace")
-
-
-def measure(command, text, runs):
-    """The times of each piece of work, and the server's peak memory."""
-    times, lines = defaultdict(list), text.split("\n")
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch, "module.spvasm")
-        path.write_text(text, encoding="utf-8")
-        timings = list(work.programs(command, path, Path(scratch, "out.spv"), runs))
-        client = Client(command, path)
-        for name, seconds in chain(
-            timings, work.opening(client, text, lines), work.edits(client, lines), work.requests(client, lines)
-        ):
-            times[name].append(seconds)
-        memory = client.peak_megabytes()
-        client.close()
-    return times, memory
-
-
-def ratio(times, name):
-    return median(times[PAIR]) / median(times[name])
+from benchmarks.measure import inputs, measure, ratio
 
 
 def cell(times, name, with_worst):
@@ -72,7 +33,9 @@ def main():
     parser.add_argument("--require", action="append", default=[], metavar="WORK=RATIO", help="exit 1 below this")
     options = parser.parse_args()
 
-    results = {title: measure(options.command, text, options.runs) for title, text in inputs(options)}
+    results = {
+        title: measure(options.command, text, options.runs) for title, text in inputs(options.lines, options.files)
+    }
     print("| Work |", " | ".join(results), "|\n|---|" + "---|" * len(results))
     for name in dict.fromkeys(name for times, _ in results.values() for name in times):
         print(f"| {name} |", " | ".join(cell(times, name, options.worst) for times, _ in results.values()), "|")

@@ -6,7 +6,17 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-CAPABILITIES = {"textDocument": {"completion": {"completionItem": {"snippetSupport": True}}}}
+CAPABILITIES = {
+    "textDocument": {
+        "completion": {"completionItem": {"snippetSupport": True}},
+        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
+        "codeAction": {
+            "codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}},
+            "dataSupport": True,
+            "resolveSupport": {"properties": ["edit"]},
+        },
+    }
+}
 
 
 class Client:

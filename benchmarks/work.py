@@ -8,7 +8,7 @@ from benchmarks.client import timed
 _PLACES = 15
 _BINARY = re.compile(r"\s*(?P<result>%\w+) = (?P<opcode>Op[FI](?:Add|Sub|Mul)) %\w+ (?P<left>%\w+) (?P<right>%\w+)\s*$")
 _BRANCH = re.compile(r"\s*OpBranchConditional %\w+ (?P<targets>%\w+ %\w+)")
-_TYPE = re.compile(r"\s*%\w+ = OpTypeInt 32 (?P<sign>0)")
+_TYPE = re.compile(r"\s*(?P<name>%\w+) = OpTypeInt 32 (?P<sign>0)")
 
 
 def places(lines, pattern, count=_PLACES):
@@ -25,7 +25,7 @@ def programs(command, path, out, runs):
         assembling = run("spirv-as", path, "-o", out)
         yield "spirv-as", assembling
         yield "spirv-as + spirv-val", assembling + run("spirv-val", out)
-        yield "spirv-dis", run("spirv-dis", out, "-o", out.with_suffix(".txt"))
+        yield "spirv-dis", run("spirv-dis", out)
         yield "`check`, whole process", run(*command, "check", path)
         yield "`as`, whole process", run(*command, "as", path, "-o", out)
         yield "`dis`, whole process", run(*command, "dis", out)
@@ -63,6 +63,13 @@ def edits(client, lines):
         yield from replace_and_restore("branch edit", line, match, "targets", " ".join(match["targets"].split()[::-1]))
     for line, match in places(lines, _TYPE, 1):
         yield from replace_and_restore("edit of a type used everywhere", line, match, "sign", "1")
+        # A misspelt type is the costliest edit there is: every one of its users gets an error.
+        start, end = match.span("name")
+        client.change(line, end, line, end, "_")
+        for _ in range(5):
+            yield "definition while that is checked", timed(client.ask, "definition", line, start)
+        client.diagnostics()
+        yield "edit that mends all users of a type", edit(line, end, line, end + 1, "")
 
 
 def requests(client, lines):

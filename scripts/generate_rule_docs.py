@@ -21,9 +21,9 @@ INTRODUCTION = """\
 
 # Diagnostic codes
 
-`spirv-ls explain CODE` prints any of these, and [Settings](settings.md) says how to silence one. The examples show only
-the lines that matter: ids such as `%u32`, `%v3f32` and `%u1` are declared as their names suggest, and loose instructions
-stand in a block of `%main`.
+`spirv-ls explain CODE` prints any of these, and [Settings](settings.md) says how to silence one. The examples show
+only the lines that matter: ids such as `%u32`, `%v3f32` and `%u1` are declared as their names suggest, and loose
+instructions stand in a block of `%main`.
 """
 
 
@@ -35,7 +35,8 @@ def rule_docs() -> str:
     for title, found in areas:
         parts.append(f"## {title}\n")
         parts += [
-            f"### {e.code}\n\n{e.text}\n\nWrong:\n\n```spirv\n{e.wrong}```\n\nRight:\n\n```spirv\n{e.right}```\n" for e in found
+            f"### {e.code}\n\n{e.text}\n\nWrong:\n\n```spirv\n{e.wrong}```\n\nRight:\n\n```spirv\n{e.right}```\n"
+            for e in found
         ]
     return "\n".join(parts)
 

@@ -6,11 +6,14 @@ import argparse
 import json
 import sys
 from collections import Counter
+from collections.abc import Iterator
 
-from spirv_ls.cli.inputs import Run
+from spirv_ls.cli.inputs import Input, Run
 from spirv_ls.cli.modules import open_module
 from spirv_ls.cli.report import TextReport, as_annotation, as_json
+from spirv_ls.cli.spread import spread
 from spirv_ls.rules import RULES
+from spirv_ls.syntax.diagnostic import Diagnostic
 from spirv_ls.syntax.statement import Severity
 from spirv_ls.syntax.wording import plural
 
@@ -22,25 +25,20 @@ def check(options: argparse.Namespace) -> int:
     listed: list[dict[str, object]] = []
     counts: Counter[Severity] = Counter()
     files = 0
-    for loaded in run.read(run.find_modules()):
-        item, opened = loaded.item, open_module(run, loaded, RULES)
+    inputs = run.find_modules()
+    # A worker cannot be stopped cleanly in the middle of a write.
+    results = _checked(run, options, inputs) if options.fix else spread(_checked, run, options, inputs)
+    for name, lines, diagnostics in results:
         files += 1
-        if options.fix:
-            from spirv_ls.cli.fix import fix_file  # a plain check need not wait for the fixes to load
-
-            if fixed := fix_file(run, loaded, opened):
-                opened = open_module(run, fixed, RULES)
-        while not opened.modules.check(_SLICE_SECONDS):
-            run.progress.update(sum(module.checks_run for module in opened.modules.modules) / len(opened.lines))
-        for diagnostic in opened.diagnostics():
+        for diagnostic in diagnostics:
             run.progress.clear()
             counts[diagnostic.severity] += 1
             if options.format == "json":
-                listed.append(as_json(item.name, diagnostic))
+                listed.append(as_json(name, diagnostic))
             elif options.format == "github":
-                print(as_annotation(item.name, diagnostic))
+                print(as_annotation(name, diagnostic))
             else:
-                report.write(item.name, opened.lines, diagnostic)
+                report.write(name, lines, diagnostic)
     if options.format == "json":
         print(json.dumps(listed))
     elif options.format == "text" and (counts or (files and sys.stdout.isatty())):
@@ -49,3 +47,19 @@ def check(options: argparse.Namespace) -> int:
     if counts[Severity.ERROR]:
         run.found_errors()
     return run.status
+
+
+def _checked(
+    run: Run, options: argparse.Namespace, inputs: list[Input]
+) -> Iterator[tuple[str, list[str], list[Diagnostic]]]:
+    for loaded in run.read(inputs):
+        opened = open_module(run, loaded, RULES)
+        if options.fix:
+            from spirv_ls.cli.fix import fix_file  # a plain check need not wait for the fixes to load
+
+            if fixed := fix_file(run, loaded, opened):
+                opened = open_module(run, fixed, RULES)
+        while not opened.modules.check(_SLICE_SECONDS):
+            run.progress.update(sum(module.checks_run for module in opened.modules.modules) / len(opened.lines))
+        diagnostics = opened.diagnostics()
+        yield loaded.item.name, opened.lines if diagnostics else [], diagnostics

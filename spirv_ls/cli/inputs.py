@@ -57,7 +57,7 @@ class Run:
         self._paths: list[str] = options.paths
         self._projects: dict[Path, Project] = {}
         self._grammars: dict[Path, Grammar] = {}  # by project
-        self._said: set[str] = set()
+        self.said: dict[str, None] = {}
         self.progress = Progress(0)
 
     def found_errors(self) -> None:
@@ -68,8 +68,8 @@ class Run:
         self.say(f"error: {message}")
 
     def say(self, message: str) -> None:
-        if message not in self._said:
-            self._said.add(message)
+        if message not in self.said:
+            self.said[message] = None
             self.progress.clear()
             print(f"spirv-ls: {printable(message)}", file=sys.stderr)
 

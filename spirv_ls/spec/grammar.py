@@ -148,6 +148,9 @@ def _amend(core: Json, amendments: Json) -> None:
     for kind in core["operand_kinds"]:
         if kind["kind"] in amendments["enumerants"]:
             kind["enumerants"] += amendments["enumerants"][kind["kind"]]
+        for enumerant in kind["enumerants"] if kind["kind"] == "Capability" else ():
+            if enumerant["enumerant"] in amendments["extensions"]:
+                enumerant["extensions"].append(amendments["extensions"][enumerant["enumerant"]])
 
 
 def _kinds(grammar: Json, inherited: dict[str, Kind]) -> dict[str, Kind]:

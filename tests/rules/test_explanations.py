@@ -1,4 +1,5 @@
 import re
+from runpy import run_path
 
 import pytest
 
@@ -40,3 +41,8 @@ def test_right_example_is_valid_for_the_reference(explanation):
     settings = analyse(text).settings
     flags = ["--target-env", settings.target or "spv1.6", *(f"--{option}" for option in settings.options)]
     assert reference_complaint(binary_of(text), *flags) == ""
+
+
+def test_generated_reference_is_current():
+    generated = run_path(ROOT / "scripts" / "generate_rule_docs.py")["rule_docs"]()
+    assert generated == (ROOT / "docs" / "rules.md").read_text(encoding="utf-8"), "run scripts/generate_rule_docs.py"
