@@ -3,8 +3,11 @@ import pytest_asyncio
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from spirv_ls.binary.listing import Style, disassemble
+from spirv_ls.spec.grammar import bundled_grammar
 from tests.server.acting import LITERALS, RESOLVING, Acting
 from tests.server.editor import VALID, running
+from tests.server.test_binaries import ask
 from tests.support import binary_of
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -67,7 +70,7 @@ async def test_only_the_kinds_asked_for(editor):
     document = Acting(editor, NUMERIC.replace("%one %one", "%one %onee"))
     printing = "Print `%sum` with debug printf"
     assert list(await document.actions("%sum", only=["refactor"])) == [printing, NAME_IDS]
-    assert list(await document.actions("%sum", only=["quickfix"])) == ["Remove `%sum`", "Change to `%one`"]
+    assert list(await document.actions("%sum", only=["quickfix"])) == ["Change to `%one`", "Remove `%sum`"]
     assert list(await document.actions("OpReturn")) == []
 
 
@@ -76,6 +79,19 @@ async def test_friendly_names(editor):
     await document.take((await document.actions("%7"))[NAME_IDS])
     assert document.text == VALID.replace("%u32", "%uint")
     assert binary_of(document.text) == binary_of(NUMERIC)
+
+
+async def test_ids_of_a_binary_keep_their_numbers_under_friendly_names(editor, tmp_path):
+    path = tmp_path / "a.spv"
+    path.write_bytes(binary_of(VALID.replace("%sum", "%40"), preserve_numeric_ids=True))
+    opened = await ask(editor, "openBinary", uri=path.as_uri())
+    document = Acting(editor, opened.text, path.as_uri())
+    line = document.place_of("OpTypeVoid")[0]
+    document.apply([((line, 0, line, 0), 'OpName %40 "sum"\n')])
+    await document.take((await document.actions("%40 ="))[NAME_IDS])
+    assert "%sum = OpIAdd" in document.text
+    await ask(editor, "saveBinary", uri=path.as_uri(), text=document.text, revision=opened.revision)
+    assert "%40 = OpIAdd" in disassemble(path.read_bytes(), bundled_grammar(), Style(raw_id=True)).text
 
 
 async def test_ids_that_keep_their_numbers_keep_their_names(editor):

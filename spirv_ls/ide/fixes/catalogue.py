@@ -57,7 +57,7 @@ def is_silenced(module: Module, finding: Finding) -> bool:
 
 
 def offers(module: Module, span: Span) -> list[Offer]:
-    """The fixes for the diagnostics on some lines. Those for the word at the start of the span come first."""
+    """The fixes for the diagnostics on some lines. Errors come first, starting with the word at the cursor."""
     source = module.source
     found = []
     if span.line < header_end(source):
@@ -88,5 +88,5 @@ def _findings_on(module: Module, span: Span) -> list[tuple[Span, Finding]]:
         if place.line <= span.end_line and span.line <= place.end_line and not is_silenced(module, found):
             # The findings of one code at one word have the same fixes, unless each brings its own remedy.
             placed.setdefault((place, f"{found.code} {found.remedy}"), found)
-    ranked = sorted(placed, key=lambda key: (not key[0][:2] <= span[:2] <= key[0][2:], placed[key].severity))
+    ranked = sorted(placed, key=lambda key: (placed[key].severity, not key[0][:2] <= span[:2] <= key[0][2:]))
     return [(key[0], placed[key]) for key in ranked[:_MOST_FINDINGS]]

@@ -18,6 +18,7 @@ from spirv_ls.syntax.statement import Finding
 from spirv_ls.syntax.wording import quote, suggest
 
 _GLUED_EQUALS: Final = re.compile(r"(%\w+)[ \t]*=[ \t]*(?=Op)", re.ASCII)
+_VALUE: Final = re.compile(r"_n?[0-9][0-9_]*$")
 
 
 def name(module: Module, finding: Finding) -> Iterator[Fix]:
@@ -42,8 +43,11 @@ def _plain(word: str) -> str:
 
 def similar_id(module: Module, finding: Finding) -> Iterator[Fix]:
     """Never certain: the definition may be what is missing."""
-    meant = module.index.names.suggest(finding.statement.words[finding.word])
-    if meant and meant != finding.statement.result:
+    written = finding.statement.words[finding.word]
+    meant = module.index.names.suggest(written)
+    # `%uint_7` is no slip for `%uint_8`.
+    is_other_number = meant in module.index.constants and _VALUE.sub("_", meant or "") == _VALUE.sub("_", written)
+    if meant and meant != finding.statement.result and not is_other_number:
         sort, wanted = sort_of(module.index.definitions[meant][0].op), sorts_wanted(module, finding)
         if sort in wanted or (sort in VALUES and wanted & VALUES):
             yield change_to(module, finding, meant)

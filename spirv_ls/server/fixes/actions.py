@@ -14,7 +14,8 @@ from spirv_ls.ide.fixes.model import Trust
 from spirv_ls.ide.fixes.naming import can_name_on, friendly_names, numbers_matter, renaming_edits
 from spirv_ls.ide.fixes.printing import print_value
 from spirv_ls.ide.insertion import Edit
-from spirv_ls.server.documents import Document, Part
+from spirv_ls.server.documents import Part
+from spirv_ls.server.edits import workspace_edit
 from spirv_ls.server.jobs import Sliced
 from spirv_ls.server.positions import Json
 from spirv_ls.server.session import Session
@@ -53,7 +54,9 @@ def code_actions(ls: Session, params: types.CodeActionParams) -> Sliced[list[Jso
     if is_wanted(_NAME_IDS) and can_name_on(module, span.line) and not numbers_matter(module):
         lengthy.append(_NAME_IDS)
     if is_wanted(_PRINT) and (fix := print_value(module, span.line, span.column)):
-        actions.append({"title": fix.title, "kind": _PRINT, "edit": _edit(ls, part.document, _placed(part, fix.edits))})
+        actions.append(
+            {"title": fix.title, "kind": _PRINT, "edit": workspace_edit(ls, part.document, _placed(part, fix.edits))}
+        )
 
     document = part.document
     can_wait = takes.data_support and takes.resolve_support is not None and "edit" in takes.resolve_support.properties
@@ -66,7 +69,7 @@ def code_actions(ls: Session, params: types.CodeActionParams) -> Sliced[list[Jso
         elif (only or document.modules.line_count <= _MOST_LINES_UNASKED) and (
             edits := (yield from _edits(ls, part, kind))
         ):
-            actions.append(action | {"edit": _edit(ls, document, edits)})
+            actions.append(action | {"edit": workspace_edit(ls, document, edits)})
     return actions
 
 
@@ -81,7 +84,7 @@ def resolve(ls: Session, action: types.CodeAction) -> Sliced[Json]:
     if document is None or document.version != data.get("version"):
         raise JsonRpcException("the document has changed", types.LSPErrorCodes.ContentModified.value)
     part = document.part_at(types.Position(min(max(data["line"], 0), document.modules.line_count), 0))
-    return resolved | {"edit": _edit(ls, document, (yield from _edits(ls, part, kind)))}
+    return resolved | {"edit": workspace_edit(ls, document, (yield from _edits(ls, part, kind)))}
 
 
 def _edits(ls: Session, part: Part, kind: str) -> Sliced[list[Json]]:
@@ -92,8 +95,10 @@ def _edits(ls: Session, part: Part, kind: str) -> Sliced[list[Json]]:
     elif not numbers_matter(part.module):
         renamed = yield from friendly_names(part.module)
         for edit in (yield from renaming_edits(part.module, renamed)):
-            placed += _placed(part, [edit])
+            placed.append({"range": part.positions.range(edit.span), "newText": edit.text})
             yield
+        if opened := ls.binaries.get(part.document.uri):
+            opened[1].expect_renames(part.module.source, renamed)
     return placed
 
 
@@ -103,7 +108,7 @@ def _quick_fix(ls: Session, part: Part, offer: Offer, shown: Iterable[types.Diag
     action: Json = {
         "title": offer.fix.title,
         "kind": _FIX,
-        "edit": _edit(ls, part.document, _placed(part, offer.fix.edits)),
+        "edit": workspace_edit(ls, part.document, _placed(part, offer.fix.edits)),
     }
     if mended:
         action["diagnostics"] = [ls.protocol._converter.unstructure(diagnostic) for diagnostic in mended]
@@ -117,15 +122,6 @@ def _placed(part: Part, edits: Iterable[Edit]) -> list[Json]:
     return [
         {"range": part.positions.range(span), "newText": text} for span, text in sorted(edits, key=lambda e: e.span)
     ]
-
-
-def _edit(ls: Session, document: Document, edits: list[Json]) -> Json:
-    workspace = ls.client_capabilities.workspace
-    if workspace and workspace.workspace_edit and workspace.workspace_edit.document_changes:
-        return {
-            "documentChanges": [{"textDocument": {"uri": document.uri, "version": document.version}, "edits": edits}]
-        }
-    return {"changes": {document.uri: edits}}
 
 
 def _capabilities(ls: Session) -> types.CodeActionClientCapabilities:

@@ -7,6 +7,7 @@ from pygls.exceptions import JsonRpcException
 
 from spirv_ls.ide import navigation
 from spirv_ls.ide.writing.renaming import Refused, checked_name
+from spirv_ls.server.edits import workspace_edit
 from spirv_ls.server.jobs import Sliced
 from spirv_ls.server.positions import Json
 from spirv_ls.server.session import Session
@@ -41,8 +42,4 @@ def rename(ls: Session, params: types.RenameParams) -> Sliced[Json | None]:
         yield
     if binary is not None:
         binary.expect_renames(part.module.source, {old: new})
-    workspace = ls.client_capabilities.workspace
-    if workspace and workspace.workspace_edit and workspace.workspace_edit.document_changes:
-        # With the version, the editor refuses the edits if the text has moved on.
-        return {"documentChanges": [{"textDocument": {"uri": uri, "version": part.document.version}, "edits": edits}]}
-    return {"changes": {uri: edits}}
+    return workspace_edit(ls, part.document, edits)

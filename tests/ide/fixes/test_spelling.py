@@ -50,5 +50,10 @@ def test_an_id_of_the_wrong_sort_is_not_offered():
     assert titles(shader(body="%x = OpIAdd %uint %one %entri")) == []
 
 
+def test_a_constant_of_another_value_is_not_offered():
+    text = shader(declarations="%uint_7 = OpConstant %uint 7", body="%x = OpNot %uint %uint_77")
+    assert titles(text) == ["Declare `%uint_77 = OpConstant %uint 77`"]
+
+
 def test_a_silenced_diagnostic_has_no_fix():
     assert titles(shader(body="%x = OpIAdd %uint %one %onee ; spirv-ls: ignore=undefined-id")) == []
