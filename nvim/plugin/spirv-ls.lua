@@ -8,7 +8,16 @@ if vim.fn.has('nvim-0.11') == 0 then
   return
 end
 
-vim.filetype.add({ extension = { spvasm = 'spirv', spvasm32 = 'spirv', spvasm64 = 'spirv' } })
+local function by_first_line(_, buffer)
+  local line = buffer and vim.api.nvim_buf_get_lines(buffer, 0, 1, false)[1] or ''
+  return line:match('^; SPIR%-V%s*$') and 'spirv' or nil
+end
+
+vim.filetype.add({
+  extension = { spvasm = 'spirv', spvasm32 = 'spirv', spvasm64 = 'spirv' },
+  -- Patterns are the keys of one table, so this one differs from the `.*` that users have for their own.
+  pattern = { ['..*'] = { by_first_line, { priority = -math.huge } } },
+})
 
 local group = vim.api.nvim_create_augroup('spirv-ls', {})
 
@@ -16,15 +25,48 @@ local group = vim.api.nvim_create_augroup('spirv-ls', {})
 vim.api.nvim_create_autocmd('FileType', {
   group = group,
   pattern = 'spirv',
+  once = true,
   desc = 'Say so if spirv-ls is not installed',
   callback = vim.schedule_wrap(function()
-    local command = vim.lsp.config.spirv_ls.cmd
-    if type(command) == 'table' and vim.fn.executable(command[1]) == 0 then
-      -- Short enough for one line, so that it needs no Enter.
-      local message = 'Cannot find %s. Put it on PATH, or set cmd in vim.lsp.config'
-      vim.notify_once(message:format(command[1]), vim.log.levels.WARN)
+    local server = require('spirv-ls.server')
+    if server.missing() then
+      server.say(server.missing(), server.WARNING)
     end
   end),
+})
+
+vim.api.nvim_create_autocmd('BufReadPost', {
+  group = group,
+  pattern = '*.spv',
+  desc = 'Show a binary as assembly',
+  nested = true,
+  callback = function(event)
+    require('spirv-ls.binary').read(event.buf)
+  end,
+})
+
+local function command(name, module, action, options)
+  vim.api.nvim_create_user_command(name, function(given)
+    require('spirv-ls.server').telling(require('spirv-ls.' .. module)[action], given)
+  end, options)
+end
+
+command('SpirvAssemble', 'commands', 'assemble', { desc = 'Write the binary now' })
+command('SpirvDisassemble', 'commands', 'disassemble', {
+  desc = 'Write the listing of this binary to a file',
+  nargs = '?',
+  complete = 'file',
+  bang = true,
+})
+command('SpirvGraph', 'graph', 'show', { desc = 'Show the control-flow graph of the function at the cursor' })
+command('SpirvRestart', 'commands', 'restart', { desc = 'Restart spirv-ls' })
+command('SpirvStatus', 'status', 'show', { desc = 'Show the target and the result of the last assembly' })
+command('SpirvTarget', 'commands', 'target', {
+  desc = 'Choose the target environment',
+  nargs = '?',
+  complete = function(typed)
+    return require('spirv-ls.commands').target_names(typed)
+  end,
 })
 
 vim.lsp.enable('spirv_ls')

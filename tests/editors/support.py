@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import struct
 import time
 
 import pytest
@@ -28,7 +29,21 @@ def eventually(read, expected=None):
         time.sleep(0.05)
 
 
-def place(text):
-    """The line and column, counting from 1, where some text first stands in the example."""
-    before = EXAMPLE[: EXAMPLE.index(text)].split("\n")
+def place(text, within=EXAMPLE):
+    """The line and column, counting from 1, where some text first stands."""
+    before = within[: within.index(text)].split("\n")
     return len(before), len(before[-1]) + 1
+
+
+def with_function(blocks):
+    """The example, and after it a function that is a chain of that many blocks."""
+    chain = "".join(f"%b{number} = OpLabel\nOpBranch %b{number + 1}\n" for number in range(blocks - 1))
+    end = f"%b{blocks - 1} = OpLabel\nOpReturn\nOpFunctionEnd\n"
+    return f"{EXAMPLE}%chain = OpFunction %void None %procedure\n{chain}{end}"
+
+
+def with_factor(binary, factor):
+    """The example's binary, multiplying by something other than 2."""
+    words = [binary[start : start + 4] for start in range(0, len(binary), 4)]
+    words[words.index(struct.pack("<f", 2))] = struct.pack("<f", factor)
+    return b"".join(words)

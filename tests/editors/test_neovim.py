@@ -3,82 +3,13 @@
 import re
 import shutil
 import subprocess
-from contextlib import suppress
 
 import pytest
 
-from tests.editors.support import EXAMPLE, PATIENCE, eventually, library, place
+from spirv_ls import __version__
+from tests.editors.neovim import IS_ATTACHED
+from tests.editors.support import EXAMPLE, PATIENCE, eventually, place, with_function
 from tests.tools import ROOT, program, reference_binary, reference_complaint
-
-ADD_PLUGIN = f"lua vim.opt.runtimepath:prepend([[{ROOT / 'nvim'}]])"
-IS_ATTACHED = "#vim.lsp.get_clients({ bufnr = 0, name = 'spirv_ls' }) == 1"
-
-
-class Neovim:
-    def __init__(self, path, *arguments):
-        command = [program("nvim"), "--embed", "--headless", "-n", "-i", "NONE", *arguments, str(path)]
-        self.api = library("pynvim").attach("child", argv=command)
-
-    def lua(self, expression):
-        return self.api.exec_lua(f"return {expression}")
-
-    def attached(self):
-        eventually(lambda: self.lua(IS_ATTACHED))
-        return self
-
-    def type(self, keys):
-        self.api.input(keys)
-
-    def go_to(self, text):
-        self.type("{}G{}|".format(*place(text)))
-
-    def cursor(self):
-        line, column = self.api.current.window.cursor
-        return line, column + 1
-
-    def line(self):
-        return self.api.current.line.strip()
-
-    def problems(self):
-        return [(found["lnum"] + 1, found["col"] + 1) for found in self.lua("vim.diagnostic.get(0)")]
-
-    def messages(self):
-        return self.api.command_output("messages")
-
-    def complete(self, label):
-        """Ask for completions, step to one and accept it."""
-        self.type("<C-x><C-o>")
-        items = eventually(lambda: self.api.funcs.complete_info(["items"])["items"])
-        self.type("<C-n>" * ([item["abbr"] for item in items].index(label) + 1) + "<C-y>")
-
-    def quit(self, keys):
-        self.type(keys)
-        with suppress(EOFError, OSError):
-            eventually(lambda: self.lua("false"))
-
-
-@pytest.fixture
-def start(tmp_path, monkeypatch):
-    program("spirv-ls")
-    for kind in ("CONFIG", "DATA", "STATE"):
-        monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / kind.lower()))
-    started = []
-
-    def start(path, *commands):
-        arguments = [word for command in (ADD_PLUGIN, *commands) for word in ("--cmd", command)]
-        started.append(Neovim(path, "--clean", *arguments))
-        return started[-1]
-
-    yield start
-    for editor in started:
-        with suppress(EOFError, OSError):
-            editor.quit("<C-\\><C-n>:qa!<CR>")
-        editor.api.close()
-
-
-@pytest.fixture
-def editor(start, source):
-    return start(source, "set completeopt=menuone,noselect").attached()
 
 
 def test_jump_break_mend_and_save(editor, source):
@@ -133,6 +64,18 @@ def test_opcode_is_completed_with_its_operands(editor):
     eventually(editor.line, "OpStore %slot %object")
     editor.type("%doubled<Esc>")
     eventually(editor.line, "OpStore %slot %doubled")
+    eventually(editor.problems, [])
+
+
+def test_error_is_quick_fixed(editor):
+    editor.go_to("ul %float")
+    editor.type("x")
+    eventually(editor.problems, [place("OpFMul")])
+    editor.api.ui_attach(120, 20, True)
+    editor.type("gra")
+    eventually(lambda: editor.api.api.get_mode()["mode"] != "n")
+    editor.type("1<CR>")
+    eventually(editor.line, "%doubled = OpFMul %float %value %float_2")
     eventually(editor.problems, [])
 
 
@@ -198,3 +141,92 @@ def test_documented_vim_pack_lines_install_the_plugin(start, source, tmp_path):
     check = f"lua os.exit(vim.wait({PATIENCE * 1000}, function() return {IS_ATTACHED} end) and 0 or 1)"
     command = [program("nvim"), "--headless", "-n", "-u", init, source, "-c", check]
     subprocess.run(command, check=True, timeout=2 * PATIENCE, stdin=subprocess.DEVNULL)
+
+
+def test_first_line_gives_the_filetype(start, source):
+    for name, first_line, filetype in [("dump", "; SPIR-V\n", "spirv"), ("other", "; SPIR-V is\n", "")]:
+        source.with_name(name).write_text(first_line + EXAMPLE)
+        assert start(source.with_name(name)).lua("vim.bo.filetype") == filetype
+
+
+def test_long_message_needs_no_enter(start, source):
+    source.write_text(EXAMPLE.replace("OpFMul", "OpFMull"))
+    editor = start(source).attached()
+    editor.api.ui_attach(60, 20, True)
+    editor.type(":w<CR>")
+    eventually(lambda: editor.is_prompting() or "does not assemble. Line 48: " in editor.messages())
+    assert not editor.is_prompting()
+
+
+def test_status_follows_the_target_and_assembly(editor, source):
+    eventually(editor.status, "vulkan1.1 (comment)")
+    editor.type(":SpirvTarget vulkan1.2<Tab><CR>")
+    eventually(editor.status, "vulkan1.2 (comment)")
+    assert editor.lines()[1] == "; spirv-ls: target-env=vulkan1.2"
+    editor.type(":SpirvTarget none<CR>")
+    eventually(editor.status, "No target")
+    editor.type(":SpirvTarget spv1.5<CR>")
+    eventually(editor.status, "spv1.5 (settings)")
+    editor.run("SpirvTarget vulkan9", "vulkan9 cannot be the target")
+
+    editor.run("SpirvAssemble", "Wrote ")
+    assert editor.status() == "spv1.5 (settings), assembled"
+    assert source.with_suffix(".spv").read_bytes() == reference_binary(EXAMPLE, "--target-env", "spv1.3")
+    assert "Set in the editor's settings." in editor.api.command_output("SpirvStatus")
+
+    [before] = editor.lua("vim.tbl_map(function(client) return client.id end, vim.lsp.get_clients())")
+    editor.type(":SpirvRestart<CR>")
+    eventually(editor.status, "spv1.5 (settings)")
+    assert editor.lua("vim.lsp.get_clients()[1].id") != before
+    editor.type(":SpirvTarget none<CR>")
+    eventually(editor.status, "No target")
+
+
+def test_health_and_help(start, source, tmp_path):
+    editor = start(source).attached()
+    editor.type(":checkhealth spirv-ls<CR>")
+    eventually(lambda: f"OK spirv-ls {__version__}" in "\n".join(editor.lines()))
+    assert "ERROR" not in "\n".join(editor.lines())
+    editor.type(f":let $PATH = '{tmp_path}' | checkhealth spirv-ls<CR>")
+    eventually(lambda: "ERROR Cannot find spirv-ls" in "\n".join(editor.lines()))
+
+    commands = [name for name in editor.api.api.get_commands({}) if name.startswith("Spirv")]
+    assert commands
+    for name in commands:
+        editor.api.command(f"help :{name}")
+        assert editor.line() == f"*:{name}*"
+
+
+def test_graph_follows_the_cursor_and_edits_and_jumps(start, source):
+    source.write_text(with_function(3))
+    editor = start(source).attached()
+    editor.go_to("OpStore")
+    editor.type(":SpirvGraph<CR>")
+
+    def graph():
+        return [line.split("  ;")[0] for line in editor.lines(2) if line]
+
+    def current():
+        return editor.lines(2)[editor.api.windows[1].cursor[0] - 1].split()[0]
+
+    edges = ["  -> %done", "  -> %work", "  -> %done"]
+    eventually(graph, ["%main: 3 blocks", "%entry", *edges, "%work", "  -> %done", "%done"])
+    eventually(current, "%work")
+    editor.type("G2k")
+    eventually(current, "%b2")
+    editor.type("oOpBranch %last<CR>%last = OpLabel<Esc>")
+    eventually(current, "%last")
+    editor.type("ggdd")
+    editor.type("<C-w>l/-> %b1<CR><CR>")
+    eventually(editor.line, "%b1 = OpLabel")
+    assert graph()[0] == "%chain: 4 blocks"
+    editor.type("<C-w>lq")
+    eventually(lambda: len(editor.api.windows), 1)
+
+
+def test_code_lenses_run(editor):
+    params = "{ textDocument = vim.lsp.util.make_text_document_params() }"
+    for lens in editor.lua(f"vim.lsp.get_clients()[1]:request_sync('textDocument/codeLens', {params}, 60000).result"):
+        editor.api.exec_lua("vim.lsp.get_clients()[1]:exec_cmd(..., { bufnr = 1 })", lens["command"])
+    eventually(lambda: len(editor.api.funcs.getqflist()), EXAMPLE.count("%main"))
+    eventually(lambda: editor.api.funcs.getbufline("spirv-ls://graph", 1), ["%main: 3 blocks"])

@@ -4,7 +4,6 @@ import pytest
 
 from spirv_ls.ide.formatting import format_text
 from tests.editors.support import EXAMPLE, eventually
-from tests.editors.test_neovim import start  # noqa: F401
 from tests.support import analyse, module_with
 
 RECORD = "; aligned\n" + format_text(
@@ -13,7 +12,7 @@ RECORD = "; aligned\n" + format_text(
 
 
 @pytest.fixture
-def editing(start, source):  # noqa: F811
+def editing(start, source):
     def editing(text):
         source.write_text(text)
         return start(source, "set completeopt=menuone,noselect autoindent").attached()

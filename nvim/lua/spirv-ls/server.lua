@@ -1,0 +1,86 @@
+-- Reaches the server, and tells the user what it says.
+local M = {}
+
+M.NAME = 'spirv_ls'
+M.ERROR = vim.lsp.protocol.MessageType.Error
+M.WARNING = vim.lsp.protocol.MessageType.Warning
+
+local PATIENCE = 60000 -- milliseconds; CTRL-C ends a wait sooner
+
+--- Neovim 0.11 reads a field that is null as nil, and 0.12 as `vim.NIL`.
+function M.given(value)
+  return value ~= vim.NIL and value or nil
+end
+
+--- Shows one line, so that there is no "Press ENTER". `:messages` has the whole text.
+function M.say(message, level)
+  vim.schedule(function()
+    local shortmess = vim.o.shortmess
+    vim.opt.shortmess:append('T')
+    vim.cmd.redraw()
+    vim.cmd.echohl(({ [M.ERROR] = 'ErrorMsg', [M.WARNING] = 'WarningMsg' })[level] or 'None')
+    vim.cmd.echomsg(vim.fn.string((message:gsub('%c', ' '))))
+    vim.cmd.echohl('None')
+    vim.o.shortmess = shortmess
+  end)
+end
+
+--- Runs a function whose failures are messages for the user. Returns whether it went well.
+function M.telling(action, ...)
+  local ok, failure = pcall(action, ...)
+  if not ok then
+    M.say(tostring(failure), M.ERROR)
+  end
+  return ok
+end
+
+--- What to tell the user if the program is not installed.
+function M.missing()
+  local command = vim.lsp.config[M.NAME].cmd
+  if type(command) == 'table' and vim.fn.executable(command[1]) == 0 then
+    return ('Cannot find %s. Put it on PATH, or set cmd in vim.lsp.config'):format(command[1])
+  end
+end
+
+--- The client for a buffer, which is started if need be.
+function M.client(buffer)
+  local client = vim.lsp.get_clients({ name = M.NAME, bufnr = buffer })[1]
+  if client and not client:is_stopped() then
+    return client
+  end
+  if M.missing() then
+    error(M.missing(), 0)
+  end
+  local config = vim.deepcopy(vim.lsp.config[M.NAME])
+  if type(config.root_dir) ~= 'string' then
+    config.root_dir = vim.fs.root(buffer, config.root_markers)
+  end
+  client = vim.lsp.get_client_by_id(vim.lsp.start(config, { bufnr = buffer, attach = false }) or -1)
+  vim.wait(PATIENCE, function()
+    return not client or client.initialized or client:is_stopped()
+  end, 5)
+  if not (client and client.initialized) then
+    error('spirv-ls did not start; see :checkhealth spirv-ls', 0)
+  end
+  return client
+end
+
+--- The result of one of the server's own requests. Raises the reason if there is none.
+function M.request(buffer, method, params)
+  local client = M.client(buffer)
+  local answer, reason = client:request_sync('spirv-ls/' .. method, params, PATIENCE, buffer)
+  if not answer or answer.err then
+    error(answer and answer.err.message or ('spirv-ls did not answer: %s'):format(reason), 0)
+  end
+  return answer.result
+end
+
+--- The current buffer, which must hold SPIR-V.
+function M.current_buffer()
+  if vim.bo.filetype ~= 'spirv' then
+    error('This is not a SPIR-V buffer', 0)
+  end
+  return vim.api.nvim_get_current_buf()
+end
+
+return M

@@ -1,0 +1,74 @@
+"""Drives real Neovim, by keystrokes."""
+
+from contextlib import suppress
+
+from tests.editors.support import eventually, library, place
+from tests.tools import ROOT, program
+
+ADD_PLUGIN = f"lua vim.opt.runtimepath:prepend([[{ROOT / 'nvim'}]])"
+IS_ATTACHED = "#vim.lsp.get_clients({ bufnr = 0, name = 'spirv_ls' }) == 1"
+
+
+class Neovim:
+    def __init__(self, path, *arguments):
+        command = [program("nvim"), "--embed", "--headless", "-n", "-i", "NONE", *arguments, str(path)]
+        self.api = library("pynvim").attach("child", argv=command)
+
+    def is_prompting(self):
+        """Nothing else may be asked of Neovim while it is."""
+        mode = self.api.api.get_mode()
+        return mode["mode"].startswith("r")
+
+    def answer(self, key):
+        eventually(self.is_prompting)
+        self.type(key)
+
+    def run(self, command, message):
+        """Type a command, and wait for what it says."""
+        self.api.command("messages clear")
+        self.type(f":{command}<CR>")
+        eventually(lambda: message in self.messages())
+
+    def lines(self, window=0):
+        return self.lua(f"vim.api.nvim_buf_get_lines(vim.fn.winbufnr({window}), 0, -1, true)")
+
+    def status(self):
+        return self.lua("require('spirv-ls').status()")
+
+    def lua(self, expression):
+        return self.api.exec_lua(f"return {expression}")
+
+    def attached(self):
+        eventually(lambda: self.lua(IS_ATTACHED))
+        return self
+
+    def type(self, keys):
+        self.api.input(keys)
+
+    def go_to(self, text):
+        self.type("{}G{}|".format(*place(text)))
+
+    def cursor(self):
+        line, column = self.api.current.window.cursor
+        return line, column + 1
+
+    def line(self):
+        return self.api.current.line.strip()
+
+    def problems(self):
+        problems = self.lua("vim.diagnostic.get(0, { severity = { min = 'WARN' } })")
+        return [(found["lnum"] + 1, found["col"] + 1) for found in problems]
+
+    def messages(self):
+        return self.api.command_output("messages")
+
+    def complete(self, label):
+        """Ask for completions, step to one and accept it."""
+        self.type("<C-x><C-o>")
+        items = eventually(lambda: self.api.funcs.complete_info(["items"])["items"])
+        self.type("<C-n>" * ([item["abbr"] for item in items].index(label) + 1) + "<C-y>")
+
+    def quit(self, keys):
+        self.type(keys)
+        with suppress(EOFError, OSError):
+            eventually(lambda: self.lua("false"))

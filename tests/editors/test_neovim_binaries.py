@@ -1,0 +1,124 @@
+"""Editing a `.spv` file in real Neovim."""
+
+from tests.editors.support import EXAMPLE, eventually, with_factor
+
+SET_FACTOR = "/%float_2 = <CR>$r{}"
+
+
+def test_edit_is_written_into_the_same_words(start, binary):
+    original = binary.read_bytes()
+    editor = start(binary).attached()
+    editor.type("u")
+    assert (editor.lines()[0], editor.lua("vim.bo.modified")) == ("; SPIR-V", False)
+    editor.run("w", "written")
+    assert binary.read_bytes() == original
+
+    editor.type(":SpirvRestart<CR>")
+    eventually(editor.status, "No target")
+    editor.type("/OpFMul<CR>$<C-]>")
+    eventually(editor.line, "%float_2 = OpConstant %float 2")
+    editor.type("$r3")
+    editor.run("w", "written")
+    assert binary.read_bytes() == with_factor(original, 3)
+    assert binary.with_suffix(".spv.orig").read_bytes() == original
+    eventually(editor.status, "No target, assembled")
+
+    editor.type(":checktime<CR>")
+    assert editor.line() == "%float_2 = OpConstant %float 3"  # not listed afresh, which would rename it
+    editor.quit("$r4:wq<CR>")
+    assert binary.read_bytes() == with_factor(original, 4)
+
+
+def test_text_that_does_not_assemble_fails_the_write_and_the_quit(start, binary):
+    original = binary.read_bytes()
+    editor = start(binary).attached()
+    editor.type(SET_FACTOR.format("x"))
+    eventually(lambda: len(editor.problems()), 1)
+    for command in ("wq", "wq!", "x", "wqa", "SpirvAssemble"):
+        editor.run(command, "does not assemble")
+    assert (binary.read_bytes(), editor.lua("vim.bo.modified")) == (original, True)
+
+
+def test_comments_are_dropped_only_with_consent(start, binary):
+    original = binary.read_bytes()
+    editor = start(binary).attached()
+    editor.api.ui_attach(120, 20, True)
+    editor.type(SET_FACTOR.format(3) + "A ; triple<Esc>:w<CR>")
+    editor.answer("c")
+    eventually(lambda: "Not written" in editor.messages())
+    assert binary.read_bytes() == original
+    editor.type(":w<CR>")
+    editor.answer("w")
+    eventually(binary.read_bytes, with_factor(original, 3))
+    editor.type("0f3r4:w<CR>")
+    eventually(binary.read_bytes, with_factor(original, 4))
+
+
+def test_rebuilt_binary_is_listed_afresh_and_never_overwritten(start, binary):
+    original = binary.read_bytes()
+    editor = start(binary).attached()
+    binary.write_bytes(with_factor(original, 5))
+    editor.type(":checktime<CR>")
+    eventually(lambda: "%float_5 = OpConstant %float 5" in map(str.strip, editor.lines()))
+    editor.attached().type("/OpFMul<CR>$<C-]>")
+    eventually(editor.line, "%float_5 = OpConstant %float 5")
+
+    editor.type("$r6")
+    eventually(editor.line, "%float_5 = OpConstant %float 6")
+    binary.write_bytes(original)
+    editor.run("w", "has changed on disk")
+    assert binary.read_bytes() == original
+    editor.type(":e!<CR>u")
+    eventually(editor.line, "%float_2 = OpConstant %float 2")
+    editor.attached().type("$r7:w<CR>")
+    eventually(binary.read_bytes, with_factor(original, 7))
+
+
+def test_text_goes_to_text_files_only(start, binary):
+    original = binary.read_bytes()
+    editor = start(binary).attached()
+    editor.api.chdir(str(binary.parent))
+    for command in ("w other.spv", "1,5w! %", "w >> %"):
+        editor.run(command, "Not written")
+    editor.type(":w all.spvasm<CR>:1,2w part.txt<CR>:1w >> part.txt<CR>")
+    listing = editor.lines()
+    assert binary.with_name("all.spvasm").read_text().splitlines() == listing
+    assert binary.with_name("part.txt").read_text().splitlines() == [*listing[:2], listing[0]]
+    assert ([*binary.parent.glob("*.spv")], binary.read_bytes()) == ([binary], original)
+
+    binary.with_name("part.txt").write_text("mine")
+    editor.type(":w part.txt<CR>")
+    eventually(lambda: "E13" in editor.messages())
+    assert binary.with_name("part.txt").read_text() == "mine"
+
+
+def test_disassemble_to_a_file(start, binary):
+    editor = start(binary).attached()
+    listing, output = editor.lines(), binary.with_suffix(".spvasm")
+    output.write_text("; mine")
+    editor.run("SpirvDisassemble", "exists (add ! to override)")
+    editor.run("SpirvDisassemble!", "is kept as")
+    assert (editor.api.current.buffer.name, editor.lines()) == (str(output), listing)
+
+
+def test_what_cannot_be_listed_is_left_as_it_was_read(start, binary, tmp_path):
+    original = binary.read_bytes()
+    editor = start(binary, f"let $PATH = '{tmp_path}'")
+    eventually(lambda: "Cannot find spirv-ls" in editor.messages())
+    assert editor.lua("{ vim.bo.filetype, vim.bo.modified }") == ["", False]
+    assert start(binary, "set binary").lua("vim.bo.filetype") == ""
+    assert binary.read_bytes() == original
+
+    binary.write_bytes(bytes(40))
+    editor = start(binary)
+    eventually(lambda: "Could not open" in editor.messages())
+    binary.write_text("; SPIR-V\n" + EXAMPLE)
+    assert start(binary).attached().lines() == binary.read_text().splitlines()
+
+
+def test_listing_saved_under_another_name_is_a_source(start, binary):
+    editor = start(binary).attached()
+    editor.api.chdir(str(binary.parent))
+    editor.type(":saveas copy.spvasm<CR>")
+    eventually(binary.with_name("copy.spv").exists)
+    assert binary.with_name("copy.spvasm").read_text().splitlines() == editor.lines()
