@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import sys
 
 import pytest
 
@@ -9,9 +10,9 @@ from spirv_ls import __version__
 from spirv_ls.server.preferences import read_preferences
 from spirv_ls.settings import KEYS
 from spirv_ls.spec.targets import TARGETS
-from tests.editors.support import EXAMPLE, eventually, place
+from tests.editors.support import EXAMPLE, eventually, place, with_factor, with_function
 from tests.editors.vscode import serving, window, write_json
-from tests.tools import ROOT, program, reference_complaint
+from tests.tools import ROOT, SPIRV_LS, program, reference_complaint
 
 EXTENSION = ROOT / "vscode-extension"
 TRUSTING = "--disable-workspace-trust"
@@ -27,13 +28,28 @@ def package():
     return EXTENSION / "spirv-ls.vsix"
 
 
+@pytest.fixture(scope="module")
+def host(package, tmp_path_factory):
+    """It has only the bundled server."""
+    with serving(tmp_path_factory.mktemp("code"), package, TRUSTING) as host:
+        yield host
+
+
+def run(*command):
+    return subprocess.run(command, check=True, capture_output=True, text=True, cwd=ROOT).stdout
+
+
+def script(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{text}\n")
+    path.chmod(0o755)
+
+
 def counting_server(path):
     """Make a program that runs the server, and return a function that tells how often it has."""
     starts = path.with_name("starts")
-    path.parent.mkdir(exist_ok=True)
+    script(path, f'echo "$1" >> "{starts}"\nexec "{program("spirv-ls")}" "$@"')
     starts.touch()
-    path.write_text(f'#!/bin/sh\necho "$1" >> "{starts}"\nexec "{program("spirv-ls")}" "$@"\n')
-    path.chmod(0o755)
     return lambda: starts.read_text().count("--stdio")
 
 
@@ -55,8 +71,8 @@ def test_manifest_agrees_with_the_server():
     assert manifest["version"] == __version__
 
 
-def test_editing_from_start_to_binary(package, source, tmp_path):
-    with serving(tmp_path / "code", package, TRUSTING) as host, window(host, source) as code:
+def test_editing_from_start_to_binary(host, source):
+    with window(host, source) as code:
         words = ("OpFMul", "%doubled", "LocalSize", "64", '"main"', ";")
         eventually(lambda: len({code.colour(word) for word in words}), len(words))
 
@@ -67,6 +83,14 @@ def test_editing_from_start_to_binary(package, source, tmp_path):
         code.type("%lim")
         code.accept("%limit")
         eventually(lambda: "%doubled = OpFMul %float %value %limit" in code.lines())
+        eventually(code.error_count, 0)
+
+        code.go_to("ul %float")
+        code.press("Delete")
+        eventually(code.error_count, 1)
+        code.press("Control+.")
+        code.page.locator(".action-widget .monaco-list-row.focused", has_text="OpFMul").wait_for()
+        code.press("Enter")
         eventually(code.error_count, 0)
 
         code.go_to("%value %float_2")
@@ -94,18 +118,140 @@ def test_editing_from_start_to_binary(package, source, tmp_path):
         assert source.read_text() == edited
         assert reference_complaint(binary.read_bytes(), "--target-env", "vulkan1.1") == ""
 
-        write_json(source.parent / ".vscode/settings.json", {"spirv-ls.outDir": "out dir"})
+        eventually(code.status, "vulkan1.1 (comment) assembled")
+
+        settings = source.parent / ".vscode/settings.json"
+        write_json(settings, {"spirv-ls.outDir": "out dir"})
         eventually(lambda: code.press("Control+s") or (source.parent / "out dir" / binary.name).exists())
         assert code.notifications() == ""
 
+        for target, status in [("No target", "No target"), ("spv1.5", "spv1.5 (settings)")]:
+            code.page.locator('[id="spirv-ls.spirv-ls.status"]').click()
+            code.pick(target, target)
+            eventually(code.status, f"{status} assembled")
+        assert json.loads(settings.read_text())["spirv-ls.targetEnv"] == "spv1.5"
+        code.run("SPIR-V: Assemble Now")
+        eventually(lambda: code.notifications().startswith("Wrote "))
 
-def test_missing_server_is_explained_and_can_be_mended(package, source, tmp_path):
-    settings, server = tmp_path / "code/Machine/settings.json", tmp_path / "my tools" / "spirv ls"
-    write_json(settings, {"spirv-ls.path": str(server)})
-    with serving(tmp_path / "code", package, TRUSTING) as host, window(host, source) as code:
-        eventually(lambda: f'"{server}" was not found. Correct the setting spirv-ls.path' in code.notifications())
-        starts = counting_server(server)
-        code.page.get_by_role("button", name="Retry").click()
+
+def test_editing_a_binary(host, source, binary):
+    original = binary.read_bytes()
+    with window(host, source) as code:
+        code.open(binary)
+        eventually(lambda: code.shows("; Generator: Khronos Glslang"))
+        eventually(code.tabs, [source.name, binary.name])
+        eventually(code.status, "No target")
+        listing = run(*SPIRV_LS, "dis", binary)
+        code.go_to_place(*place("%float_2\n", listing))
+        code.press("F12")
+        eventually(code.cursor, place("%float_2 = ", listing))
+
+        code.press("End", "Backspace")
+        code.type("oops ")
+        eventually(code.error_count, 1)
+        code.press("Control+s")
+        eventually(lambda: "does not assemble" in code.notifications())
+        eventually(code.status, "No target not assembled")
+        assert (binary.read_bytes(), code.is_modified()) == (original, True)
+
+        code.press(*["Backspace"] * len("oops "))
+        code.type("3 ; triple")
+        code.press("Control+s")
+        eventually(lambda: "A binary cannot store comments" in "".join(code.texts(".monaco-dialog-box")))
+        code.click("Cancel")
+        eventually(lambda: "comments are not lost" in code.notifications())
+        assert binary.read_bytes() == original
+        code.press("Control+s")
+        code.click("Save Without Comments")
+        eventually(binary.read_bytes, with_factor(original, 3))
+        eventually(code.is_modified, False)
+        assert binary.with_suffix(".spv.orig").read_bytes() == original
+
+        binary.write_bytes(with_factor(original, 5))
+        eventually(lambda: code.shows("%float_5 = OpConstant %float 5"))
+
+        code.run("SPIR-V: Disassemble to a File")
+        eventually(lambda: code.page.locator(".quick-input-box input").input_value().endswith(".spvasm"))
+        code.click("OK")
+        eventually(lambda: code.tabs()[-1], binary.with_suffix(".spvasm").name)
+        assert binary.with_suffix(".spvasm").read_text() == run(*SPIRV_LS, "dis", binary)
+
+
+def test_other_files_with_spirv_in_them(host, source):
+    files = {
+        "dump": "; SPIR-V\n" + EXAMPLE,
+        "text.spv": "; SPIR-V\n" + EXAMPLE,
+        "notes.md": 'OpProse\n\n```spirv\n%id = OpNop "open\n```\n\nOpAfter\n',
+        "zeros.spv": "\0" * 40,
+    }
+    for name, text in files.items():
+        source.with_name(name).write_text(text)
+    with window(host, source) as code:
+        eventually(code.status, "vulkan1.1 (comment)")
+        opcode = code.colour("OpFMul")
+        code.open(source.with_name("notes.md"))
+        eventually(lambda: code.colour("OpNop"), opcode)
+        assert code.colour("OpProse") == code.colour("OpAfter") != opcode
+        eventually(code.status, "")
+        for name in ("dump", "text.spv"):
+            code.open(source.with_name(name))
+            eventually(lambda: (code.texts(".tab.active .label-name"), code.status()), ([name], "vulkan1.1 (comment)"))
+        code.open(source.with_name("zeros.spv"))
+        eventually(lambda: code.webview().locator("p").inner_text().startswith("Could not open zeros.spv: "))
+
+
+def test_graph(host, source):
+    markup = '"<img src=x><b>&amp;</b>"'
+    text = with_function(2000).replace("OpStore %slot %capped", f"OpStore %slot %capped {markup}")
+    source.write_text(text)
+    with window(host, source) as code:
+        code.page.locator(".codelens-decoration a", has_text="control-flow graph").first.click()
+        graph = code.webview()
+        labels, current = graph.locator(".block .label").all_text_contents, graph.locator(".current .label")
+        eventually(labels, ["%entry", "%work", "%done"])
+        assert sorted(graph.locator(".edge text").all_text_contents()) == ["", "false", "merge", "true"]
+        assert f"OpStore %slot %capped {markup}" in graph.locator(".line").all_text_contents()
+        assert graph.locator("img, b").count() == 0
+
+        code.go_to("OpStore")
+        eventually(current.all_text_contents, ["%work"])
+        graph.locator(".block", has_text="OpReturn").click()
+        eventually(code.cursor, place("%done = "))
+        eventually(current.all_text_contents, ["%done"])
+        code.press("End", "Enter")
+        code.page.keyboard.insert_text("OpBranch %last\n%last = OpLabel")
+        eventually(labels, ["%entry", "%work", "%done", "%last"])
+
+        box = graph.locator(".block rect").first.bounding_box
+        before = box()
+        graph.locator("#zoom-out").click()
+        eventually(lambda: box()["width"] < before["width"])
+        before = box()
+        code.page.mouse.move(before["x"] + 5, before["y"] + 5)
+        code.page.mouse.down()
+        code.page.mouse.move(before["x"] + 5, before["y"] + 105, steps=3)
+        code.page.mouse.up()
+        eventually(lambda: round(box()["y"] - before["y"]), 100)
+
+        code.page.locator(".tab", has_text=source.name).click()
+        for label in ("%b500", "%b1500"):
+            code.go_to_place(place(f"{label} = ", text)[0] + 2, 1)
+            eventually(current.all_text_contents, [label])
+        assert graph.locator("#caption").inner_text() == "%chain: the 120 of 2,000 blocks nearest to the cursor"
+        assert code.notifications() == ""
+
+
+def test_missing_server_is_explained_and_an_installed_one_is_preferred(package, source, tmp_path):
+    home = tmp_path / "code"
+    for name in ("python", "python3", *(f"python3.{minor}" for minor in range(11, 15))):
+        script(home / "bin" / name, "exit 1")
+    with serving(home, package, TRUSTING) as host, window(host, source) as code:
+        eventually(lambda: "needs Python 3.11 or later, and there is none on the PATH" in code.notifications())
+        eventually(code.status, "spirv-ls")
+        script(home / "bin/python3", f'exec "{sys.executable}" "$@"')
+        starts = counting_server(home / "bin/spirv-ls")
+        code.click("Retry")
+        eventually(code.status, "vulkan1.1 (comment)")
         break_a_type(code)
         eventually(code.error_count, 1)
 
@@ -114,14 +260,22 @@ def test_missing_server_is_explained_and_can_be_mended(package, source, tmp_path
         eventually(code.error_count, 1)
         assert code.notifications() == ""
 
+        server = tmp_path / "my tools" / "spirv ls"
+        write_json(home / "Machine/settings.json", {"spirv-ls.path": str(server)})
+        eventually(lambda: f'"{server}" was not found. Correct the setting spirv-ls.path' in code.notifications())
+        starts = counting_server(server)
+        code.click("Retry")
+        eventually(starts, 1)
+
 
 def test_untrusted_workspace_chooses_neither_program_nor_output(package, source, tmp_path):
     server = source.parent / "server"
-    starts = counting_server(server)
-    write_json(source.parent / ".vscode/settings.json", {"spirv-ls.path": str(server), "spirv-ls.outDir": "out"})
+    counting_server(server)
+    programs = {"spirv-ls.path": str(server), "spirv-ls.python": str(server)}
+    write_json(source.parent / ".vscode/settings.json", programs | {"spirv-ls.outDir": "out"})
     with serving(tmp_path / "code", package) as host, window(host, source) as code:
         break_a_type(code)
         eventually(code.error_count, 1)
         code.press("Control+s")
         eventually(lambda: list(source.parent.rglob("*.spv")), [source.with_suffix(".spv")])
-        assert starts() == 0
+        assert server.with_name("starts").read_text() == ""

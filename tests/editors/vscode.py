@@ -3,8 +3,10 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
+import sys
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote, urlencode
@@ -16,6 +18,8 @@ QUIET_SETTINGS = {
     "chat.disableAIFeatures": True,
     "extensions.autoCheckUpdates": False,
     "extensions.autoUpdate": False,
+    "editor.cursorBlinking": "solid",
+    "editor.minimap.enabled": False,
     "editor.scrollBeyondLastLine": False,
     "files.autoSave": "off",
     "files.hotExit": "off",
@@ -44,11 +48,18 @@ def write_json(path, values):
 
 @contextmanager
 def serving(home, package, *flags):
-    """Run code-server with a package installed, and give its host and port."""
-    launcher = Path(program("code-server"))
+    """Run code-server with a package installed, and give its host and port.
+
+    Its PATH starts with `home/bin`, which gets a bare Python unless it exists, and has no spirv-ls otherwise.
+    """
+    launcher, first = Path(program("code-server")), home / "bin"
+    if not first.exists():
+        first.mkdir(parents=True)
+        (first / "python3").symlink_to(Path(sys.executable).resolve())
+    rest = [folder for folder in os.get_exec_path() if not shutil.which("spirv-ls", path=folder)]
     environment = os.environ | {
         # The launcher takes the first Node on the PATH, and only its own is sure to fit.
-        "PATH": f"{launcher.parent}{os.pathsep}{os.environ['PATH']}",
+        "PATH": os.pathsep.join([str(first), str(launcher.parent), *rest]),
         "EXTENSIONS_GALLERY": "{}",
         "VSCODE_CLI": "1",  # keep this PATH, instead of asking a login shell for one
         "XDG_DATA_HOME": str(home / "share"),
@@ -78,7 +89,8 @@ def window(host, source):
         payload = json.dumps([["openFile", f"vscode-remote://{host}{quote(str(source))}"]])
         page.goto(f"http://{host}/?" + urlencode({"folder": source.parent, "payload": payload}, quote_via=quote))
         try:
-            page.locator(".monaco-editor .view-line", has_text="OpCapability").click()
+            page.locator(".monaco-editor .view-line", has_text="OpCapability").first.click()
+            eventually(Window(page).status)  # the extension is running
             yield Window(page)
         finally:
             page.screenshot(path=source.parent.parent / "last.png")
@@ -100,24 +112,50 @@ class Window:
         self.page.keyboard.type(text, delay=30)
 
     def run(self, command):
-        self._pick("F1", f">{command}", command)
+        self.press("F1")
+        self.pick(f">{command}", command)
 
     def go_to(self, text):
-        line, column = place(text)
-        self._pick("Control+g", f":{line}:{column}", f"line {line}")
+        self.go_to_place(*place(text))
+
+    def go_to_place(self, line, column):
+        self.press("Control+g")
+        self.pick(f":{line}:{column}", f"line {line}")
         eventually(self.cursor, (line, column))
 
-    def _pick(self, key, typed, row):
-        self.press(key)
+    def pick(self, typed, row):
         self.page.locator(".quick-input-box input").fill(typed)
         self.page.locator(".quick-input-list .monaco-list-row.focused", has_text=row).wait_for()
         self.press("Enter")
 
+    def open(self, path):
+        """As a double click in the Explorer does."""
+        self.page.locator(".explorer-folders-view .monaco-list-row", has_text=path.name).first.dblclick()
+
+    def status(self):
+        return " ".join(" ".join(self.texts('[id="spirv-ls.spirv-ls.status"]')).split())
+
+    def tabs(self):
+        return self.texts(".tabs-container .tab .label-name")
+
+    def is_modified(self):
+        return self.page.locator(".tab.active.dirty").count() > 0
+
+    def click(self, button):
+        self.page.get_by_role("button", name=button).click()
+
+    def webview(self):
+        return self.page.frame_locator("iframe.webview.ready").frame_locator("#active-frame")
+
     def cursor(self):
-        return tuple(map(int, re.findall(r"\d+", self.texts('[id="status.editor.selection"]')[0])[:2]))
+        return tuple(map(int, re.findall(r"\d+", "".join(self.texts('[id="status.editor.selection"]')))[:2]))
 
     def lines(self):
+        """Those in sight, with their inlay hints, in no order."""
         return self.texts(".monaco-editor .view-line")
+
+    def shows(self, start):
+        return any(line.startswith(start) for line in self.lines())
 
     def colour(self, word):
         """The class that the theme colours the first such word by."""

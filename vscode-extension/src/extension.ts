@@ -1,27 +1,61 @@
 // The entry point: wires commands and events to the parts that do the work.
 import * as vscode from "vscode";
-import { PATH_SETTING, SECTION } from "./names";
-import { Server } from "./server";
+import type { Position } from "vscode-languageclient";
+import { registerBinaries } from "./binaries";
+import { activeEditor, assemble, disassemble, showReferences } from "./commands";
+import { GraphView } from "./graph";
+import { PATH_SETTING, PYTHON_SETTING, SECTION } from "./names";
+import { positionOf } from "./positions";
+import { messageOf, Server } from "./server";
+import { pickTarget, registerStatus } from "./status";
 
-let server: Server | undefined;
+let running: Server | undefined;
 
-export async function activate(context: vscode.ExtensionContext): Promise<void> {
+export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("spirv-ls", { log: true });
-  const current = (server = new Server(log));
+  const server = (running = new Server(context.asAbsolutePath("dist/server"), log));
+  const graph = new GraphView(server, vscode.Uri.joinPath(context.extensionUri, "dist"));
+  // Not awaited: VS Code waits for activation before it asks for a binary's text, and that waits for the server.
+  void server.restart();
   context.subscriptions.push(
     log,
-    vscode.commands.registerCommand("spirv-ls.restart", () => current.restart()),
+    graph,
+    registerBinaries(server),
+    registerStatus(server),
+    command("restart", () => server.restart()),
+    command("assemble", () => assemble(server)),
+    command("disassemble", (clicked?: vscode.Uri) => disassemble(server, clicked)),
+    command("pickTarget", () => pickTarget(server, activeEditor())),
+    command("showReferences", showReferences),
+    // A code lens passes a place, and a menu passes only a Uri.
+    command("showGraph", async (uri?: string | vscode.Uri, position?: Position) => {
+      if (typeof uri === "string" && position) {
+        const selection = new vscode.Range(positionOf(position), positionOf(position));
+        await vscode.window.showTextDocument(vscode.Uri.parse(uri), { selection });
+      }
+      graph.show(activeEditor());
+    }),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
-      if (change.affectsConfiguration(PATH_SETTING)) {
-        await current.restart();
+      if ([PATH_SETTING, PYTHON_SETTING].some((setting) => change.affectsConfiguration(setting))) {
+        await server.restart();
       } else if (change.affectsConfiguration(SECTION)) {
-        await current.settingsChanged();
+        await server.settingsChanged();
       }
     }),
   );
-  await current.restart();
 }
 
 export async function deactivate(): Promise<void> {
-  await server?.stop();
+  await running?.stop();
+}
+
+/** VS Code would show a command's error as a fault of the extension, and these are messages for the user. */
+function command(name: string, run: (...args: never[]) => Promise<void>): vscode.Disposable {
+  return vscode.commands.registerCommand(`${SECTION}.${name}`, async (...args: never[]) => {
+    try {
+      await run(...args);
+    } catch (error) {
+      void vscode.window.showErrorMessage(messageOf(error));
+    }
+  });
 }

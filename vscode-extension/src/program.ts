@@ -1,34 +1,60 @@
-// Finds the program that serves the language.
+// Finds the program that serves the language: an installed one, or else the bundled one.
 import { execFile } from "node:child_process";
 import { homedir } from "node:os";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
 import type { Executable } from "vscode-languageclient/node";
-import { PATH_SETTING } from "./names";
+import { PATH_SETTING, PYTHON_SETTING } from "./names";
+
+type Command = [string, ...string[]];
 
 const PROBE_MILLISECONDS = 30_000;
+// Where `python3` is too old, as on macOS and RHEL, a newer one is installed beside it under its number.
+const PYTHONS: Command[] =
+  process.platform === "win32"
+    ? [["py", "-3"], ["python"], ["python3"]]
+    : [["python3"], ["python3.14"], ["python3.13"], ["python3.12"], ["python3.11"], ["python"]];
 
 /** A program that has been seen to run. Throws an error that tells the user what to do. */
-export async function findProgram(log: vscode.LogOutputChannel): Promise<Executable> {
-  const configured = vscode.workspace.getConfiguration().get<string | null>(PATH_SETTING)?.trim();
-  const command = configured ? configured.replace(/^~(?=[/\\])/, homedir) : "spirv-ls";
+export async function findProgram(bundle: string, log: vscode.LogOutputChannel): Promise<Executable> {
+  const path = configured(PATH_SETTING);
+  const python = configured(PYTHON_SETTING);
+  const pythons: Command[] = python ? [[python]] : PYTHONS;
+  // -I and -S keep the user's own packages and PYTHONPATH out of the bundled server.
+  const bundled = pythons.map((command): Command => [...command, "-I", "-S", bundle]);
+  const candidates: Command[] = path ? [[path]] : [["spirv-ls"], ...bundled];
   // Not the workspace folder, which is the default: Windows looks for programs there before the PATH.
   const options = { cwd: homedir() };
-  try {
-    const { stdout } = await promisify(execFile)(command, ["--version"], { ...options, timeout: PROBE_MILLISECONDS });
-    log.info(`${command}: ${stdout.trim()}`);
-  } catch (cause) {
-    log.error(String(cause));
-    throw new Error(advice(command, Boolean(configured), cause as NodeJS.ErrnoException), { cause });
+  let isMissing = false;
+  for (const [command, ...args] of candidates) {
+    try {
+      const { stdout } = await promisify(execFile)(command, [...args, "--version"], {
+        ...options,
+        timeout: PROBE_MILLISECONDS,
+      });
+      log.info(`Running ${[command, ...args].join(" ")}: ${stdout.trim()}`);
+      return { command, args: [...args, "--stdio"], options };
+    } catch (error) {
+      isMissing = (error as NodeJS.ErrnoException).code === "ENOENT";
+      log.info(isMissing ? `${command} was not found` : String(error).trim());
+    }
   }
-  return { command, args: ["--stdio"], options };
+  const fault = isMissing ? "was not found" : "does not run; the log says why";
+  if (path) {
+    throw new Error(`"${path}" ${fault}. Correct the setting ${PATH_SETTING}, or clear it to use the bundled server.`);
+  }
+  if (python) {
+    throw new Error(`"${python}" ${fault}. The setting ${PYTHON_SETTING} must name Python 3.11 or later.`);
+  }
+  throw new Error(
+    `spirv-ls needs Python 3.11 or later, and there is none on the PATH. Install one, or give its full path in the setting ${PYTHON_SETTING}.`,
+  );
 }
 
-function advice(command: string, isConfigured: boolean, error: NodeJS.ErrnoException): string {
-  if (error.code !== "ENOENT") {
-    return `"${command}" does not run; the log says why. Reinstall spirv-ls, or give its full path in the setting ${PATH_SETTING}.`;
-  }
-  return isConfigured
-    ? `"${command}" was not found. Correct the setting ${PATH_SETTING}, or clear it to use spirv-ls from the PATH.`
-    : `spirv-ls is not on the PATH. Install it ("pipx install ." in its repository), or give its full path in the setting ${PATH_SETTING}.`;
+function configured(setting: string): string | undefined {
+  return vscode.workspace
+    .getConfiguration()
+    .get<string | null>(setting)
+    ?.trim()
+    .replace(/^~(?=[/\\])/, homedir);
 }

@@ -1,22 +1,83 @@
 // The life of the language server.
 import * as vscode from "vscode";
-import { DidChangeConfigurationNotification, LanguageClient } from "vscode-languageclient/node";
-import { LANGUAGE, PATH_SETTING, SECTION } from "./names";
+import {
+  DidChangeConfigurationNotification,
+  LanguageClient,
+  type RequestParam,
+  type RequestType,
+  type StaticFeature,
+} from "vscode-languageclient/node";
+import { BINARY_SCHEME, LANGUAGE, SECTION } from "./names";
 import { findProgram } from "./program";
+import { STATUS, type Status } from "./protocol";
 
 // Time for the server to finish assembling a large file that was just saved.
 const STOP_MILLISECONDS = 10_000;
+const SELECTOR = ["file", "untitled", BINARY_SCHEME].map((scheme) => ({ scheme, language: LANGUAGE }));
+const WANTS_STATUS: StaticFeature = {
+  fillClientCapabilities(capabilities) {
+    capabilities.experimental = { spirvLsStatus: true };
+  },
+  initialize: () => undefined,
+  getState: () => ({ kind: "static" }),
+  clear: () => undefined,
+};
+
+export function isServed(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(SELECTOR, document) > 0;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
 
 export class Server {
   private client: LanguageClient | undefined;
   private lastStep = Promise.resolve();
+  private isStarting = false;
+  private readonly statuses = new Map<string, Status>();
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** The server has started or stopped, or has sent a status. */
+  readonly onDidChange = this.changed.event;
 
-  constructor(private readonly log: vscode.LogOutputChannel) {}
+  constructor(
+    private readonly bundle: string,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  get isDown(): boolean {
+    return !this.isStarting && !this.client?.needsStop();
+  }
+
+  status(document: vscode.TextDocument): Status | undefined {
+    return this.statuses.get(document.uri.toString());
+  }
+
+  /** Waits for a start that is under way. */
+  async request<Params, Result>(
+    type: RequestType<Params, Result, void>,
+    params: RequestParam<Params>,
+    token?: vscode.CancellationToken,
+  ): Promise<Result> {
+    await this.lastStep;
+    if (!this.client || this.isDown) {
+      throw new Error(
+        'spirv-ls is not running. Run "SPIR-V: Restart Server" to start it, or to see why it cannot start.',
+      );
+    }
+    return this.client.sendRequest(type, params, token);
+  }
 
   restart(): Promise<void> {
     return this.inTurn(async () => {
-      await this.stopClient();
-      await this.startClient();
+      this.isStarting = true;
+      try {
+        await this.stopClient();
+        await this.startClient();
+      } finally {
+        this.isStarting = false;
+        this.changed.fire();
+      }
     });
   }
 
@@ -36,22 +97,34 @@ export class Server {
   /** Steps never overlap, or two quick restarts would leave two servers. */
   private inTurn(step: () => Promise<void>): Promise<void> {
     this.lastStep = this.lastStep.then(step).catch((error: unknown) => {
-      void this.report(error instanceof Error ? error.message : String(error));
+      void this.report(messageOf(error));
     });
     return this.lastStep;
   }
 
   private async startClient(): Promise<void> {
-    this.client = new LanguageClient(SECTION, "spirv-ls", await findProgram(this.log), {
-      documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: LANGUAGE })),
+    const client = new LanguageClient(SECTION, "spirv-ls", await findProgram(this.bundle, this.log), {
+      documentSelector: SELECTOR,
       outputChannel: this.log,
+      // So that the first files are not checked, or listed, before the settings arrive.
+      initializationOptions: () => vscode.workspace.getConfiguration().get(SECTION),
     });
-    await this.client.start();
+    this.client = client;
+    client.registerFeature(WANTS_STATUS);
+    client.onNotification(STATUS, (status) => {
+      this.statuses.set(status.uri, status);
+      this.changed.fire();
+    });
+    client.onDidChangeState(() => {
+      this.changed.fire();
+    });
+    await client.start();
   }
 
   private async stopClient(): Promise<void> {
     const client = this.client;
     this.client = undefined;
+    this.statuses.clear();
     // A server that hangs or has died is the usual reason for a restart, and must not prevent it.
     await client?.dispose(STOP_MILLISECONDS).catch((error: unknown) => {
       this.log.warn(String(error));
@@ -60,7 +133,7 @@ export class Server {
 
   private async report(message: string): Promise<void> {
     const actions: Record<string, () => unknown> = {
-      "Open Setting": () => vscode.commands.executeCommand("workbench.action.openSettings", PATH_SETTING),
+      "Open Settings": () => vscode.commands.executeCommand("workbench.action.openSettings", `${SECTION}.p`),
       "Show Log": () => {
         this.log.show();
       },

@@ -1,0 +1,35 @@
+// What the server offers beyond standard LSP; see docs/protocol.md.
+import { NotificationType, type Position, type Range, RequestType, type TextEdit } from "vscode-languageclient/node";
+
+export interface Status {
+  uri: string;
+  targets: { line: number; target: string | null; origin: string | null; explanation: string }[];
+  assembly: { result: "written" | "invalid" | "failed"; message: string } | null;
+}
+
+export interface TargetChoice {
+  target: string | null;
+  detail: string;
+  isCurrent: boolean;
+  edit: TextEdit | null;
+}
+
+export interface Graph {
+  function: string;
+  range: Range;
+  blocks: { label: string; range: Range; role: string; lines: string[] }[];
+  edges: { from: string; to: string; kind: string; label: string }[];
+}
+
+const request = <Params, Result = void>(name: string) => new RequestType<Params, Result, void>(`spirv-ls/${name}`);
+
+export const STATUS = new NotificationType<Status>("spirv-ls/status");
+export const ASSEMBLE = request<{ uri: string; isModified: boolean }>("assemble");
+export const DISASSEMBLE = request<{ uri: string; output: string }>("disassemble");
+export const TARGET_CHOICES = request<{ uri: string; line: number }, TargetChoice[]>("targetChoices");
+export const OPEN_BINARY = request<{ uri: string }, { text: string; revision: string }>("openBinary");
+export const SAVE_BINARY = request<{ uri: string; text: string; revision: string }, { revision: string }>("saveBinary");
+export const LOST_COMMENTS = request<{ uri: string; text: string }, { message: string } | null>("lostComments");
+export const GRAPH = request<{ textDocument: { uri: string }; position?: Position; function?: string }, Graph | null>(
+  "controlFlowGraph",
+);
