@@ -7,11 +7,11 @@ from typing import Final, NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.fixes import declaring, enabling, interfaces, layout, moving, removing, result_types, spelling
-from spirv_ls.ide.fixes.model import Fix
+from spirv_ls.ide.fixes.model import Fix, Trust
 from spirv_ls.syntax.foreign import foreign_text
 from spirv_ls.syntax.header import header_end, ignored_at
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.statement import Finding
+from spirv_ls.syntax.statement import Finding, Severity
 
 Fixer = Callable[[Module, Finding], Iterator[Fix]]
 
@@ -48,7 +48,9 @@ class Offer(NamedTuple):
 
 def fixes_for(module: Module, finding: Finding) -> Iterator[Fix]:
     for fixer in (*_BY_CODE.get(finding.code, (result_types.result_type,)), enabling.enable):
-        yield from fixer(module, finding)
+        for fix in fixer(module, finding):
+            # A module with only warnings is valid, and may not be meant for Vulkan.
+            yield fix if finding.severity is Severity.ERROR else fix._replace(trust=Trust.CHOICE)
 
 
 def is_silenced(module: Module, finding: Finding) -> bool:

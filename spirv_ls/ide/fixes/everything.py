@@ -63,7 +63,7 @@ def _problems(module: Module) -> list[Finding]:
     found = [
         finding
         for finding in module.findings()
-        if finding.severity is not Severity.HINT and finding.code not in _FOR_THE_HOST
+        if finding.severity is Severity.ERROR and finding.code not in _FOR_THE_HOST
     ]
     # What is undefined may only be in a line that cannot be read yet.
     unreadable = [finding for finding in found if finding.code in _SYNTAX and _certain_fix(module, finding)]

@@ -54,23 +54,22 @@ def code_actions(ls: Session, params: types.CodeActionParams) -> Sliced[list[Jso
     if is_wanted(_NAME_IDS) and can_name_on(module, span.line) and not numbers_matter(module):
         lengthy.append(_NAME_IDS)
     if is_wanted(_PRINT) and (fix := print_value(module, span.line, span.column)):
-        actions.append(
-            {"title": fix.title, "kind": _PRINT, "edit": workspace_edit(ls, part.document, _placed(part, fix.edits))}
-        )
-
-    document = part.document
-    can_wait = takes.data_support and takes.resolve_support is not None and "edit" in takes.resolve_support.properties
+        edit = workspace_edit(ls, part.document, _placed(part, fix.edits))
+        actions.append({"title": fix.title, "kind": _PRINT, "edit": edit})
     for kind in lengthy:
-        action: Json = {"title": _TITLES[kind], "kind": kind}
-        if can_wait:
-            actions.append(
-                action | {"data": {"uri": document.uri, "version": document.version, "line": part.first_line}}
-            )
-        elif (only or document.modules.line_count <= _MOST_LINES_UNASKED) and (
-            edits := (yield from _edits(ls, part, kind))
-        ):
-            actions.append(action | {"edit": workspace_edit(ls, document, edits)})
+        if rest := (yield from _now_or_later(ls, part, kind, is_asked_for=bool(only))):
+            actions.append({"title": _TITLES[kind], "kind": kind, **rest})
     return actions
+
+
+def _now_or_later(ls: Session, part: Part, kind: str, is_asked_for: bool) -> Sliced[Json | None]:
+    takes, document = _capabilities(ls), part.document
+    if takes.data_support and takes.resolve_support is not None and "edit" in takes.resolve_support.properties:
+        return {"data": {"uri": document.uri, "version": document.version, "line": part.first_line}}
+    if not is_asked_for and document.modules.line_count > _MOST_LINES_UNASKED:
+        return None
+    edits = yield from _edits(ls, part, kind)
+    return {"edit": workspace_edit(ls, document, edits)} if edits else None
 
 
 def resolve(ls: Session, action: types.CodeAction) -> Sliced[Json]:

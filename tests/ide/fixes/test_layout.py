@@ -89,10 +89,10 @@ def test_an_offset_that_a_group_gives_is_left_alone():
     assert titles(block("%float %float", decorations), target_env="vulkan1.3") == []
 
 
-def test_a_block_that_is_laid_out_has_one_answer():
-    check_fix(
-        "Add `OpDecorate %s Block`", block("%float", "@0 Offset 0\n+OpDecorate %s Block", kind=""), automatic=True
-    )
+def test_a_block_that_is_laid_out_has_one_answer_if_the_module_is_for_vulkan():
+    text = block("%float", "@0 Offset 0\n+OpDecorate %s Block", kind="")
+    check_fix("Add `OpDecorate %s Block`", text, automatic=True, target_env="vulkan1.3")
+    check_fix("Add `OpDecorate %s Block`", text, automatic=False)
 
 
 def test_a_block_gets_its_layout():
