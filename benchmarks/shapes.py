@@ -212,7 +212,7 @@ def long_call_chain(count):
     return shader("%call = OpFunctionCall %void %f0", functions=call_chain(count))
 
 
-@shape(10_000)
+@shape(10_000, is_valid=False)
 def many_parameters(count):
     parameters = each(count, "%p{n} = OpFunctionParameter %int")
     functions = f"%f = OpFunction %void None %takes\n{parameters}\n%start = OpLabel\nOpReturn\nOpFunctionEnd"
@@ -331,7 +331,8 @@ def modules(count):
 
 @shape(100_000)
 def module_on_one_line(count):
-    return many_functions(count).split("\n", 2)[2].replace("\n", " ")
+    *header, code = many_functions(count).split("\n", 2)
+    return "\n".join([*header, code.replace("\n", " ")])
 
 
 @shape(30_000, is_valid=False)
@@ -391,4 +392,6 @@ def long_words(count):
 def long_comments(count):
     blanks, repeats = " " * count, count // 20
     header = f"; RUN:{' --target-env' * repeats}\n; spirv-ls: a{blanks}b\n{';' * count}\n; spirv-ls: {'a ' * repeats}\n"
-    return header + shader(f'OpNop %one {"; spirv-ls: ignore=a" * repeats}"\nOpNop %one ; spirv-ls: ignore={"a" * count}"')
+    return header + shader(
+        f'OpNop %one {"; spirv-ls: ignore=a" * repeats}"\nOpNop %one ; spirv-ls: ignore={"a" * count}"'
+    )

@@ -39,6 +39,8 @@ WHOLE_MODULE: Final = Statement(("",), None, None, 0)
 class Checker:
     def __init__(self, rules: RuleBook, facts: Facts, source: Source) -> None:
         self.findings: dict[Statement, list[Finding]] = {}  # by the task that found them
+        # If set, this gathers the tasks whose findings change, each with those that it had before.
+        self.replaced: dict[Statement, list[Finding]] | None = None
         self.checks_run = 0
         self.place = Place(facts, source)
         self._rules = rules
@@ -55,10 +57,15 @@ class Checker:
             found = [] if self._has_sound_signature(statement) else self._run_rules(statement, is_signature=False)
             if statement.op is not None:
                 self._check_place(statement, found)
+        if found or statement in self.findings:
+            self.record(statement, found)
+
+    def record(self, task: Statement, found: list[Finding]) -> None:
+        before = self.findings.pop(task, [])
+        if self.replaced is not None and (before or found):
+            self.replaced.setdefault(task, before)
         if found:
-            self.findings[statement] = found
-        elif self.findings:
-            self.findings.pop(statement, None)
+            self.findings[task] = found
 
     def try_out(self, statement: Statement) -> list[Finding]:
         return self._run_rules(statement, is_signature=False)

@@ -1,4 +1,4 @@
-"""Dominator trees, by Cooper, Harvey and Kennedy's iteration."""
+"""Dominator trees, by Lengauer and Tarjan's algorithm, which no shape of graph makes slow."""
 
 from __future__ import annotations
 
@@ -7,22 +7,26 @@ class Dominators:
     """Of a graph whose nodes are numbered, from node 0."""
 
     def __init__(self, successors: list[list[int]]) -> None:
-        self.order = reverse_postorder(successors)  # the reachable nodes, each after its dominators
-        self.rank = rank = [-1] * len(successors)  # a node's place in `order`
-        for place, node in enumerate(self.order):
-            rank[node] = place
-        parents = _parents_by_rank(self.order, rank, successors)
-        self.parent = [self.order[parents[place]] if place > 0 else -1 for place in rank]
+        entered, came_from, finished = _search(successors)
+        self.order = finished[::-1]  # the reachable nodes, each after its dominators
+        self.rank = _places(self.order, len(successors))
+        self._numbers = numbers = _places(entered, len(successors))
+        predecessors: list[list[int]] = [[] for _ in entered]
+        for number, node in enumerate(entered):
+            for successor in successors[node]:
+                predecessors[numbers[successor]].append(number)
+        parents = _immediate_dominators(predecessors, came_from)
+        self.parent = [entered[parents[number]] if number > 0 else -1 for number in numbers]
 
         # Each subtree gets an interval, so that a question is two comparisons.
         sizes = [1] * len(parents)
-        for place in range(len(parents) - 1, 0, -1):
-            sizes[parents[place]] += sizes[place]
+        for number in range(len(parents) - 1, 0, -1):
+            sizes[parents[number]] += sizes[number]
         starts, free = [0] * len(parents), [1] * len(parents)
-        for place in range(1, len(parents)):
-            starts[place] = free[parents[place]]
-            free[parents[place]] += sizes[place]
-            free[place] = starts[place] + 1
+        for number in range(1, len(parents)):
+            starts[number] = free[parents[number]]
+            free[parents[number]] += sizes[number]
+            free[number] = starts[number] + 1
         self._starts, self._sizes = starts, sizes
 
     def reaches(self, node: int) -> bool:
@@ -30,51 +34,85 @@ class Dominators:
 
     def dominates(self, upper: int, lower: int) -> bool:
         """False if either is unreachable."""
-        above, below = self.rank[upper], self.rank[lower]
+        above, below = self._numbers[upper], self._numbers[lower]
         return above >= 0 and below >= 0 and 0 <= self._starts[below] - self._starts[above] < self._sizes[above]
 
 
 def reverse_postorder(successors: list[list[int]]) -> list[int]:
-    if not successors:
-        return []
-    seen, finished = [False] * len(successors), []
-    waiting = [0]
+    return _search(successors)[2][::-1]
+
+
+def _search(successors: list[list[int]]) -> tuple[list[int], list[int], list[int]]:
+    """Depth first: the nodes as entered, the place in that list of the node that led to each, and the nodes as left."""
+    entered: list[int] = []
+    came_from: list[int] = []
+    finished: list[int] = []
+    seen, current = [False] * len(successors), 0
+    waiting = [0] if successors else []
     while waiting:
         node = waiting.pop()
         if node < 0:
             finished.append(~node)
+            current = came_from[current]
         elif not seen[node]:
             seen[node] = True
+            came_from.append(current)
+            current = len(entered)
+            entered.append(node)
             waiting.append(~node)
             waiting += successors[node][::-1]
-    return finished[::-1]
+    return entered, came_from, finished
 
 
-def _parents_by_rank(order: list[int], rank: list[int], successors: list[list[int]]) -> list[int]:
-    # Latest first: the common ancestor then climbs once, however many branches meet at a node.
-    predecessors: list[list[int]] = [[] for _ in order]
-    retreating = []
-    for place in range(len(order) - 1, -1, -1):
-        for successor in successors[order[place]]:
-            predecessors[rank[successor]].append(place)
-            if rank[successor] <= place:
-                retreating.append(place)
-    parents = [0] + [-1] * (len(order) - 1) if order else []
-    is_changing = True
-    while is_changing:
-        is_changing = False
-        for place in range(1, len(order)):
-            common = -1
-            for other in predecessors[place]:
-                if parents[other] < 0:
-                    continue
-                while common >= 0 and other != common:
-                    if other > common:
-                        other = parents[other]
-                    else:
-                        common = parents[common]
-                common = other
-            if parents[place] != common:
-                parents[place] = common
-                is_changing = bool(retreating)  # without a loop, one pass is exact
+def _places(nodes: list[int], count: int) -> list[int]:
+    places = [-1] * count
+    for place, node in enumerate(nodes):
+        places[node] = place
+    return places
+
+
+def _immediate_dominators(predecessors: list[list[int]], came_from: list[int]) -> list[int]:
+    """Nodes are numbered here in the order in which the search entered them."""
+    semi, parents = came_from.copy(), came_from.copy()
+    forest = _Forest(came_from, semi)
+    unsettled: dict[int, list[int]] = {}  # by semidominator
+    for node in range(len(came_from) - 1, -1, -1):
+        if node in unsettled:
+            for below in unsettled.pop(node):
+                least = forest.least_above(below, node)
+                parents[below] = least if semi[least] < node else node
+        if len(predecessors[node]) > 1:
+            for other in predecessors[node]:
+                candidate = other if other <= node else semi[forest.least_above(other, node)]
+                if candidate < semi[node]:
+                    semi[node] = candidate
+            if semi[node] != came_from[node]:
+                unsettled.setdefault(semi[node], []).append(node)
+    for node in range(1, len(parents)):
+        if parents[node] != semi[node]:
+            parents[node] = parents[parents[node]]
     return parents
+
+
+class _Forest:
+    """The search's tree, whose paths are cut short as they are walked."""
+
+    def __init__(self, came_from: list[int], semi: list[int]) -> None:
+        self._above = came_from.copy()
+        self._least = list(range(len(came_from)))
+        self._semi = semi
+
+    def least_above(self, node: int, floor: int) -> int:
+        """Of a node and its ancestors numbered above `floor`, the one with the least semidominator."""
+        above, least, semi = self._above, self._least, self._semi
+        path: list[int] = []
+        while above[node] > floor:
+            path.append(node)
+            node = above[node]
+        while path:
+            lower = path.pop()
+            if semi[least[node]] < semi[least[lower]]:
+                least[lower] = least[node]
+            above[lower] = above[node]
+            node = lower
+        return least[node]

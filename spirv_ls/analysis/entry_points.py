@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from spirv_ls.analysis.dominators import reverse_postorder
 from spirv_ls.analysis.facts import Facts, TooSpecific, query
 from spirv_ls.analysis.index import MODES
 from spirv_ls.syntax.instruction import Instruction, Operand
@@ -82,23 +83,54 @@ def _by_function(facts: Facts) -> dict[str, tuple[EntryPoint, ...]]:
 
 @query
 def _reach(facts: Facts) -> dict[str, tuple[EntryPoint, ...]]:
-    reached: dict[str, list[EntryPoint]] = {}
-    for entry in entry_points(facts):
-        waiting, seen = [entry.function], {entry.function}
-        while waiting:
-            function = waiting.pop()
-            reached.setdefault(function, []).append(entry)
-            fresh = [callee for callee in callees(facts, function) if callee not in seen]
-            seen.update(fresh)
-            waiting += fresh
-    return {function: tuple(entries) for function, entries in reached.items()}
+    """Callers go first, and a function whose callers share a tuple shares it too."""
+    starting = _by_function(facts)
+    names, successors = _call_graph(facts)
+    callers: list[list[int]] = [[] for _ in names]
+    for caller in range(1, len(names)):
+        for callee in successors[caller]:
+            callers[callee].append(caller)
+    reached: dict[int, tuple[EntryPoint, ...]] = {}
+    for function in reverse_postorder(successors)[1:]:
+        if function in reached:
+            continue
+        # In this order, a caller that has not had its turn is on a cycle with the function.
+        cycle, sources = [function], []
+        reached[function] = ()
+        for member in cycle:
+            fresh = [caller for caller in callers[member] if caller not in reached]
+            cycle += fresh
+            reached.update(dict.fromkeys(fresh, ()))
+            sources += [starting.get(names[member], ()), *(reached[caller] for caller in callers[member])]
+        reached.update(dict.fromkeys(cycle, _merged(sources)))
+    return {names[function]: entries for function, entries in reached.items()}
+
+
+def _call_graph(facts: Facts) -> tuple[list[str], list[list[int]]]:
+    """The functions that entry points reach, and whom each calls, by number. The first calls the entry points."""
+    names, successors, numbers = [""], [], {"": 0}
+    for name in names:
+        called = callees(facts, name) if name else tuple(_by_function(facts))
+        for callee in called:
+            if callee not in numbers:
+                numbers[callee] = len(names)
+                names.append(callee)
+        successors.append([numbers[callee] for callee in called])
+    return names, successors
+
+
+def _merged(groups: list[tuple[EntryPoint, ...]]) -> tuple[EntryPoint, ...]:
+    distinct = list({id(group): group for group in groups if group}.values())
+    if len(distinct) == 1:
+        return distinct[0]
+    found = {entry.statement: entry for group in distinct for entry in group}
+    return tuple(found[statement] for statement in sorted(found, key=position_of))
 
 
 @query
 def _using(facts: Facts, name: str) -> tuple[EntryPoint, ...]:
     reach = _reach(facts)
-    found = {entry.statement: entry for function in _functions(facts, name) for entry in reach.get(function, ())}
-    return tuple(found[statement] for statement in sorted(found, key=position_of))
+    return _merged([reach.get(function, ()) for function in _functions(facts, name)])
 
 
 @query

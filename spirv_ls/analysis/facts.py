@@ -259,7 +259,10 @@ class Facts:
         return self.index.skeleton.within(kind, function)
 
     def parameters_of(self, function: Statement) -> list[Statement]:
-        return self.within(PARAMETERS, function)
+        return self.engine.query(("parameters of", function), self._parameters)
+
+    def _parameters(self, key: tuple[str, Statement]) -> list[Statement]:
+        return self.within(PARAMETERS, key[1])
 
     def called_from(self, function: Statement) -> list[str]:
         return [call.words[4] for call in self.within(CALLS, function) if len(call.words) > 4]

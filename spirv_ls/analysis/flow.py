@@ -203,10 +203,11 @@ def has_predecessors(flow: Flow, blocks: tuple[str, ...]) -> bool:
     return sorted([flow.numbers.get(name, -1) for name in blocks[1:]]) == flow.predecessors[block]
 
 
-def predecessors_of(flow: Flow, label: str) -> tuple[str, ...] | None:
+def predecessors_of(flow: Flow, label: str) -> dict[str, int] | None:
+    """Their names, numbered so that answers in different orders are not equal."""
     if not flow.is_whole or label not in flow.numbers:
         return None
-    return tuple([flow.name(block) for block in flow.predecessors[flow.numbers[label]]])
+    return {flow.name(block): order for order, block in enumerate(flow.predecessors[flow.numbers[label]])}
 
 
 def is_terminated(flow: Flow, label: str) -> bool:

@@ -12,6 +12,7 @@ from spirv_ls.analysis.engine import Engine
 from spirv_ls.analysis.facts import Facts
 from spirv_ls.analysis.index import Index, ids_in
 from spirv_ls.analysis.report import by_priority, with_suggestion
+from spirv_ls.analysis.shortlist import Shortlist
 from spirv_ls.analysis.unused import Unused
 from spirv_ls.binary.encoder import encode
 from spirv_ls.settings import Configuration, Settings, resolve
@@ -44,6 +45,7 @@ class Module:
         self.facts = Facts(source.grammar, self.index, self._engine, self.settings)
         self._checker = Checker(rules, self.facts, source)
         self._unused: Unused | None = None
+        self._shortlist: Shortlist | None = None
         self._engine.start([*source.statements, WHOLE_MODULE])
 
     @property
@@ -72,7 +74,9 @@ class Module:
         change = self.source.replace(span, text)
         for statement in change.removed:
             self._engine.forget(statement)
-            self._checker.findings.pop(statement, None)
+            self._checker.record(statement, [])
+        if self._shortlist is not None and self._shortlist.last.statement in change.removed:
+            self._drop_shortlist()
         affected = self.index.update(change, self.facts.changed)
         if change.removed or change.added:
             affected += self._checker.place.edited(change)
@@ -104,20 +108,20 @@ class Module:
             return [foreign]
         if not self.source.statements and not self._is_editable:  # in an editor it is only not yet begun
             return [_EMPTY]
-        findings = [found for found in self._findings() if found.severity is not Severity.HINT]
         header = self._header_diagnostics + self._version_diagnostics()
         header = [found for found in header if found.code not in self.settings.ignored]
-        taken = header + list(islice(self._shown(findings), None if limit is None else limit + 1))
+        first, total = self._first_problems(None if limit is None else limit + 1)
+        taken = header + first
         if limit is None or len(taken) <= limit:
             return sorted(taken)
         *shown, last = sorted(taken, key=lambda found: (found.severity, found))[:limit]
-        rest = len(header) + sum(found.code not in self.settings.ignored for found in findings) - len(shown)
+        rest = len(header) + total - len(shown)
         message = f"{rest} more problems, from here on, are not shown; `spirv-ls check` lists them all"
         return [*sorted(shown), Diagnostic(last.span, "too-many-diagnostics", message, last.severity)]
 
     def hints(self) -> list[Diagnostic]:
         """The first unreachable blocks and unused ids. There are few enough to send after every keystroke."""
-        findings = [found for found in self._findings() if found.severity is Severity.HINT]
+        findings = [found for found in self._listed_findings() if found.severity is Severity.HINT]
         return list(islice(self._shown(findings + self._unused_ids().first(MOST_HINTS)), MOST_HINTS))
 
     def findings(self) -> list[Finding]:
@@ -143,6 +147,28 @@ class Module:
     def _findings(self) -> Iterable[Finding]:
         self.check()
         return chain.from_iterable(self._checker.findings.values())
+
+    def _listed_findings(self) -> Iterable[Finding]:
+        self.check()
+        return self._findings() if self._shortlist is None else self._shortlist.findings()
+
+    def _first_problems(self, count: int | None) -> tuple[list[Diagnostic], int]:
+        """Errors and warnings by priority, and how many there are in all."""
+        ignored, shortlist = self.settings.ignored, self._shortlist
+        findings = [found for found in self._listed_findings() if found.severity is not Severity.HINT]
+        first = list(islice(self._shown(findings), count))
+        if shortlist is None:
+            total = sum(found.code not in ignored for found in findings)
+            if count is not None and len(first) == count and total > 2 * count:
+                self._shortlist = Shortlist(self._checker, ignored, 2 * count)
+            return first, total
+        if count is None or len(first) < count or len(findings) > 8 * count:
+            self._drop_shortlist()
+            return self._first_problems(count)
+        return first, shortlist.count(ignored)
+
+    def _drop_shortlist(self) -> None:
+        self._shortlist = self._checker.replaced = None
 
     def _shown(self, findings: list[Finding]) -> Iterator[Diagnostic]:
         return by_priority(findings, self.source, self.index, self.settings.ignored)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from bisect import bisect_right
 
 from spirv_ls.analysis.context import RuleBook
@@ -25,6 +26,7 @@ class Modules:
         self._editable = editable
         self.starts: list[int] = []
         self.modules: list[Module] = []
+        self._unchecked: dict[int, None] = {}  # an ordered set of module numbers, the most urgent last
         self._load(source)
 
     @property
@@ -40,9 +42,13 @@ class Modules:
         return self.starts[-1] + len(self.modules[-1].source.lines)
 
     def check(self, seconds: float) -> bool:
-        """Run the pending checks of the first module that has any. Return whether all are done."""
-        unchecked = [module for module in self.modules if not module.is_checked]
-        return not unchecked or (unchecked[0].check(seconds) and len(unchecked) == 1)
+        """Run pending checks for about that long. Return whether all are done."""
+        deadline = time.perf_counter() + seconds
+        while self._unchecked and self.modules[next(reversed(self._unchecked))].check(deadline - time.perf_counter()):
+            self._unchecked.popitem()
+            if time.perf_counter() >= deadline:
+                break
+        return not self._unchecked
 
     def error_count(self) -> int:
         return sum(module.error_count() for module in self.modules)
@@ -60,6 +66,7 @@ class Modules:
         module = self.modules[number]
         length = len(module.source.lines)
         module.edit(span.shifted(-self.starts[number]), text)
+        self._unchecked[number] = None
         gained = len(module.source.lines) - length
         self.starts[number + 1 :] = [start + gained for start in self.starts[number + 1 :]]
         if not self._is_still_one_module(number):
@@ -71,6 +78,7 @@ class Modules:
         before = [module.settings for module in self.modules]
         for module in self.modules:
             module.configure(configuration)
+        self._await_checks()
         return before != [module.settings for module in self.modules]
 
     def diagnostics(self) -> list[Diagnostic]:
@@ -82,6 +90,10 @@ class Modules:
         parts = split(source)
         self.starts = [start for start, _ in parts]
         self.modules = [Module(part, self._rules, self._configuration, self._editable) for _, part in parts]
+        self._await_checks()
+
+    def _await_checks(self) -> None:
+        self._unchecked = dict.fromkeys(reversed(range(len(self.modules))))
 
     def _is_still_one_module(self, number: int) -> bool:
         source = self.modules[number].source

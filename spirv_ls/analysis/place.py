@@ -58,9 +58,7 @@ class Place:
     @property
     def has_stray_lines(self) -> bool:
         """Whether some of the statement's words may belong to a botched line below it."""
-        return any(
-            found.code in STRAY_CODES and found.word in self.statement.line_starts for found in self._findings[:8]
-        )
+        return any(found.code in STRAY_CODES and self.statement.starts_line(found.word) for found in self._findings[:8])
 
     def earlier(self, distance: int = 1) -> Statement | None:
         """The statement that far above. A rule may look back only as far as the first that is not FLOATING."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterator
-from itertools import islice
+from functools import cache, partial
 
 from spirv_ls.analysis.index import Index
 from spirv_ls.syntax.diagnostic import Diagnostic, locate
@@ -12,8 +12,6 @@ from spirv_ls.syntax.header import ignored_at
 from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.statement import Finding
 from spirv_ls.syntax.wording import did_you_mean
-
-_BATCH = 256
 
 
 def by_priority(findings: list[Finding], source: Source, index: Index, ignored: frozenset[str]) -> Iterator[Diagnostic]:
@@ -33,9 +31,11 @@ def by_priority(findings: list[Finding], source: Source, index: Index, ignored: 
                 previous = entry[:4]
                 yield with_suggestion(findings[entry[-1]], index)
 
-    remaining = distinct()
-    while batch := list(islice(remaining, _BATCH)):
-        yield from (found for found in locate(batch, source) if found.code not in ignored_at(source, found.span.line))
+    silenced = cache(partial(ignored_at, source))
+    for finding in distinct():
+        found = locate([finding], source)[0]
+        if found.code not in silenced(found.span.line):
+            yield found
 
 
 def with_suggestion(finding: Finding, index: Index) -> Finding:

@@ -14,7 +14,7 @@ from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.literals import LiteralError, parse_integer
 from spirv_ls.syntax.matcher import NO_OPCODE, match
-from spirv_ls.syntax.statement import STAND_IN, Finding, Related, Severity, Statement
+from spirv_ls.syntax.statement import MOST_RIVALS, STAND_IN, Finding, Related, Severity, Statement
 from spirv_ls.syntax.wording import quote
 
 
@@ -125,7 +125,8 @@ class _Encoder:
             first = next((s for s in earlier if s.op is op or (s.op and s.op.declares_type and op.declares_type)), None)
             if first is not None:
                 self._findings.append(duplicate_definition(statement, first))
-        earlier.append(statement)
+        if len(earlier) < MOST_RIVALS:
+            earlier.append(statement)
 
     def _template(self, instruction: Instruction) -> list[int]:
         """The instruction's words, with `~index` for the id that is the statement's word at `index`."""

@@ -22,12 +22,8 @@ class Diagnostic(NamedTuple):
 
 
 def locate(findings: list[Finding], source: Source) -> list[Diagnostic]:
-    spans: dict[Statement, list[Span]] = {}
-
     def span(statement: Statement, word: int) -> Span:
-        if statement not in spans:
-            spans[statement] = source.spans(statement)
-        return spans[statement][word]
+        return source.spans(statement)[word]
 
     def reach(finding: Finding) -> Span:
         start = span(finding.statement, finding.word)

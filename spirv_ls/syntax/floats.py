@@ -10,7 +10,7 @@ from spirv_ls.syntax.literals import LiteralError
 from spirv_ls.syntax.wording import quote
 
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
-_HEX = re.compile(r"[+-]?0[xX]([0-9a-fA-F]*+)\.?([0-9a-fA-F]*+)p([+-]?)0*(?=[0-9])([0-9]++)")
+_HEX = re.compile(r"[+-]?0[xX]([0-9a-fA-F]*+)\.?([0-9a-fA-F]*+)p([+-]?)(?>0*([0-9]+))")
 HEX_WITHOUT_DIGITS = re.compile(r"[+-]?0[xX]\.?p")
 
 

@@ -19,7 +19,7 @@ _RUN_TARGET = re.compile(_BLANKS + r";+[ \t]*RUN:.*?--target-env[ =]+([\w.]+)")
 _SETTING = re.compile(
     r"(ignore)[ \t]*=[ \t]*([\w-]+(?:,[ \t]*[\w-]++(?![ \t]*=))*)|([^\s=,]+)(?:[ \t]*=[ \t]*([^\s,]*))?"
 )
-_IGNORE = re.compile(r';[ \t]*spirv-ls[ \t]*:[ \t]*ignore[ \t]*=[ \t]*([\w-]+(?:,[ \t]*[\w-]+)*)[^"]*$')
+_IGNORE = re.compile(r";[ \t]*spirv-ls[ \t]*:[ \t]*ignore[ \t]*=[ \t]*([\w-]+(?:,[ \t]*[\w-]+)*)")
 
 
 class Directive(NamedTuple):
@@ -79,5 +79,7 @@ def read_header(source: Source) -> Header:
 def ignored_at(source: Source, line: int) -> list[str]:
     """The codes that a comment silences on a line: at its end, or alone on the line above."""
     above = source.lines[line - 1].lstrip() if line else ""
-    comments = (_IGNORE.search(source.lines[line]), _IGNORE.match(above))
+    text = source.lines[line]
+    # With a quote after it, it may be inside a string.
+    comments = (_IGNORE.search(text, text.rfind('"') + 1), None if '"' in above else _IGNORE.match(above))
     return [code.strip() for found in comments if found for code in found[1].split(",")]

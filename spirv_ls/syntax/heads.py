@@ -39,7 +39,7 @@ def stray_line(statement: Statement, index: int, grammar: Grammar) -> Finding:
     if word[0] == "%" and "".join(statement.words[index + 1 : index + 2]).startswith(":"):
         message = "this is not SPIR-V assembly but the style of Slang's `spirv_asm`; write `%name = OpName %type ...`"
         return Finding(statement, index, "not-assembly", message)
-    if word[0] == "%" and (index == 0 or index in statement.line_starts):
+    if word[0] == "%" and (index == 0 or statement.starts_line(index)):
         is_glued = "=" in word or "".join(statement.words[index + 1 : index + 2]).startswith("=")
         message = "`=` needs a space on each side" if is_glued else f"`=` and an opcode must follow {quote(word)}"
         return Finding(statement, index, "missing-equals", message)

@@ -8,7 +8,7 @@ import struct
 from spirv_ls.spec.numbers import Integer
 from spirv_ls.syntax.wording import quote
 
-_INTEGER = re.compile(r"([+-]?)(?:0[xX]0*([0-9a-fA-F]+)|0+([0-7]*)|([1-9][0-9]*))")
+_INTEGER = re.compile(r"([+-]?)(?:0[xX](?>0*([0-9a-fA-F]+))|0++([0-7]*+)|([1-9][0-9]*+))")
 _ESCAPE = re.compile(r"\\(.?)", re.DOTALL)
 _MOST_DIGITS = 22  # of a 64-bit number, in octal
 

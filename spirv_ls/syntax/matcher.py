@@ -15,7 +15,7 @@ from spirv_ls.syntax.floats import HEX_WITHOUT_DIGITS, parse_float
 from spirv_ls.syntax.heads import bad_id, broken_head, broken_word, stray_line
 from spirv_ls.syntax.instruction import UNCHECKED_ID, UNCHECKED_LITERAL, Instruction, Operand
 from spirv_ls.syntax.literals import LiteralError, number_words, parse_integer, parse_string, string_words
-from spirv_ls.syntax.statement import STAND_IN, Finding, Related, Remedy, Severity, Statement
+from spirv_ls.syntax.statement import MOST_RIVALS, STAND_IN, Finding, Related, Remedy, Severity, Statement
 from spirv_ls.syntax.terminals import ID, UNCLOSED, first_misfit
 from spirv_ls.syntax.wording import did_you_mean, kind_title, one_of, plural, quote, slot_title, suggest, with_article
 
@@ -108,7 +108,7 @@ class _Matcher:
     # The operands of a known opcode
 
     def _operands(self, op: Opcode) -> None:
-        instruction, words = self._instruction, self._words
+        instruction, words, line_starts = self._instruction, self._words, self._statement.line_starts
         expected = instruction.expected = list(op.slots[::-1])
         checked = True
         while expected and self._at < len(words):
@@ -119,7 +119,7 @@ class _Matcher:
                 self._unchecked(instruction.written, len(words))
                 checked = False
                 expected.clear()
-            elif self._at in self._statement.line_starts and self._is_stray(slot):
+            elif line_starts and self._statement.starts_line(self._at) and self._is_stray(slot):
                 break
             elif slot.kind.form is Form.PAIR:
                 expected += slot.kind.parts[::-1]
@@ -135,7 +135,7 @@ class _Matcher:
             raise self._fail("missing-operand", message, self._statement.opcode_index)
         self._whole_instruction()
         is_misspelt = any(finding.severity is Severity.ERROR for finding in instruction.findings)
-        ends_with_line = self._at == len(words) or self._at in self._statement.line_starts
+        ends_with_line = self._at == len(words) or self._statement.starts_line(self._at)
         instruction.complete = checked and not is_misspelt and (ends_with_line or words[self._at][0] == "!")
 
     def _is_stray(self, slot: Slot) -> bool:
@@ -218,7 +218,7 @@ class _Matcher:
 
     def _earlier(self, name: str, blamed: Operand) -> list[Statement]:
         """The definitions of `name` above this statement."""
-        definitions = self._scope.definitions(name)
+        definitions = self._scope.definitions(name)[:MOST_RIVALS]
         if not definitions:
             code = "undefined-id" if name == blamed.text else "literal-type"
             raise self._fail(code, f"{quote(name)} is not defined", blamed.index)
@@ -373,7 +373,7 @@ class _Matcher:
         word = self._words[self._at]
         if word[0] == "!":
             self._unchecked(self._instruction.raw, len(self._words))
-        elif self._at in self._statement.line_starts:
+        elif self._statement.starts_line(self._at):
             raise _Mismatch(stray_line(self._statement, self._at, self._scope.grammar))
         else:
             inner = self._instruction.inner

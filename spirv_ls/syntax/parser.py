@@ -37,7 +37,7 @@ class Parser:
         while line < count:
             plain = is_plain(lines[line])
             if plain is None or (self._words and self._words[-1] == "="):
-                row = self._text.row(line)
+                row = self._text.scan(line)
                 if row.words:
                     opens_chunk = self._opens_chunk(row.words)
                     if opens_chunk and line >= earliest_stop and can_stop(line):

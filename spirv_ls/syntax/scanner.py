@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import io
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from spirv_ls.syntax.terminals import STRING, TOKEN, UNCLOSED
+
+# From so many words on, where they are is remembered until the next edit.
+MANY_WORDS: Final = 64
 
 
 class Span(NamedTuple):
@@ -43,10 +46,12 @@ class Lines:
             self.lines.append("")
         # Marks the lines on which a string that comes from above would end, well-formed or not.
         self._ends_string = _string_ends(self.lines)
+        self._long_rows: dict[int, Row] = {}
 
     def replace(self, first: int, end: int, lines: list[str]) -> None:
         self.lines[first:end] = lines
         self._ends_string[first:end] = _string_ends(lines)
+        self._long_rows.clear()
 
     def closing_line(self, line: int) -> int | None:
         """Where a string that is open at the end of `line` closes, if it closes well-formed."""
@@ -54,6 +59,14 @@ class Lines:
         return found if found >= 0 and STRING.match('"' + self.lines[found]) else None
 
     def row(self, line: int) -> Row:
+        found = self._long_rows.get(line)
+        if found is None:
+            found = self.scan(line)
+            if len(found.words) >= MANY_WORDS:
+                self._long_rows[line] = found
+        return found
+
+    def scan(self, line: int) -> Row:
         words: list[str] = []
         spans: list[Span] = []
         text, column, has_open_string = self.lines[line], 0, False

@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.syntax.parser import Parser
-from spirv_ls.syntax.scanner import Lines, Row, Span, split_lines
+from spirv_ls.syntax.scanner import MANY_WORDS, Lines, Span, split_lines
 from spirv_ls.syntax.statement import Statement, position_of
 
 # Each line has a key, and a statement's position is its line's key plus the number of words before it on the line.
@@ -34,7 +34,7 @@ class Source:
         step = _SPACING * _WORDS_PER_LINE
         self._keys = list(range(0, len(self.lines) * step, step))
         self._open_strings = bytearray(len(self.lines))
-        self._last_row: tuple[int, Row] | None = None
+        self._long_spans: dict[Statement, list[Span]] = {}
         self.statements, _ = self._parse(0, len(self.lines))
 
     @property
@@ -47,6 +47,13 @@ class Source:
 
     def spans(self, statement: Statement) -> list[Span]:
         """Where each of the statement's words is."""
+        if len(statement.words) < MANY_WORDS:
+            return self._find_spans(statement)
+        if statement not in self._long_spans:
+            self._long_spans[statement] = self._find_spans(statement)
+        return self._long_spans[statement]
+
+    def _find_spans(self, statement: Statement) -> list[Span]:
         line = self.line_of(statement)
         skipped = statement.position - self._keys[line]
         spans: list[Span] = []
@@ -60,18 +67,18 @@ class Source:
                     break
                 end = start + len(word)
                 spans.append(Span(line, start, line, end))
-        while len(spans) < skipped + len(statement.words):
-            row = self._row(line)
-            spans += row.spans
-            line = row.next_line
-        return spans[skipped : skipped + len(statement.words)]
+        while len(spans) < len(statement.words):
+            row = self._text.row(line)
+            spans += row.spans[skipped : skipped + len(statement.words) - len(spans)]
+            line, skipped = row.next_line, max(skipped - len(row.spans), 0)
+        return spans
 
     def statement_at(self, line: int, column: int) -> Statement | None:
         """The last statement that starts at or before a place."""
         index = bisect_left(self.statements, self._keys[line] + _WORDS_PER_LINE, key=position_of) - 1
         while index >= 0:
             row_line = self.line_of(self.statements[index])
-            spans, key = self._row(row_line).spans, self._keys[row_line]
+            spans, key = self._text.row(row_line).spans, self._keys[row_line]
             while index >= 0 and self.statements[index].position >= key:
                 if spans[self.statements[index].position - key][:2] <= (line, column):
                     return self.statements[index]
@@ -85,7 +92,7 @@ class Source:
         keys = self._new_keys(first, end, len(lines))
         start_position = self._keys[start] if start else min(self._keys[:1] + keys[:1])
         self._text.replace(first, end, lines)
-        self._last_row = None
+        self._long_spans.clear()
         self._keys[first:end] = keys
         self._open_strings[first:end] = bytes(len(lines))
 
@@ -104,12 +111,6 @@ class Source:
         removed, added = _keep_unchanged(self.statements[low:high], parsed)
         self.statements[low:high] = parsed
         return Change(removed, added, parsed, start_position, end_position)
-
-    def _row(self, line: int) -> Row:
-        """The last one is kept: a line may hold thousands of statements, and each asks for it."""
-        if self._last_row is None or self._last_row[0] != line:
-            self._last_row = line, self._text.row(line)
-        return self._last_row[1]
 
     def _changed_lines(self, span: Span, text: str) -> tuple[int, int, list[str]]:
         """An edit as whole lines: the first and the end of the old ones, and the new ones. Equal lines are left out."""

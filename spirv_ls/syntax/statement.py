@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable
 from enum import IntEnum
 from operator import attrgetter
@@ -12,6 +13,8 @@ from spirv_ls.spec.targets import Version
 
 # No scanned word starts so. Such a word is an id that stands for any id of one sort.
 STAND_IN: Final = "% "
+# Of the definitions of one id, only the first few are consulted, so that thousands of copies of a line stay cheap.
+MOST_RIVALS: Final = 16
 
 
 class Statement:
@@ -48,6 +51,10 @@ class Statement:
     def result_type(self) -> str | None:
         """The word in the result type's place."""
         return self.words[3] if self.op is not None and self.op.has_type and len(self.words) > 3 else None
+
+    def starts_line(self, word: int) -> bool:
+        at = bisect_left(self.line_starts, word)
+        return at < len(self.line_starts) and self.line_starts[at] == word
 
     def __repr__(self) -> str:
         return f"<{' '.join(self.words)}>"

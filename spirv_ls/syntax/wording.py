@@ -12,6 +12,7 @@ from itertools import chain
 from spirv_ls.spec.model import Form, Slot
 
 _LONGEST_QUOTE = 80
+_LONGEST_COMPARED = 256  # comparing takes quadratic time
 _LEAST_LIKENESS = 0.7
 
 
@@ -62,9 +63,15 @@ def slot_title(slot: Slot) -> str:
     return kind_title(slot.kind.name.removeprefix("Id").removeprefix("Literal")).capitalize()
 
 
-@lru_cache(maxsize=4096)
 def closest(word: str, candidates: tuple[str, ...]) -> str | None:
     """The candidate that `word` is most likely a misspelling of. For a handful of candidates."""
+    if len(word) > _LONGEST_COMPARED:
+        return None
+    return _closest(word, tuple([candidate for candidate in candidates if len(candidate) <= _LONGEST_COMPARED]))
+
+
+@lru_cache(maxsize=4096)
+def _closest(word: str, candidates: tuple[str, ...]) -> str | None:
     lowered = word.lower()
     matcher = SequenceMatcher(None, "", lowered, autojunk=False)
     best, best_likeness = None, _LEAST_LIKENESS

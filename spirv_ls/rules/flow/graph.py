@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.entry_points import callees, entry_points_reaching, modes
+from spirv_ls.analysis.entry_points import callees, entry_points, entry_points_reaching, modes
 from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.flow import Flow, flow_of
 from spirv_ls.rules.flow.structure import Structure, branch_to, label_of
 from spirv_ls.rules.registry import rule
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.statement import Related, Remedy
+from spirv_ls.syntax.statement import Related, Remedy, Statement
 from spirv_ls.syntax.wording import quote
 
 
@@ -78,28 +78,34 @@ def _declared_joins(cx: Context, flow: Flow) -> None:
 @rule("recursion", "OpEntryPoint")
 def recursion(cx: Context, inst: Instruction) -> None:
     entry = inst.operands[1]
-    if cx.vulkan and (cycle := _cycle_from(cx.facts, entry.text)):
-        caller, callee = cycle
-        function = cx.facts.definition(caller)
-        calls = (s for s in cx.facts.users(callee) if s.words[2:3] == ("OpFunctionCall",) and s.words[4:5] == (callee,))
-        call = next((s for s in calls if cx.facts.function_around(s) is function), None)
+    if cx.vulkan and (cycle := _cycles(cx.facts).get(entry.text)):
+        call, callee = _call(cx.facts, *cycle), cycle[1]
         related = (Related(cx.statement, entry.index, "this entry point reaches it"), *cx.defined(entry))
         message = f"this call makes {quote(callee)} recursive"
         cx.vulkan_error(Related(call, 4, "") if call else entry, "StandaloneSpirv-None-04634", message, *related)
 
 
 @query
-def _cycle_from(facts: Facts, root: str) -> tuple[str, str] | None:
-    """A caller and a callee that close a cycle."""
-    path = {root: iter(callees(facts, root))}
+def _call(facts: Facts, caller: str, callee: str) -> Statement | None:
+    function = facts.definition(caller)
+    calls = (s for s in facts.users(callee) if s.words[2:3] == ("OpFunctionCall",) and s.words[4:5] == (callee,))
+    return next((call for call in calls if facts.function_around(call) is function), None)
+
+
+@query
+def _cycles(facts: Facts) -> dict[str, tuple[str, str]]:
+    """For each entry point's function that reaches a cycle, a caller and a callee that close it."""
+    found: dict[str, tuple[str, str]] = {}
     done: set[str] = set()
-    while path:
-        caller = next(reversed(path))
-        callee = next(path[caller], None)
-        if callee is None:
-            done.add(path.popitem()[0])
-        elif callee in path:
-            return caller, callee
-        elif callee not in done:
-            path[callee] = iter(callees(facts, callee))
-    return None
+    for root in dict.fromkeys(entry.function for entry in entry_points(facts)):
+        path = {root: iter(callees(facts, root))}
+        while path and root not in found:
+            caller = next(reversed(path))
+            callee = next(path[caller], None)
+            if callee is None:
+                done.add(path.popitem()[0])
+            elif callee in path or callee in found:
+                found.update(dict.fromkeys(path, found.get(callee) or (caller, callee)))
+            elif callee not in done:
+                path[callee] = iter(callees(facts, callee))
+    return found

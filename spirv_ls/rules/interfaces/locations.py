@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Final, NamedTuple
 
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.decorations import Decoration, decoration, decorations, lacks
 from spirv_ls.analysis.entry_points import EntryPoint, entry_point
-from spirv_ls.analysis.facts import Facts
+from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.rules.interfaces.built_in_blocks import built_in_members
 from spirv_ls.rules.interfaces.models import WITH_LOCATIONS
@@ -109,21 +110,18 @@ def has_locations(cx: Context, inst: Instruction) -> None:
 def _check_placing(cx: Context, variable: Variable, found: Type) -> None:
     facts, name = cx.facts, quote(variable.name)
     if not lacks(facts, variable.name, "Location"):
-        wholes = [found]
+        extents = [facts.fold(_extent, found)]
     elif not found.is_struct or lacks(facts, found.name, "Block"):
         vuid = f"StandaloneSpirv-Location-{'04917' if found.is_struct else '04916'}"
         cx.vulkan_error(0, vuid, f"the `{variable.storage}` variable {name} needs a `Location` or a `BuiltIn`")
         return
     else:
-        wholes = found.parts
-        for member in range(len(found.operands)):
-            if lacks(facts, found.name, "Location", member=member):
-                message = (
-                    f"{name} has no `Location`, so each member of its block needs one, but member {member} has none"
-                )
-                cx.vulkan_error(0, "StandaloneSpirv-Location-04919", message, declared(found))
-                return
-    for extent in (facts.fold(_extent, whole) for whole in wholes):
+        if (member := _member_without_location(facts, found.name)) is not None:
+            message = f"{name} has no `Location`, so each member of its block needs one, but member {member} has none"
+            cx.vulkan_error(0, "StandaloneSpirv-Location-04919", message, declared(found))
+            return
+        extents = _faulty_members(facts, found.name)
+    for extent in extents:
         if extent.placed is not None:
             struct, applied = extent.placed
             message = f"{quote(struct.name)} gets its locations from {name}, so its members cannot have their own"
@@ -133,6 +131,20 @@ def _check_placing(cx: Context, variable: Variable, found: Type) -> None:
         elif extent.unfit is not None and not extent.unfit.is_bool:  # that has a rule of its own
             message = f"{name} holds `{extent.unfit}`, which cannot pass between stages"
             cx.vulkan_error(0, "", message, declared(extent.unfit), code="stage-io-type")
+
+
+@query
+def _member_without_location(facts: Facts, block: str) -> int | None:
+    found = facts.type_named(block)
+    members = range(len(found.operands) if found else 0)
+    return next((member for member in members if lacks(facts, block, "Location", member=member)), None)
+
+
+@query
+def _faulty_members(facts: Facts, block: str) -> list[_Extent]:
+    found = facts.type_named(block)
+    extents = (facts.fold(_extent, part) for part in dict.fromkeys(found.parts if found else ()))
+    return [extent for extent in extents if extent.placed or extent.unfit]
 
 
 class _Claim(NamedTuple):
@@ -187,11 +199,16 @@ def no_overlap(cx: Context, inst: Instruction) -> None:
     if entry.model not in WITH_LOCATIONS or not cx.vulkan:
         return
     spaces: defaultdict[tuple[str, bool, bool, int], list[tuple[_Claim, Variable]]] = defaultdict(list)
+    seen = set()
     for variable in listed_variables(cx.facts, entry):
         if variable.storage in _OVERLAP:
+            space = _space(cx.facts, variable, entry.model)
+            alike = (space, variable.data, lacks(cx.facts, variable.name, "Location"))
+            # A second variable of a block overlaps the first in every member: one of those is enough to report.
+            own = islice(claims_of(cx.facts, variable, entry.model), 1 if alike in seen else None)
             with suppress(Unknown):
-                claims = [(claim, variable) for claim in claims_of(cx.facts, variable, entry.model)]
-                spaces[_space(cx.facts, variable, entry.model)] += claims
+                spaces[space] += [(claim, variable) for claim in own]
+                seen.add(alike)
     for claims in spaces.values():
         _report_overlaps(cx, entry, claims)
 

@@ -6,7 +6,7 @@ from spirv_ls.analysis.context import Context
 from spirv_ls.binary.encoder import duplicate_definition
 from spirv_ls.rules.registry import general_rule
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.statement import STAND_IN
+from spirv_ls.syntax.statement import MOST_RIVALS, STAND_IN
 from spirv_ls.syntax.wording import quote
 
 
@@ -25,7 +25,7 @@ def duplicate_id(cx: Context, inst: Instruction) -> None:
     definitions = cx.facts.definitions(name)
     if len(definitions) > 1:
         # A broken line that names an id is more often a stray use than a rival definition.
-        first = next(found for found in definitions if found.op is not None)
+        first = next(iter([found for found in definitions[:MOST_RIVALS] if found.op is not None]), definitions[0])
         if first is not cx.statement:
             finding = duplicate_definition(cx.statement, first)
             cx.error(finding.word, finding.message, *finding.related)

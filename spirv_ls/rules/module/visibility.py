@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import filterfalse, islice
+
 from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.flow import ask, has_predecessors, is_visible, label_words, predecessors_of
 from spirv_ls.analysis.place import Place
@@ -41,7 +43,10 @@ def visible(place: Place) -> None:
     if op is not None and op.name == "OpPhi":
         _phi(place)
         return
-    for word in statement.words[1 if statement.result is None else 3 :]:
+    doubtful: dict[str, int] = {}  # each id at its first mention
+    index = 0 if statement.result is None else 2
+    for word in statement.words[index + 1 :]:
+        index += 1
         found = definitions.get(word)
         if found is not None:
             definition = found[0]
@@ -53,11 +58,13 @@ def visible(place: Place) -> None:
             ):
                 continue
             if len(found) == 1:
-                _look_closer(place, word, definition)
+                doubtful.setdefault(word, index)
+    for word, index in doubtful.items():
+        _look_closer(place, index, definitions[word][0])
 
 
-def _look_closer(place: Place, name: str, definition: Statement) -> None:
-    statement, op = place.statement, place.statement.op
+def _look_closer(place: Place, word: int, definition: Statement) -> None:
+    statement, op, name = place.statement, place.statement.op, place.statement.words[word]
     if (
         op is None
         or definition.op is None
@@ -68,13 +75,10 @@ def _look_closer(place: Place, name: str, definition: Statement) -> None:
         return
     if definition.op.name == "OpLabel":
         if place.bound is None and op.name == "OpExtInst":
-            place.error(statement.words.index(name), "defined-too-late", f"{quote(name)} is used before it is defined")
-        elif place.bound is not None and _function_of(place, definition) is not place.bound:
-            for word in label_words(statement):
-                if statement.words[word : word + 1] == (name,):
-                    _other_function(place, word, definition)
+            place.error(word, "defined-too-late", f"{quote(name)} is used before it is defined")
+        elif word in label_words(statement) and _function_of(place, definition) is not place.bound:
+            _other_function(place, word, definition)
         return
-    word = statement.words.index(name, 1)
     if definition.position >= statement.position:
         if not _may_refer_ahead(place, word, definition):
             problem = "is used in its own definition" if definition is statement else "is used before it is defined"
@@ -175,16 +179,16 @@ def _explain_parents(place: Place, function: Statement, label: Statement) -> boo
     if not predecessors and label.position < place.entry_end:
         place.error(None, "phi-parents", "`OpPhi` cannot be in the first block, which nothing branches to")
         return False
-    missing, allowed, is_sound = dict.fromkeys(predecessors), set(predecessors), True
+    seen: set[str] = set()
+    is_sound = True
     for word in range(5, len(words), 2):
-        if words[word] in missing:
-            del missing[words[word]]
-        else:
-            problem = "is already listed" if words[word] in allowed else f"does not branch to {quote(block)}"
+        if words[word] in seen or words[word] not in predecessors:
+            problem = "is already listed" if words[word] in predecessors else f"does not branch to {quote(block)}"
             place.error(word, "phi-parents", f"{quote(words[word])} {problem}")
             is_sound = False
-    if missing and is_sound:
-        names = list(missing)
+        seen.add(words[word])
+    names = list(islice(filterfalse(seen.__contains__, predecessors), 5))
+    if names and is_sound:
         listed = one_of(names[:4]).replace(" or ", " and ") + " and more" * (len(names) > 4)
         place.error(None, "phi-parents", f"`OpPhi` needs a value for each block that branches here, and lacks {listed}")
     return is_sound
