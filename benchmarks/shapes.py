@@ -9,7 +9,7 @@ from benchmarks.modules import many_functions
 class Shape(NamedTuple):
     text: Callable[[int], str]
     size: int  # the largest that is measured
-    is_valid: bool
+    is_valid: bool  # while it is small enough for SPIR-V's own limits
 
 
 SHAPES: dict[str, Shape] = {}
@@ -80,7 +80,7 @@ def deep_types(count):
     return buffer("%block", notes, types)
 
 
-@shape(10_000, is_valid=False)
+@shape(10_000)
 def deep_structs(count):
     notes = each(count, "OpMemberDecorate %t{next} 0 Offset 0")
     return buffer(f"%t{count}", notes, each(count, "%t{next} = OpTypeStruct %t{n}"))
@@ -106,7 +106,7 @@ def doubling_types(count):
     return buffer(f"%t{count}", notes, each(count, "%t{next} = OpTypeStruct %t{n} %t{n}"))
 
 
-@shape(10_000, is_valid=False)
+@shape(10_000)
 def doubling_inputs(count):
     types = each(count, "%t{next} = OpTypeStruct %t{n} %t{n}")
     types += f"\n%pointer = OpTypePointer Input %t{count}\n%in = OpVariable %pointer Input"
@@ -212,7 +212,7 @@ def long_call_chain(count):
     return shader("%call = OpFunctionCall %void %f0", functions=call_chain(count))
 
 
-@shape(10_000, is_valid=False)
+@shape(10_000)
 def many_parameters(count):
     parameters = each(count, "%p{n} = OpFunctionParameter %int")
     functions = f"%f = OpFunction %void None %takes\n{parameters}\n%start = OpLabel\nOpReturn\nOpFunctionEnd"

@@ -7,6 +7,7 @@ any other. A query is a memoised function of inputs and other queries, and wakes
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from heapq import heappop, heappush
 from typing import Any, Generic, TypeVar
 
 Key = TypeVar("Key", bound=Hashable)
@@ -15,12 +16,13 @@ Value = TypeVar("Value")
 
 
 class _Cell:
-    __slots__ = ("compute", "key", "readers", "value")
+    __slots__ = ("compute", "height", "key", "readers", "value")
 
     def __init__(self, key: Hashable, compute: Callable[[Any], Any] | None) -> None:
         self.key = key
         self.compute = compute
         self.value: Any = None
+        self.height = 0  # more than that of any query that it read
         self.readers: set[Any] = set()  # tasks, and the cells of queries
 
 
@@ -34,6 +36,9 @@ class Engine(Generic[Task]):
         self._cells: dict[Hashable, _Cell] = {}
         self._reads: dict[Task | _Cell, list[_Cell]] = {}
         self._stale: dict[_Cell, None] = {}
+        # The stale, lowest first: a query that reads a whole chain of others then runs once, not once for each link.
+        self._queue: list[tuple[int, int, _Cell]] = []
+        self._queued = 0
         self._unread: list[_Cell] = []
         self._reader: Task | _Cell | None = None
         self._reading: list[_Cell] = []
@@ -75,6 +80,8 @@ class Engine(Generic[Task]):
         if self._reader is not None:
             cell.readers.add(self._reader)
             self._reading.append(cell)
+            if isinstance(reader := self._reader, _Cell) and reader.height <= cell.height:
+                reader.height = cell.height + 1
         value: Value = cell.value
         return value
 
@@ -105,7 +112,9 @@ class Engine(Generic[Task]):
         stale, pending = self._stale, self.pending
         for _ in range(steps):
             if stale:
-                cell = stale.popitem()[0]
+                cell = heappop(self._queue)[2]
+                if cell not in stale:
+                    continue
                 if cell.readers:
                     self._refresh(cell)
                 else:
@@ -119,6 +128,8 @@ class Engine(Generic[Task]):
                     self._record(task, run, task)
             else:
                 break
+        if not stale:
+            self._queue.clear()
         if not self._backlog:
             self._struck_off.clear()
         # Not before: the statement that replaces an edited one mostly reads the same things.
@@ -143,6 +154,7 @@ class Engine(Generic[Task]):
     def _refresh(self, cell: _Cell) -> None:
         assert cell.compute is not None
         self._stale.pop(cell, None)
+        cell.height = 0
         try:
             value = self._record(cell, cell.compute, cell.key)
         except Exception:
@@ -167,10 +179,12 @@ class Engine(Generic[Task]):
 
     def _wake_readers(self, cell: _Cell) -> None:
         for reader in cell.readers:
-            if type(reader) is _Cell:
-                self._stale[reader] = None
-            else:
+            if type(reader) is not _Cell:
                 self.pending[reader] = None
+            elif reader not in self._stale:
+                self._stale[reader] = None
+                self._queued += 1
+                heappush(self._queue, (reader.height, self._queued, reader))
 
     def _release(self, reader: Task | _Cell) -> None:
         for cell in self._reads.pop(reader, ()):

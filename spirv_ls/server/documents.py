@@ -12,6 +12,7 @@ from pygls.uris import to_fs_path
 
 from spirv_ls.analysis.module import MOST_HINTS
 from spirv_ls.analysis.modules import Modules
+from spirv_ls.files.sources import LARGEST_FILE
 from spirv_ls.rules import RULES
 from spirv_ls.server.positions import Json, Positions
 from spirv_ls.settings import Configuration
@@ -23,6 +24,11 @@ from spirv_ls.syntax.statement import Severity
 
 MOST_DIAGNOSTICS = 500
 _WHOLE = types.Range(types.Position(0, 0), types.Position(2**31 - 1, 0))
+_TOO_LARGE = Diagnostic(
+    Span(0, 0, 0, 0),
+    "file-too-large",
+    f"this is larger than {LARGEST_FILE // 10**6} MB, the most that spirv-ls takes; once it is smaller, open it again",
+)
 
 
 def path_of(uri: str) -> Path | None:
@@ -68,7 +74,8 @@ class Document:
         self.path = path_of(item.uri)
         self.version = item.version
         self.encoding = encoding
-        self.load(item.text, configuration, grammar)
+        self._is_refused = len(item.text) > LARGEST_FILE
+        self.load("" if self._is_refused else item.text, configuration, grammar)
 
     def load(self, text: str, configuration: Configuration, grammar: Grammar) -> None:
         self.modules = Modules(Source(text, grammar), RULES, configuration, editable=True)
@@ -85,12 +92,16 @@ class Document:
         self.version = version
         for change in changes:
             edited = change.range if isinstance(change, types.TextDocumentContentChangePartial) else _WHOLE
+            if self._is_refused and edited is not _WHOLE:
+                continue  # its text was not kept
+            self._is_refused = len(change.text) > LARGEST_FILE
+            edited, text = (_WHOLE, "") if self._is_refused else (edited, change.text)
             start, end = sorted([self._place(edited.start), self._place(edited.end)])
-            self.modules.edit(Span(*start, *end), change.text)
+            self.modules.edit(Span(*start, *end), text)
 
     def diagnostics(self) -> Json:
-        found: list[Json] = []
         parts = self.parts
+        found = [parts[0].diagnostic(_TOO_LARGE)] if self._is_refused else []
         for part in parts:
             if len(found) < MOST_DIAGNOSTICS:
                 found += map(part.diagnostic, part.module.diagnostics(MOST_DIAGNOSTICS - len(found)))

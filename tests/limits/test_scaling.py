@@ -11,6 +11,7 @@ from spirv_ls.ide.navigation import references
 from spirv_ls.rules import RULES
 from spirv_ls.settings import Configuration
 from spirv_ls.spec.grammar import bundled_grammar
+from spirv_ls.syntax import wording
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import Source
 from tests.edits import random_edit
@@ -21,6 +22,7 @@ from tests.support import analyse
 
 def use(text):
     """Open, check, navigate, assemble, list and edit."""
+    wording._closest.cache_clear()
     modules = Modules(Source(text, bundled_grammar()), RULES, Configuration(), editable=True)
     found = modules.diagnostics()
     assert_no_fault(found)
@@ -38,7 +40,7 @@ def use(text):
 @pytest.mark.parametrize("name", SHAPES)
 def test_three_times_the_size_is_three_times_the_work(name):
     shape = SHAPES[name]
-    size = {"modules": 5, "module-on-one-line": 230}.get(name, 70)
+    size = {"modules": 5, "long-words": 300, "module-on-one-line": 230}.get(name, 70)
     assert (use(shape.text(size)) == []) == shape.is_valid
     small, large = (calls(lambda count=count: use(shape.text(count))) for count in (size, 3 * size))
     assert large < 3.3 * small
