@@ -70,10 +70,18 @@ class Client:
         self.notify("textDocument/didSave", textDocument=self._document)
         self._receive(lambda message: message.get("method") in ("window/logMessage", "window/showMessage"))
 
+    def close_document(self):
+        self.notify("textDocument/didClose", textDocument=self._document)
+        self.ask("definition", 0, 0)  # answered once the closing is done
+        self._version, self._published = 0, {}
+
     def peak_megabytes(self):
+        return self.megabytes("VmHWM")
+
+    def megabytes(self, measure="VmRSS"):
         with suppress(OSError):
             status = Path(f"/proc/{self._process.pid}/status").read_text()
-            return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+            return int(status.partition(f"{measure}:")[2].split()[0]) / 1024
 
     def close(self):
         self.request("shutdown")

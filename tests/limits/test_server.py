@@ -1,0 +1,42 @@
+"""The size limit and the memory of a real server process."""
+
+import sys
+
+import pytest
+
+from benchmarks.client import Client
+from benchmarks.memory import reopening, typing
+from spirv_ls.files.sources import LARGEST_FILE
+from tests.tools import ROOT, SPIRV_LS
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+
+
+@pytest.fixture
+def client(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    started = Client(SPIRV_LS, tmp_path / "module.spvasm")
+    yield started
+    started.close()
+
+
+def test_a_document_over_the_limit_gets_one_diagnostic_until_it_is_opened_again(client):
+    client.open("x" * (LARGEST_FILE + 1))
+    assert [found["code"] for found in client.diagnostics()] == ["file-too-large"]
+    client.change(0, 0, 0, 0, "OpNpo\n")
+    assert [found["code"] for found in client.diagnostics()] == ["file-too-large"]
+    client.close_document()
+    client.open("")
+    assert client.diagnostics() == []
+
+
+@on_linux
+def test_memory_returns_when_a_document_is_closed(client):
+    before, (first_open, _), *_, (_, last_closed) = client.megabytes(), *reopening(client, lines=20_000, times=3)
+    assert last_closed - before < (first_open - before) / 2
+
+
+@on_linux
+def test_memory_stays_flat_under_edits(client):
+    first, *_, last = typing(client, edits=3000, readings=3)
+    assert last - first < 2
