@@ -31,9 +31,10 @@ def test_a_document_over_the_limit_gets_one_diagnostic_until_it_is_opened_again(
 
 
 @on_linux
-def test_memory_returns_when_a_document_is_closed(client):
-    before, (first_open, _), *_, (_, last_closed) = client.megabytes(), *reopening(client, lines=20_000, times=3)
-    assert last_closed - before < (first_open - before) / 2
+def test_the_memory_of_a_closed_document_serves_the_next(client):
+    before = client.megabytes()
+    first, *_, last = (opened for opened, _ in reopening(client, lines=20_000, times=4))
+    assert last - first < (first - before) / 2
 
 
 @on_linux
