@@ -9,8 +9,8 @@ from spirv_ls.cli.modules import Opened
 from spirv_ls.files.output import write_file
 from spirv_ls.files.sources import read_bytes, reason
 from spirv_ls.ide.fixes.everything import fix_all
-from spirv_ls.ide.fixes.model import finish
 from spirv_ls.ide.insertion import edited_text
+from spirv_ls.ide.reading.places import finish
 from spirv_ls.syntax.wording import plural
 
 

@@ -209,7 +209,7 @@ def best_capabilities(module: Module, names: Sequence[str]) -> list[str]:
         is_too_new = not needs.extensions and not needs.in_core(module.settings.version)
         return is_foreign(module, name), is_too_new, min(map(_narrowness, extensions), default=0)
 
-    return sorted(dict.fromkeys(known[name].name for name in names), key=cost)
+    return sorted(dict.fromkeys(known[name].name for name in names if name in known), key=cost)
 
 
 def is_foreign(module: Module, capability: str) -> bool:

@@ -8,10 +8,11 @@ from typing import Final, NamedTuple
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.fixes.conventions import Reading, readings
 from spirv_ls.ide.fixes.enabling import usable_capabilities
-from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, opcode_name
+from spirv_ls.ide.fixes.model import Fix, Trust, certain_if
 from spirv_ls.ide.fixes.moving import declare_above, first_declaration_using
 from spirv_ls.ide.fixes.spelling import change_to, sorts_wanted
 from spirv_ls.ide.insertion import Edit, capability_lines, fresh_name, lines_enabling
+from spirv_ls.ide.reading.places import opcode as opcode_name
 from spirv_ls.ide.slots import VALUES, Sort, sort_of
 from spirv_ls.spec.numbers import Integer
 from spirv_ls.syntax.floats import parse_float
@@ -112,6 +113,8 @@ class Declarations:
         opcode, kinds = statement.words[2], [opcode_name(part) for part in parts]
         if opcode == "OpConstant":
             return self._fits(statement.words[4], parts[0])
+        if opcode == "OpTypeInt":
+            return statement.words[4] == "0" or not self._module.facts.declares("Kernel")
         if opcode == "OpTypeVector":
             return kinds[0] in ("OpTypeBool", "OpTypeInt", "OpTypeFloat")
         if opcode == "OpTypeMatrix":

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Final
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, opcode_name, replace_word
+from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, replace_word
 from spirv_ls.ide.fixes.spelling import change_to
 from spirv_ls.ide.insertion import (
     BYTE_ORDER_MARK,
@@ -20,6 +20,7 @@ from spirv_ls.ide.insertion import (
     is_foreign,
     line_end,
 )
+from spirv_ls.ide.reading.places import opcode as opcode_name
 from spirv_ls.spec.grammar import SET_FILES
 from spirv_ls.spec.model import Needs
 from spirv_ls.spec.targets import TARGETS, Version

@@ -85,7 +85,8 @@ def block(module: Module, finding: Finding) -> Iterator[Fix]:
                 edit = replace_word(module.source, older.statement, older.operand.index, "Block")
                 yield Fix("Change `BufferBlock` to `Block`", [edit])
             return
-        kinds = BLOCK_DECORATIONS[storage] if module.settings.version <= _LAST_WITH_BUFFER_BLOCK else ("Block",)
+        is_older = module.settings.version <= _LAST_WITH_BUFFER_BLOCK and not built_in_members(facts, struct)
+        kinds = BLOCK_DECORATIONS[storage] if is_older else ("Block",)
         is_unsized = any(part.op == "OpTypeRuntimeArray" for part in struct.parts)
         for kind in kinds[is_unsized and storage == "Uniform" :]:
             plan = _plan(module, struct, storage, kind == "BufferBlock", None)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable
+from collections.abc import Iterable
 from enum import Enum, auto
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from spirv_ls.analysis.index import DECORATIONS
 from spirv_ls.analysis.module import Module
@@ -13,10 +13,6 @@ from spirv_ls.spec.sections import Section
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.statement import Statement, position_of
-
-Result = TypeVar("Result")
-# Long work, which pauses at each `yield`.
-Steps = Generator[None, None, Result]
 
 
 class Trust(Enum):
@@ -38,19 +34,6 @@ def certain_if(condition: bool) -> Trust:
 def may_be_several_modules(module: Module) -> bool:
     """Modules that follow each other without a header are read as one, and must not be sorted into each other."""
     return len(module.index.by_opcode.get("OpMemoryModel", ())) > 1
-
-
-def finish(steps: Steps[Result]) -> Result:
-    try:
-        while True:
-            next(steps)
-    except StopIteration as finished:
-        result: Result = finished.value
-        return result
-
-
-def opcode_name(statement: Statement | None) -> str:
-    return statement.op.name if statement is not None and statement.op is not None else ""
 
 
 def replace_word(source: Source, statement: Statement, word: int, text: str) -> Edit:

@@ -9,8 +9,8 @@ from textwrap import dedent
 
 from spirv_ls.ide.fixes.catalogue import offers
 from spirv_ls.ide.fixes.everything import fix_all
-from spirv_ls.ide.fixes.model import finish
 from spirv_ls.ide.insertion import edited_text
+from spirv_ls.ide.reading.places import finish
 from spirv_ls.syntax.scanner import Span
 from tests.support import analyse
 

@@ -79,6 +79,12 @@ def test_other_names_are_not_declared(use):
     assert not any(title.startswith("Declare") for title in titles(shader(body=f"%x = {use}")))
 
 
+def test_a_kernel_has_no_signed_integers():
+    text = "OpCapability Kernel\nOpCapability Linkage\nOpMemoryModel Logical OpenCL\n%x = OpUndef %int\n"
+    assert titles(text) == []
+    assert titles(text.replace("%int", "%uint")) == ["Declare `%uint = OpTypeInt 32 0`"]
+
+
 def test_a_name_without_its_target_is_a_choice():
     check_fix(
         "Declare `%bool = OpTypeBool`",

@@ -1,6 +1,8 @@
 import pytest
 
+from spirv_ls.ide.fixes.enabling import usable_capabilities
 from tests.ide.fixes.support import check_fix, shader, titles
+from tests.support import analyse
 
 CLOCK = "%v2 = OpTypeVector %uint 2\n%scope = OpConstant %uint 3"
 BUFFER = "%p = OpTypePointer StorageBuffer %uint"
@@ -104,6 +106,10 @@ def test_the_version_comment_itself():
     check_fix("Change the comment to `; Version: 1.3`", "-;version:1.3\n+" + shader(version="1.3"), automatic=False)
     text = "-; Version: 1.6\n+" + shader(version="1.3")
     check_fix("Change the comment to `; Version: 1.3`", text, automatic=False, target_env="vulkan1.1")
+
+
+def test_a_capability_that_the_grammar_lacks_is_not_offered():
+    assert usable_capabilities(analyse(shader()), ["OfTheFutureEXT", "Int64"]) == ["Int64"]
 
 
 def test_an_import():
