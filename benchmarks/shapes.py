@@ -144,6 +144,29 @@ def overlapping_inputs(count):
     return shader(notes=notes, types=types, interface=each(count, "%v{n}", " "))
 
 
+@shape(16_000)
+def wide_constant(count):
+    types = f"%size = OpConstant %int {count}\n%array = OpTypeArray %int %size\n"
+    types += f"%table = OpConstantComposite %array{' %one' * count}\n%pointer = OpTypePointer Function %array"
+    body = each(count, "%v{n} = OpVariable %pointer Function %table") + "\n"
+    return shader(body + each(count, "%x{n} = OpCompositeExtract %int %table {n}"), types=types)
+
+
+@shape(16_000)
+def named_members(count):
+    notes = each(count, 'OpMemberName %record {n} "m{n}"') + "\n"
+    notes += each(count, "OpMemberDecorate %record {n} RelaxedPrecision")
+    return shader(notes=notes, types=f"%record = OpTypeStruct{' %t0' * count}")
+
+
+@shape(10_000)
+def logical_copies(count):
+    types = "%a0 = OpTypeStruct %t0\n%b0 = OpTypeStruct %t0\n"
+    types += each(count, "%a{next} = OpTypeStruct %a{n} %a{n}\n%b{next} = OpTypeStruct %b{n} %b{n}")
+    body = f"%a = OpUndef %a{count}\n" + each(count, f"%x{{n}} = OpCopyLogical %b{count} %a")
+    return shader(body, types=types).replace("Version: 1.3", "Version: 1.4")
+
+
 # Control flow
 
 
@@ -319,6 +342,42 @@ def chain_of_spec_constants(count):
 def chain_of_pointers(count):
     chain = each(count, "%p{next} = OpCopyObject %pointer %p{n}\nOpStore %p{next} %one")
     return shader(f"%p0 = OpVariable %pointer Function\n{chain}", types="%pointer = OpTypePointer Function %int")
+
+
+@shape(20_000)
+def chain_of_variable_pointers(count):
+    types = "%pointer = OpTypePointer StorageBuffer %int\n%p0 = OpConstantNull %pointer"
+    chain = each(count, "%p{next} = OpSelect %pointer %true %p{n} %p0\nOpStore %p{next} %one")
+    return shader(chain, head="OpCapability VariablePointers", types=types)
+
+
+@shape(20_000)
+def untyped_loads(count):
+    head = 'OpCapability UntypedPointersKHR\nOpExtension "SPV_KHR_untyped_pointers"'
+    notes = "OpDecorate %block Block\nOpMemberDecorate %block 0 Offset 0\n"
+    notes += "OpDecorate %data DescriptorSet 0\nOpDecorate %data Binding 0"
+    types = "%block = OpTypeStruct %t0\n%pointer = OpTypeUntypedPointerKHR StorageBuffer\n"
+    types += "%data = OpUntypedVariableKHR %pointer StorageBuffer %block"
+    return shader(each(count, "%x{n} = OpLoad %block %data"), head=head, notes=notes, types=types)
+
+
+@shape(20_000)
+def debug_lines(count):
+    head = 'OpExtension "SPV_KHR_non_semantic_info"\n%debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"'
+    notes = '%file = OpString "a"\n%text = OpString "' + "abc;\n" * count + '"'
+    types = "%uint = OpTypeInt 32 0\n%source = OpExtInst %void %debug DebugSource %file %text\n"
+    types += each(count, "%u{next} = OpConstant %uint {next}")
+    body = each(count, "%l{n} = OpExtInst %void %debug DebugLine %source %u{next} %u{next} %u1 %u1")
+    return shader(body, head=head, notes=notes, types=types)
+
+
+@shape(10_000)
+def derivatives_under_many_entry_points(count):
+    callers = each(count, function("e{n}", "%d{n} = OpFunctionCall %void %f"))
+    body = "%x = OpUndef %t0\n" + each(count, "%x{n} = OpDPdx %t0 %x")
+    entry = each(count, 'OpEntryPoint Fragment %e{n} "e{n}"') + '\nOpEntryPoint Vertex %v "v"'
+    notes = each(count, "OpExecutionMode %e{n} OriginUpperLeft")
+    return shader(entry=entry, notes=notes, functions=callers + function("f", body) + function("v"))
 
 
 @shape(2000)
