@@ -375,9 +375,10 @@ def debug_lines(count):
 def derivatives_under_many_entry_points(count):
     callers = each(count, function("e{n}", "%d{n} = OpFunctionCall %void %f"))
     body = "%x = OpUndef %t0\n" + each(count, "%x{n} = OpDPdx %t0 %x")
-    entry = each(count, 'OpEntryPoint Fragment %e{n} "e{n}"') + '\nOpEntryPoint Vertex %v "v"'
-    notes = each(count, "OpExecutionMode %e{n} OriginUpperLeft")
-    return shader(entry=entry, notes=notes, functions=callers + function("f", body) + function("v"))
+    head = 'OpCapability ComputeDerivativeGroupQuadsKHR\nOpExtension "SPV_KHR_compute_shader_derivatives"'
+    entry = each(count, 'OpEntryPoint GLCompute %e{n} "e{n}"') + '\nOpEntryPoint Vertex %v "v"'
+    notes = each(count, "OpExecutionMode %e{n} LocalSize 2 2 1\nOpExecutionMode %e{n} DerivativeGroupQuadsKHR")
+    return shader(head=head, entry=entry, notes=notes, functions=callers + function("f", body) + function("v"))
 
 
 @shape(2000)

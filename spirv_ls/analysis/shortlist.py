@@ -20,6 +20,7 @@ class Shortlist:
         self._tasks: set[Statement] = set()
         self._counts: Counter[str] = Counter()
         checker.replaced = {task: [] for task in checker.findings}
+        self._catch_up()
 
     def findings(self) -> list[Finding]:
         self._catch_up()

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from contextlib import nullcontext
 
 from spirv_ls.analysis.context import At, Context
-from spirv_ls.analysis.entry_points import EntryPoint, entry_points, modes
+from spirv_ls.analysis.entry_points import EntryPoint, entry_points, entry_points_reaching, modes
 from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.rules.stages.operands import advisory
 from spirv_ls.syntax.statement import Related, Severity
@@ -28,7 +28,13 @@ def reaching(cx: Context, models: Collection[str]) -> list[EntryPoint]:
     """The entry points of these models that reach the statement. Where the module has none, its place is not asked."""
     if models_in_module(cx.facts).isdisjoint(models):
         return []
-    return [entry for entry in cx.entry_points if entry.model in models]
+    function = cx.facts.function_around(cx.statement)
+    return _of_models(cx.facts, function.words[0], frozenset(models)) if function else []
+
+
+@query
+def _of_models(facts: Facts, function: str, models: frozenset[str]) -> list[EntryPoint]:
+    return [entry for entry in entry_points_reaching(facts, function) if entry.model in models]
 
 
 def route(cx: Context, entry: EntryPoint) -> list[Related]:
@@ -53,11 +59,16 @@ def only_in_models(cx: Context, at: At, what: str, models: Sequence[str]) -> Non
 
 def need_mode(cx: Context, at: At, what: str, models: Collection[str], wanted: tuple[str, ...]) -> None:
     """Entry points of these models that reach the statement have one of these execution modes."""
-    for entry in reaching(cx, models):
-        if modes(cx.facts, entry.function).keys().isdisjoint((*wanted, "?")):
-            message = f"{what} needs the execution mode {one_of(wanted)} on the entry point {quote(entry.function)}"
-            cx.error(at, message, *route(cx, entry), code="stage-needs-mode")
-            return
+    function = cx.facts.function_around(cx.statement) if reaching(cx, models) else None
+    if function and (entry := _first_without(cx.facts, function.words[0], frozenset(models), wanted)):
+        message = f"{what} needs the execution mode {one_of(wanted)} on the entry point {quote(entry.function)}"
+        cx.error(at, message, *route(cx, entry), code="stage-needs-mode")
+
+
+@query
+def _first_without(facts: Facts, function: str, models: frozenset[str], wanted: tuple[str, ...]) -> EntryPoint | None:
+    entries = _of_models(facts, function, models)
+    return next((entry for entry in entries if modes(facts, entry.function).keys().isdisjoint((*wanted, "?"))), None)
 
 
 def need_derivatives(cx: Context, what: str, mode_is_advisory: bool = False) -> None:
