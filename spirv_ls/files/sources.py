@@ -24,6 +24,12 @@ def read_bytes(path: Path) -> bytes:
         return read_stream(stream)
 
 
+def read_plain_file(path: Path) -> bytes:
+    if path.exists() and not path.is_file():  # reading a pipe would stall the server
+        raise OSError(errno.EINVAL, "it is not a plain file")
+    return read_bytes(path)
+
+
 def decode(data: bytes) -> str:
     """Bytes that are not UTF-8 survive, to be stored as they are if they are in a string."""
     return data.decode("utf-8-sig", "surrogateescape")

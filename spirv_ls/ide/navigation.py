@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from spirv_ls.analysis.index import RAW_MENTIONS, id_in
@@ -34,10 +34,11 @@ def definitions(module: Module, name: str) -> list[Span]:
     if found := module.index.definitions.get(name):
         return [found.span for found in _occurrences(module, name, found) if found.is_definition]
     raw = sorted(module.index.filed.get((RAW_MENTIONS, name), ()), key=position_of)
-    return [found.span for found in _occurrences(module, name, raw[:1])[:1]]
+    return [found.span for found in _occurrences(module, name, raw[:1])][:1]
 
 
-def references(module: Module, name: str) -> list[Occurrence]:
+def references(module: Module, name: str) -> Iterator[Occurrence]:
+    """They are placed as they are taken, which must be before the next edit."""
     return _occurrences(module, name, sorted(module.index.mentions.get(name, ()), key=position_of))
 
 
@@ -45,10 +46,10 @@ def highlights(module: Module, name: str, line: int) -> list[Occurrence]:
     """All references, or where there are very many, those around a line."""
     mentions, statements = module.index.mentions.get(name, set()), module.source.statements
     if len(mentions) <= 2 * _HIGHLIGHT_REACH:
-        return references(module, name)
+        return list(references(module, name))
     middle = bisect_left(statements, line, key=module.source.line_of)
     nearby = statements[max(middle - _HIGHLIGHT_REACH, 0) : middle + _HIGHLIGHT_REACH]
-    return _occurrences(module, name, [statement for statement in nearby if statement in mentions])
+    return list(_occurrences(module, name, [statement for statement in nearby if statement in mentions]))
 
 
 def _id(statement: Statement, index: int) -> str | None:
@@ -58,8 +59,7 @@ def _id(statement: Statement, index: int) -> str | None:
     return id_in(word) if word[0] == "%" and len(word) > 1 else None
 
 
-def _occurrences(module: Module, name: str, statements: Iterable[Statement]) -> list[Occurrence]:
-    found = []
+def _occurrences(module: Module, name: str, statements: Iterable[Statement]) -> Iterator[Occurrence]:
     for statement in statements:
         spans = module.source.spans(statement)
         for index, word in enumerate(statement.words):
@@ -67,5 +67,4 @@ def _occurrences(module: Module, name: str, statements: Iterable[Statement]) -> 
                 span = spans[index]
                 if len(word) > len(name):
                     span = span._replace(end_line=span.line, end_column=span.column + len(name))
-                found.append(Occurrence(span, index == 0 and statement.result == name))
-    return found
+                yield Occurrence(span, index == 0 and statement.result == name)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import errno
 import hashlib
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from spirv_ls.binary.container import NoHeader
 from spirv_ls.binary.editing import OpenBinary
 from spirv_ls.files.output import write_edited_binary
-from spirv_ls.files.sources import read_bytes, reason
+from spirv_ls.files.sources import read_plain_file, reason
 from spirv_ls.server.documents import path_of
 from spirv_ls.server.positions import Json
 from spirv_ls.server.saving import Outcome, first_error, written
@@ -98,12 +97,6 @@ def local_path(uri: str) -> Path:
     if path is None:
         raise failure("Only a local file can be opened as a binary")
     return path
-
-
-def read_plain_file(path: Path) -> bytes:
-    if path.exists() and not path.is_file():  # reading a pipe would stall the server
-        raise OSError(errno.EINVAL, "it is not a plain file")
-    return read_bytes(path)
 
 
 def _revision(data: bytes) -> str:

@@ -10,8 +10,8 @@ from lsprotocol import types
 
 from spirv_ls.binary.listing import disassemble
 from spirv_ls.files.output import write_listing
-from spirv_ls.files.sources import reason
-from spirv_ls.server.binaries import failure, local_path, read_plain_file, string_in, word_problems
+from spirv_ls.files.sources import read_plain_file, reason
+from spirv_ls.server.binaries import failure, local_path, string_in, word_problems
 from spirv_ls.server.positions import Json
 from spirv_ls.server.routes import Route
 from spirv_ls.server.session import Session

@@ -34,7 +34,7 @@ _TOO_LARGE = Diagnostic(
 def path_of(uri: str) -> Path | None:
     uri = re.sub("^spirv-binary:", "file:", uri)  # under which an editor may show a binary's text
     path = to_fs_path(uri) if uri.startswith("file:") else None
-    return Path(path) if path else None
+    return Path(path) if path and "\0" not in path else None
 
 
 class Part:

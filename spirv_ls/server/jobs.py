@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import json
 import time
-from collections.abc import Generator
-from typing import TypeVar
 
-Result = TypeVar("Result")
-Sliced = Generator[None, None, Result]
+from spirv_ls.steps import Result, Steps
+
+Sliced = Steps[Result]
 
 _ITEMS_IN_A_SLICE = 200
 _NUMBERS_IN_A_SLICE = 10_000
@@ -19,7 +18,8 @@ class Written(str):
 
 
 class Job:
-    def __init__(self, steps: Sliced[object], uri: str | None, is_awaited: bool) -> None:
+    def __init__(self, method: str, steps: Sliced[object], uri: str | None, is_awaited: bool) -> None:
+        self.method = method
         self.is_awaited = is_awaited  # the user asked for it, so it goes before checks
         self.uri = uri  # None if it reads every document
         self._steps = _answer(steps)

@@ -7,12 +7,22 @@ from collections.abc import Sequence
 from lsprotocol import types
 
 from spirv_ls.files.project import PROJECT_FILE
+from spirv_ls.server.loop import is_running
 from spirv_ls.server.preferences import SECTION, own_section
 from spirv_ls.server.session import Session
 
 
 def initialize(ls: Session, params: types.InitializeParams) -> None:
     ls.initial_preferences = ls.checked_preferences(params.initialization_options)
+    # From inside a container the editor's process cannot be seen, which must not count as its death.
+    if params.process_id and params.process_id > 0 and is_running(params.process_id):
+        ls.editor_process = params.process_id
+
+
+def shutdown(ls: Session, _params: None) -> None:
+    """An editor may kill the server as soon as it has the answer."""
+    ls.assemblies.finish()
+    ls.activity.show(None)
 
 
 def initialized(ls: Session, _params: types.InitializedParams) -> None:

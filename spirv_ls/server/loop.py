@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import queue
 import sys
 import threading
@@ -11,6 +12,7 @@ from contextlib import suppress
 from typing import BinaryIO
 
 _END = object()
+_SECONDS_BETWEEN_LOOKS = 1
 
 
 class Output:
@@ -29,10 +31,13 @@ class Output:
             self._stream.close()
 
 
-def run(stdin: BinaryIO, handle: Callable[[object], bool], work: Callable[[], bool]) -> None:
-    """Until the input ends or `handle` returns False. `work` does a little, and returns whether more is left.
+def run(
+    stdin: BinaryIO, handle: Callable[[object], bool], work: Callable[[], bool], is_orphaned: Callable[[], bool]
+) -> None:
+    """Until the input ends, `handle` returns False, or all is done and the editor has gone.
 
-    `handle` gets decoded JSON, or the exception that decoding raised.
+    `handle` gets decoded JSON, or the exception that decoding raised. `work` does a little, and returns whether more
+    may be left.
     """
     inbox: queue.SimpleQueue[object] = queue.SimpleQueue()
 
@@ -48,13 +53,27 @@ def run(stdin: BinaryIO, handle: Callable[[object], bool], work: Callable[[], bo
     is_busy = False
     while True:
         try:
-            message = inbox.get(block=not is_busy)
+            message = inbox.get(block=not is_busy, timeout=_SECONDS_BETWEEN_LOOKS)
         except queue.Empty:
+            if not is_busy and is_orphaned():
+                return
             is_busy = work()
             continue
         if message is _END or not handle(message):
             return
         is_busy = True
+
+
+def is_running(process: int) -> bool:
+    """Always true on Windows, where any signal would end the process."""
+    try:
+        if os.name == "posix":
+            os.kill(process, 0)
+    except PermissionError:
+        return True
+    except (OSError, OverflowError):
+        return False
+    return True
 
 
 def _bodies(stream: BinaryIO) -> Iterator[bytes]:

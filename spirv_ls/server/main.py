@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import logging
 import sys
 from contextlib import closing
@@ -14,9 +13,10 @@ from spirv_ls.server import binaries, commands, completion, fixes, lifecycle, lo
 from spirv_ls.server.routes import Route
 from spirv_ls.server.session import Session
 
-_ROUTES: list[Route] = [
+ROUTES: list[Route] = [
     (types.INITIALIZE, lifecycle.initialize, None),
     (types.INITIALIZED, lifecycle.initialized, None),
+    (types.SHUTDOWN, lifecycle.shutdown, None),
     (types.WORKSPACE_DID_CHANGE_CONFIGURATION, lifecycle.did_change_configuration, None),
     (types.WORKSPACE_DID_CHANGE_WATCHED_FILES, lifecycle.did_change_watched_files, None),
     (types.TEXT_DOCUMENT_DID_OPEN, lifecycle.did_open, None),
@@ -36,26 +36,22 @@ _ROUTES: list[Route] = [
 ]
 
 
+def new_session() -> Session:
+    session = Session()
+    for method, handler, options in ROUTES:
+        session.feature(method, options)(handler)
+        session.protocol.handlers[method] = partial(handler, session)
+    return session
+
+
 def serve() -> int:
     """Serve on standard input and output. Return the exit status that the protocol asks for."""
     logging.basicConfig(level=logging.ERROR, stream=sys.stderr)
-    session = Session()
-    for method, handler, options in _ROUTES:
-        session.feature(method, options)(handler)
-        if inspect.isgeneratorfunction(handler):
-            session.protocol.sliced[method] = partial(handler, session)
+    session = new_session()
     # Streams of their own: at exit Python closes sys.stdin, whose lock the reader would hold, and flushes sys.stdout.
     stdin = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
     with closing(loop.Output(open(sys.stdout.fileno(), "wb", closefd=False))) as output:
         session.protocol.set_writer(output)
-        loop.run(stdin, session.protocol.receive, partial(_work, session))
+        loop.run(stdin, session.protocol.receive, session.work, session.editor_is_gone)
+        session.assemblies.finish()
     return 0 if session.protocol.was_shut_down else 1
-
-
-def _work(session: Session) -> bool:
-    try:
-        return session.work()
-    except Exception as error:
-        logging.getLogger(__name__).exception("checking failed")
-        session.tell(types.MessageType.Error, f"spirv-ls failed while checking; please report it: {error!r}")
-        return True

@@ -6,6 +6,7 @@ from lsprotocol import types
 
 from spirv_ls.ide import navigation
 from spirv_ls.server.documents import Part
+from spirv_ls.server.jobs import Sliced
 from spirv_ls.server.positions import Json
 from spirv_ls.server.reading.sources import source_location
 from spirv_ls.server.session import Session
@@ -26,15 +27,16 @@ def definition(ls: Session, params: types.DefinitionParams) -> list[Json] | None
     return [part.location(span) for span in navigation.definitions(part.module, name)] or None
 
 
-def references(ls: Session, params: types.ReferenceParams) -> list[Json] | None:
+def references(ls: Session, params: types.ReferenceParams) -> Sliced[list[Json] | None]:
     if (found := _id_at(ls, params)) is None:
         return None
     part, name = found
-    return [
-        part.location(span)
-        for span, is_definition in navigation.references(part.module, name)
-        if params.context.include_declaration or not is_definition
-    ]
+    listed = []
+    for span, is_definition in navigation.references(part.module, name):
+        if params.context.include_declaration or not is_definition:
+            listed.append(part.location(span))
+        yield
+    return listed
 
 
 def highlight(ls: Session, params: types.DocumentHighlightParams) -> list[Json] | None:

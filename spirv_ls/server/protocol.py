@@ -1,26 +1,33 @@
-"""Where spirv-ls departs from pygls' protocol: it keeps its own documents, and answers every request."""
+"""Where spirv-ls departs from pygls' protocol: it keeps its own documents, and answers every request.
+
+pygls' own store rebuilds the whole text on each edit, and breaks lines where the protocol does not.
+"""
 
 from __future__ import annotations
 
 import json
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
-from pygls.protocol import JsonRPCResponseMessage, LanguageServerProtocol, lsp_method
+from pygls.protocol import JsonRPCResponseMessage, LanguageServerProtocol
 
-from spirv_ls.server.jobs import Job, Sliced
+from spirv_ls.server.faults import Faults
+from spirv_ls.server.jobs import Job
 from spirv_ls.server.positions import Json
 
 _log = logging.getLogger(__name__)
 _FIRST_SLICE_SECONDS = 0.001
+_LEFT_TO_PYGLS = (types.CANCEL_REQUEST, types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+NOTIFICATIONS = {method for method, (_, response, *_) in types.METHOD_TO_TYPES.items() if response is None}
 
 
 class Protocol(LanguageServerProtocol):
     def __init__(self, *arguments: Any) -> None:
-        self.sliced: dict[str, Callable[[Any], Sliced[object]]] = {}  # by method
+        self.handlers: dict[str, Callable[[Any], object]] = {}  # by method
+        self.faults = Faults(self._show_error)
         self._jobs: dict[int | str, Job] = {}
         super().__init__(*arguments)
 
@@ -37,15 +44,20 @@ class Protocol(LanguageServerProtocol):
         method = message.get("method")
         if method == types.EXIT:
             return False
-        if method is not None and (refusal := self._refusal(method)):
-            if "id" in message:
+        if "id" in message and not isinstance(message["id"], int | str):
+            if method is not None:
+                self._refuse(None, types.ErrorCodes.InvalidRequest, "the id is neither a number nor a string")
+            return True
+        is_request = "id" in message and not {"result", "error"} & message.keys()
+        if (is_request or method is not None) and (refusal := self._refusal(method, is_request)):
+            if is_request:
                 self._refuse(message["id"], *refusal)
             return True
         try:
             self.handle_message(self.structure_message({**message, "jsonrpc": self.VERSION}))
         except JsonRpcException as error:
             _log.warning("cannot read a %s message: %r", method, error.__cause__)
-            if method is not None and "id" in message:
+            if is_request:
                 self._refuse(message["id"], types.ErrorCodes.InvalidParams, f"the parameters of {method} are invalid")
         return True
 
@@ -57,25 +69,23 @@ class Protocol(LanguageServerProtocol):
     def has_awaited_job(self) -> bool:
         return any(job.is_awaited for job in self._jobs.values())
 
-    def advance_jobs(self, seconds: float) -> bool:
-        """Work on the newest that the user awaits, or else the newest. Return whether any is left."""
-        if self._jobs:
-            request = max(reversed(self._jobs), key=lambda request: self._jobs[request].is_awaited)
-            job = self._jobs.pop(request)
-            try:
-                result = job.advance(seconds)
-            except JsonRpcException as error:
-                self._send_response(request, error=error.to_response_error())
-            except Exception as error:
-                _log.exception("request %r failed", request)
-                self._refuse(request, types.ErrorCodes.InternalError, repr(error))
-            else:
-                if result is None:
-                    self._jobs[request] = job
-                elif self.writer is not None:
-                    body = f'{{"jsonrpc":"{self.VERSION}","id":{json.dumps(request)},"result":{result}}}'
-                    self.writer.write(f"Content-Length: {len(body)}\r\n\r\n{body}".encode())
-        return bool(self._jobs)
+    def advance_jobs(self, seconds: float) -> str | None:
+        """Work on the newest that the user awaits, or else the newest. Return its method, if there was one."""
+        if not self._jobs:
+            return None
+        request = max(reversed(self._jobs), key=lambda request: self._jobs[request].is_awaited)
+        job = self._jobs.pop(request)
+        try:
+            result = job.advance(seconds)
+        except Exception as error:
+            self._answer_failure(request, job.method, error)
+        else:
+            if result is None:
+                self._jobs[request] = job
+            elif self.writer is not None:
+                body = f'{{"jsonrpc":"{self.VERSION}","id":{json.dumps(request)},"result":{result}}}'
+                self.writer.write(f"Content-Length: {len(body)}\r\n\r\n{body}".encode())
+        return job.method
 
     def outdate_jobs(self, uri: str) -> None:
         for request in [request for request, job in self._jobs.items() if job.uri in (uri, None)]:
@@ -86,14 +96,41 @@ class Protocol(LanguageServerProtocol):
         if method_name == types.SHUTDOWN:
             for request in list(self._jobs):
                 self._handle_cancel_notification(request)
-        if method_name not in self.sliced:
+        if method_name in self.fm.builtin_features:
             super()._handle_request(msg_id, method_name, params)
             return
+        self._handle_cancel_notification(msg_id)  # of two requests with one id, each must still be answered
+        try:
+            result = self.handlers[method_name](params)
+            if not isinstance(result, Generator):
+                self._send_data({"jsonrpc": self.VERSION, "id": msg_id, "result": result})
+                return
+        except Exception as error:
+            self._answer_failure(msg_id, method_name, error)
+            return
         uri = getattr(getattr(params, "text_document", None), "uri", None)
-        self._jobs[msg_id] = Job(
-            self.sliced[method_name](params), uri, hasattr(params, "position") or hasattr(params, "positions")
-        )
+        self._jobs[msg_id] = Job(method_name, result, uri, hasattr(params, "position") or hasattr(params, "positions"))
         self.advance_jobs(_FIRST_SLICE_SECONDS)
+
+    def _handle_notification(self, method_name: str, params: Any) -> None:
+        try:
+            if method_name in self.handlers:
+                self.handlers[method_name](params)
+            else:
+                super()._handle_notification(method_name, params)
+        except Exception as error:
+            self.faults.report(method_name, error)
+
+    def _answer_failure(self, request: int | str, method: str, error: Exception) -> None:
+        if isinstance(error, JsonRpcException):
+            self._send_response(request, error=error.to_response_error())
+        elif self.faults.report(method, error) or not method.startswith("textDocument/"):
+            self._refuse(request, types.ErrorCodes.InternalError, repr(error))
+        else:  # editors show every error that they are answered with, and send these unasked
+            self._send_response(request, result=None)
+
+    def _show_error(self, message: str) -> None:
+        self.notify(types.WINDOW_SHOW_MESSAGE, types.ShowMessageParams(types.MessageType.Error, message))
 
     def _handle_cancel_notification(self, msg_id: int | str) -> None:
         if self._jobs.pop(msg_id, None):
@@ -106,7 +143,7 @@ class Protocol(LanguageServerProtocol):
         params = {"textDocument": {"uri": "", "version": 0}, "contentChanges": [change]}
         self.structure_message({"jsonrpc": self.VERSION, "method": types.TEXT_DOCUMENT_DID_CHANGE, "params": params})
 
-    def _refusal(self, method: object) -> tuple[types.ErrorCodes, str] | None:
+    def _refusal(self, method: object, is_request: bool) -> tuple[types.ErrorCodes, str] | None:
         if self._shutdown:
             return types.ErrorCodes.InvalidRequest, "the server has been shut down"
         if self._workspace is None and method != types.INITIALIZE:
@@ -115,8 +152,10 @@ class Protocol(LanguageServerProtocol):
             return types.ErrorCodes.InvalidRequest, "the server has already been initialized"
         if not isinstance(method, str):
             return types.ErrorCodes.InvalidRequest, "the method is not a string"
-        if method not in self.fm.features and method not in self.fm.builtin_features:
+        if method not in self.handlers and method not in _LEFT_TO_PYGLS:
             return types.ErrorCodes.MethodNotFound, f"spirv-ls does not serve {method}"
+        if is_request == (method in NOTIFICATIONS):
+            return types.ErrorCodes.InvalidRequest, f"{method} takes no id"
         return None
 
     def _refuse(self, request: object, code: types.ErrorCodes | types.LSPErrorCodes, message: str) -> None:
@@ -126,17 +165,3 @@ class Protocol(LanguageServerProtocol):
         if isinstance(data, JsonRPCResponseMessage):
             return {"jsonrpc": data.jsonrpc, "id": data.id, "result": data.result}
         return super()._serialize_message(data)
-
-    # pygls' own store rebuilds the whole text on each edit, and breaks lines where the protocol does not.
-
-    @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
-    def lsp_text_document__did_open(self, params: Any) -> None:
-        self.fm.features[types.TEXT_DOCUMENT_DID_OPEN](params)
-
-    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
-    def lsp_text_document__did_change(self, params: Any) -> None:
-        self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE](params)
-
-    @lsp_method(types.TEXT_DOCUMENT_DID_CLOSE)
-    def lsp_text_document__did_close(self, params: Any) -> None:
-        self.fm.features[types.TEXT_DOCUMENT_DID_CLOSE](params)

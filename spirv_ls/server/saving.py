@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -11,13 +12,21 @@ from spirv_ls.analysis.modules import Modules, assemble_parts
 from spirv_ls.binary.container import is_binary
 from spirv_ls.files.output import write_binary
 from spirv_ls.files.project import Project, binary_name, binary_path, numbered
-from spirv_ls.files.sources import decode, read_bytes, reason
+from spirv_ls.files.sources import decode, read_plain_file, reason
 from spirv_ls.rules import RULES
-from spirv_ls.settings import Configuration
+from spirv_ls.server.documents import Document
+from spirv_ls.settings import Configuration, resolve
+from spirv_ls.steps import Result, Steps
 from spirv_ls.syntax.diagnostic import Diagnostic
+from spirv_ls.syntax.header import read_header
+from spirv_ls.syntax.scanner import Span, split_lines
 from spirv_ls.syntax.source import Source
+from spirv_ls.syntax.splitting import split
 from spirv_ls.syntax.statement import Severity
 from spirv_ls.syntax.wording import plural
+
+_LINES_IN_A_STEP = 200
+_SECONDS_IN_A_STEP = 0.001
 
 
 class Outcome(NamedTuple):
@@ -26,65 +35,125 @@ class Outcome(NamedTuple):
     result: Literal["written", "invalid", "failed"] = "failed"  # an invalid module is written too
 
 
-def assemble_saved(
-    path: Path, shown: Modules, configuration: Configuration, project: Project, editor: Project
-) -> Outcome | None:
-    """Assemble what is on disk: the editor's text has lost its stray bytes, and may have moved on since."""
-    if not shown.modules[0].settings.assemble_on_save:
-        return None
-    try:
-        saved = _on_disk(path, shown, configuration)
-    except OSError as error:
-        return _unreadable(path, error)
-    if saved is None or not saved.modules[0].settings.assemble_on_save:
-        return None
-    return _assemble(path, saved, configuration, project, editor)
+class Assembly:
+    """One save. It holds the text as that was, and borrows the editor's analysis for as long as that is the same."""
+
+    def __init__(self, document: Document, configuration: Configuration, project: Project, editor: Project) -> None:
+        assert document.path is not None
+        self.uri, self.path = document.uri, document.path
+        self.is_written = False
+        self.is_hurried = False  # then errors are not counted
+        self.is_outdated = False
+        self._configuration, self._project, self._editor = configuration, project, editor
+        self._shown = document.modules
+        self._text = ""
+        self._source: Source | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self._text)
+
+    def on_save(self) -> Steps[Outcome | None] | Outcome | None:
+        """Take what is on disk: the editor's text has lost its stray bytes, and may have moved on since."""
+        if not self._shown.modules[0].settings.assemble_on_save:
+            return None
+        try:
+            data = read_plain_file(self.path)
+        except OSError as error:
+            return self._unreadable(error)
+        if is_binary(data):  # the editor shows its listing, and saves that by a request
+            return None
+        self._take(decode(data))
+        return self._unless_turned_off()
+
+    def on_request(self, is_modified: bool) -> Steps[Outcome] | Outcome:
+        """Assemble whatever `assemble-on-save` says, and take the editor's text if that is not saved."""
+        data = b""
+        try:
+            data = read_plain_file(self.path)
+        except OSError as error:
+            if not is_modified:
+                return self._unreadable(error)
+        if is_binary(data):
+            return Outcome(MessageType.Warning, f"{self.path.name} is a binary. Save it to write your edits.")
+        self._take(self._shown.text if is_modified else decode(data))
+        return self._aloud()
+
+    def _take(self, text: str) -> None:
+        self._text = text
+        self.is_outdated = text != self._shown.text
+
+    def _unreadable(self, error: OSError) -> Outcome:
+        cause = f"{self.path} cannot be read: {reason(error)}"
+        return Outcome(MessageType.Error, f"{binary_name(self.path)} was not updated, because {cause}")
+
+    def _unless_turned_off(self) -> Steps[Outcome | None]:
+        if self.is_outdated:
+            settings, _ = resolve(self._configuration, read_header((yield from self._parsed())))
+            if not settings.assemble_on_save:
+                return None
+        return (yield from self._assemble())
+
+    def _aloud(self) -> Steps[Outcome]:
+        outcome = yield from self._assemble()
+        return outcome._replace(level=MessageType.Info) if outcome.level is MessageType.Log else outcome
+
+    def _assemble(self) -> Steps[Outcome]:
+        name = binary_name(self.path)
+        encoded = yield from _until(lambda: self.is_outdated, self._encoded(self._shown.parts))
+        if encoded is None:
+            source = yield from self._parsed()
+            encoded = yield from self._encoded(split(source))
+        binaries, diagnostics = encoded
+        if not binaries:
+            cause = f"{self.path.name} does not assemble. {first_error(diagnostics)}"
+            return Outcome(MessageType.Warning, f"{name} was not updated, because {cause}")
+        try:
+            outputs = numbered(binary_path(self.path, self._project, self._editor), len(binaries))
+            copies = [copy.name for copy in map(write_binary, outputs, binaries) if copy]
+        except OSError as error:
+            where = f" ({error.filename})" if error.filename and not str(error.filename).endswith(".tmp") else ""
+            return Outcome(MessageType.Error, f"Could not write {name}: {reason(error)}{where}")
+        self.is_written = True
+        kept = f" The binary that was there was not written by spirv-ls, and is kept as {', '.join(copies)}."
+        errors = yield from _until(lambda: self.is_hurried, self._error_count())
+        return written(outputs, kept if copies else "", errors or 0)
+
+    def _encoded(self, parts: list[tuple[int, Source]]) -> Steps[tuple[list[bytes], list[Diagnostic]]]:
+        yield
+        return assemble_parts(parts, self._configuration)
+
+    def _error_count(self) -> Steps[int]:
+        errors = yield from _until(lambda: self.is_outdated, _count_errors(self._shown))
+        if errors is None:
+            source = yield from self._parsed()
+            errors = yield from _count_errors(Modules(source, RULES, self._configuration, editable=False))
+        return errors
+
+    def _parsed(self) -> Steps[Source]:
+        if self._source is None:
+            self._source, lines = Source("", self._shown.grammar), split_lines(self._text)
+            for start in range(0, len(lines), _LINES_IN_A_STEP):
+                self._source.replace(Span(start, 0, start, 0), "".join(lines[start : start + _LINES_IN_A_STEP]))
+                yield
+        return self._source
 
 
-def assemble_asked(
-    path: Path, shown: Modules, configuration: Configuration, project: Project, editor: Project, is_modified: bool
-) -> Outcome:
-    """Assemble whatever `assemble-on-save` says, and take the editor's text if that is not saved."""
-    saved: Modules | None = shown
-    try:
-        saved = _on_disk(path, shown, configuration)
-    except OSError as error:
-        if not is_modified:
-            return _unreadable(path, error)
-    if saved is None:
-        return Outcome(MessageType.Warning, f"{path.name} is a binary. Save it to write your edits.")
-    outcome = _assemble(path, shown if is_modified else saved, configuration, project, editor)
-    return outcome._replace(level=MessageType.Info) if outcome.level is MessageType.Log else outcome
+def _until(is_given_up: Callable[[], bool], steps: Steps[Result]) -> Steps[Result | None]:
+    while not is_given_up():
+        try:
+            next(steps)
+        except StopIteration as finished:
+            result: Result = finished.value
+            return result
+        yield
+    return None
 
 
-def _on_disk(path: Path, shown: Modules, configuration: Configuration) -> Modules | None:
-    """None for a binary: the editor shows its listing, and saves that by a request."""
-    data = read_bytes(path)
-    if is_binary(data):
-        return None
-    text = decode(data)
-    return shown if text == shown.text else Modules(Source(text, shown.grammar), RULES, configuration, editable=False)
-
-
-def _unreadable(path: Path, error: OSError) -> Outcome:
-    cause = f"{path} cannot be read: {reason(error)}"
-    return Outcome(MessageType.Error, f"{binary_name(path)} was not updated, because {cause}")
-
-
-def _assemble(path: Path, saved: Modules, configuration: Configuration, project: Project, editor: Project) -> Outcome:
-    name = binary_name(path)
-    binaries, diagnostics = assemble_parts(saved.parts, configuration)
-    if not binaries:
-        cause = f"{path.name} does not assemble. {first_error(diagnostics)}"
-        return Outcome(MessageType.Warning, f"{name} was not updated, because {cause}")
-    try:
-        outputs = numbered(binary_path(path, project, editor), len(binaries))
-        copies = [copy.name for copy in map(write_binary, outputs, binaries) if copy]
-    except OSError as error:
-        where = f" ({error.filename})" if error.filename and not str(error.filename).endswith(".tmp") else ""
-        return Outcome(MessageType.Error, f"Could not write {name}: {reason(error)}{where}")
-    kept = f" The binary that was there was not written by spirv-ls, and is kept as {', '.join(copies)}."
-    return written(outputs, kept if copies else "", saved.error_count())
+def _count_errors(modules: Modules) -> Steps[int]:
+    while not modules.check(_SECONDS_IN_A_STEP):
+        yield
+    return modules.error_count()
 
 
 def first_error(diagnostics: list[Diagnostic]) -> str:

@@ -14,10 +14,13 @@ from spirv_ls import __version__
 from spirv_ls.binary.editing import OpenBinary
 from spirv_ls.files.grammars import grammar_folder, load_grammar
 from spirv_ls.files.project import PROJECT_FILE, Project, nearest_project
+from spirv_ls.server.assemblies import Assemblies
 from spirv_ls.server.documents import Document, Part, path_of
+from spirv_ls.server.loop import is_running
 from spirv_ls.server.preferences import cleared_keys, read_preferences
+from spirv_ls.server.progress import Progress
 from spirv_ls.server.protocol import Protocol
-from spirv_ls.server.saving import Outcome, assemble_asked, assemble_saved
+from spirv_ls.server.saving import Assembly, Outcome
 from spirv_ls.server.status import STATUS, Status, is_wanted
 from spirv_ls.settings import Configuration, Layer
 from spirv_ls.spec.grammar import Grammar, bundled_grammar
@@ -34,6 +37,9 @@ class Session(LanguageServer):
         self.documents: dict[str, Document] = {}
         self.binaries: dict[str, tuple[str, OpenBinary]] = {}  # by URI, with the revision of the file
         self.statuses: dict[str, Status] = {}
+        self.assemblies = Assemblies(self._assembled, self.protocol.faults)
+        self.activity = Progress(self.protocol)
+        self.editor_process: int | None = None
         self.initial_preferences: Layer = {}
         self._preferences: Layer = {}
         self._cleared: set[str] = set()
@@ -57,16 +63,24 @@ class Session(LanguageServer):
         document = Document(item, self.encoding, configuration, grammar)
         self.documents[item.uri] = document
         self.statuses[item.uri] = Status(document, project)
-        self._send_status(item.uri)
         self._loading.add(document)
         self._unpublished[document] = None
+        self._send_status(item.uri)
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:
         if document := self.documents.get(params.text_document.uri):
             self._unpublished.pop(document, None)
             self._unpublished[document] = None
             self.protocol.outdate_jobs(document.uri)
-            document.change(params.text_document.version, params.content_changes)
+            self.assemblies.outdate(document.uri)
+            document.version = params.text_document.version
+            for change in params.content_changes:
+                try:
+                    document.change(params.text_document.version, [change])
+                except Exception as error:  # an edit changes the text first, so the rest can be made again from that
+                    self.protocol.faults.report("following an edit", error)
+                    configuration = self._configuration(self._project(document.path))
+                    document.load(document.modules.text, configuration, document.modules.grammar)
 
     def close(self, uri: str) -> None:
         self.binaries.pop(uri, None)
@@ -81,21 +95,21 @@ class Session(LanguageServer):
 
     def save(self, uri: str) -> None:
         document = self.documents.get(uri)
-        if document is None or document.path is None:
-            return
-        project = self._project(document.path)
-        configuration = self._configure(document, project)
-        editor = self._editor(document.path)
-        if outcome := assemble_saved(document.path, document.modules, configuration, project, editor):
-            self.note_assembly(uri, outcome)
-            self.tell(outcome.level, outcome.message)
+        if document is not None and document.path is not None:
+            assembly = self._assembly(document)
+            self.assemblies.start(assembly, assembly.on_save())
 
     def assemble(self, document: Document, is_modified: bool) -> None:
-        assert document.path is not None
-        project, editor = self._project(document.path), self._editor(document.path)
+        assembly = self._assembly(document)
+        self.assemblies.start(assembly, assembly.on_request(is_modified))
+
+    def _assembly(self, document: Document) -> Assembly:
+        project = self._project(document.path)
         configuration = self._configure(document, project)
-        outcome = assemble_asked(document.path, document.modules, configuration, project, editor, is_modified)
-        self.note_assembly(document.uri, outcome)
+        return Assembly(document, configuration, project, self._editor(document.path))
+
+    def _assembled(self, uri: str, outcome: Outcome) -> None:
+        self.note_assembly(uri, outcome)
         self.tell(outcome.level, outcome.message)
 
     def note_assembly(self, uri: str, outcome: Outcome) -> None:
@@ -103,15 +117,37 @@ class Session(LanguageServer):
             self.statuses[uri].assembly = outcome
             self._send_status(uri)
 
+    def editor_is_gone(self) -> bool:
+        return self.editor_process is not None and not is_running(self.editor_process)
+
     def work(self) -> bool:
-        """Check for a moment, publishing if that catches up. Return whether anything is left."""
-        if not self._unpublished or self.protocol.has_awaited_job:
-            return self.protocol.advance_jobs(_SLICE_SECONDS) or bool(self._unpublished)
-        document = next(reversed(self._unpublished))
+        """Work for a moment on what is most urgent. Return whether there was anything."""
+        try:
+            doing = self._work()
+        except Exception as error:
+            self.protocol.faults.report("checking", error)
+            return True
+        self.activity.show(doing)
+        return doing is not None
+
+    def _work(self) -> str | None:
+        if not self.protocol.has_awaited_job:
+            if self.assemblies.has_urgent:
+                return self.assemblies.advance(_SLICE_SECONDS)
+            if self._unpublished:
+                document = next(reversed(self._unpublished))
+                self._check(document)
+                return f"Checking {document.path.name if document.path else 'an unsaved module'}"
+        if method := self.protocol.advance_jobs(_SLICE_SECONDS):
+            return f"Answering {method.removeprefix('textDocument/')}"
+        return self.assemblies.advance(_SLICE_SECONDS)
+
+    def _check(self, document: Document) -> None:
+        """Check for a moment, publishing if that catches up."""
         del self._unpublished[document]  # first, so that a fault is not met over and over
         if not document.modules.check(_SLICE_SECONDS):
             self._unpublished[document] = None
-            return True
+            return
         if document in self._loading:
             for module in document.modules.modules:
                 module.prepare_for_edits()
@@ -119,7 +155,6 @@ class Session(LanguageServer):
             self._settle_collector()
         self.protocol.notify_json(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, document.diagnostics())
         self._send_status(document.uri)
-        return True
 
     def part_at(self, uri: str, position: types.Position) -> Part | None:
         return self.documents[uri].part_at(position) if uri in self.documents else None

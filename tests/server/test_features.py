@@ -1,7 +1,5 @@
 """Diagnostics, navigation and completion over the wire."""
 
-import asyncio
-
 import pytest
 from lsprotocol import types
 
@@ -132,16 +130,3 @@ async def test_best_completion(editor, line, best, kind):
 @pytest.mark.parametrize("text", ["; Op$0", 'OpName %a "Op$0"'])
 async def test_no_completion_in_comments_and_strings(editor, text):
     assert await complete(editor, text) == {}
-
-
-async def test_typing_a_module_key_by_key(editor):
-    text = VALID.replace("%void = ", 'OpName %sum "é;%" ; ü\n%void = ')
-    buffer, line, column = editor.open(""), 0, 0
-    for key in text:
-        buffer.change(replacing(line, column, line, column, key))
-        line, column = (line + 1, 0) if key == "\n" else (line, column + 1)
-        requests = (buffer.definition, buffer.references, buffer.highlights, buffer.completions)
-        await asyncio.gather(*(request(line, column) for request in requests))
-        codes = await buffer.codes()
-        assert "internal-error" not in codes
-    assert codes == []

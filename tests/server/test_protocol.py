@@ -1,12 +1,16 @@
 """The life cycle, and messages that no client library would send: these tests write the bytes themselves."""
 
 import json
+import os
 import re
 import subprocess
+import sys
 
 import pytest
 
 from tests.server.editor import PATIENCE, VALID, server_environment
+from tests.server.test_resilience import LONG
+from tests.support import binary_of
 from tests.tools import SPIRV_LS
 
 URI = {"uri": "untitled:a"}
@@ -111,6 +115,35 @@ def test_save_is_served_after_the_editor_has_stopped_reading(tmp_path):
         server.stdout.close()
         server.stdin.write(initialize() + did_open(VALID, document) + save + message("shutdown", number=1))
     assert (server.returncode, source.with_suffix(".spv").is_file()) == (0, True)
+
+
+@pytest.mark.parametrize("ending", [[message("shutdown", number=1), message("exit")], [message("exit")], []], ids=len)
+def test_long_save_is_written_though_the_editor_quits_at_once(talk, tmp_path, ending):
+    source = tmp_path / "a.spvasm"
+    source.write_text(LONG)
+    document = {"uri": source.as_uri()}
+    talk(initialize(), did_open(LONG, document), message("textDocument/didSave", {"textDocument": document}), *ending)
+    assert source.with_suffix(".spv").read_bytes() == binary_of(LONG)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="elsewhere only the end of the input is noticed")
+@pytest.mark.parametrize("is_visible", [True, False])
+def test_server_ends_when_its_editor_dies_unless_it_never_saw_it(tmp_path, is_visible):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with (
+        subprocess.Popen([sys.executable, "-c", "import sys; sys.stdin.read()"], **pipes) as editor,
+        subprocess.Popen(SPIRV_LS, **pipes, env=server_environment(tmp_path)) as server,
+    ):
+        process = editor.pid if is_visible else 2**31 - 1
+        server.stdin.write(message("initialize", {"capabilities": {}, "processId": process}, 0))
+        server.stdin.flush()
+        server.stdout.readline()
+        editor.communicate()
+        if is_visible:
+            assert server.wait(PATIENCE) == 1
+        else:
+            with pytest.raises(subprocess.TimeoutExpired):
+                server.wait(1.5)
 
 
 def test_server_ends_while_its_input_is_still_open(tmp_path):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from spirv_ls.files.sources import TEXT_SUFFIXES, decode, find_files, read_bytes
+from spirv_ls.files.sources import TEXT_SUFFIXES, decode, find_files, read_plain_file
 from spirv_ls.ide.reading.symbols import Category, declarations, declared_symbol, rank
 from spirv_ls.server.documents import Document, path_of
 from spirv_ls.server.jobs import Sliced
@@ -89,7 +89,7 @@ def _entries(ls: Session, path: Path) -> Sliced[list[_Entry]]:
         if status.st_size > _LARGEST_CLOSED or path.is_symlink():  # a link may lead out of the workspace
             return []
         if path not in _known or _known[path][0] != revision:
-            item = types.TextDocumentItem(path.as_uri(), "spirv", 0, decode(read_bytes(path)))
+            item = types.TextDocumentItem(path.as_uri(), "spirv", 0, decode(read_plain_file(path)))
             document = Document(item, ls.encoding, Configuration(), bundled_grammar())
             _known[path] = revision, (yield from _read(document))
         return _known[path][1]

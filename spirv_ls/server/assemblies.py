@@ -1,0 +1,75 @@
+"""The saves that are under way. A large one runs in slices, and they are written in the order of their saving."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+
+from lsprotocol.types import MessageType
+
+from spirv_ls.server.faults import Faults
+from spirv_ls.server.saving import Assembly, Outcome
+from spirv_ls.steps import Steps
+
+_LARGEST_AT_ONCE = 50_000  # characters
+
+
+class Assemblies:
+    def __init__(self, tell: Callable[[str, Outcome], None], faults: Faults) -> None:
+        self._tell = tell
+        self._faults = faults
+        self._pending: dict[Assembly, Steps[Outcome | None]] = {}
+
+    @property
+    def has_urgent(self) -> bool:
+        """Whether any has more to do than count its errors."""
+        return any(map(_is_urgent, self._pending))
+
+    def start(self, assembly: Assembly, work: Steps[Outcome | None] | Outcome | None) -> None:
+        """`work` is the outcome itself, if there is nothing to assemble."""
+        if isinstance(work, Outcome):
+            self._tell(assembly.uri, work)
+        elif work is not None:
+            earlier = [each for each in self._pending if each.uri == assembly.uri]
+            for each in earlier:
+                each.is_hurried = True
+            self._pending[assembly] = work
+            if assembly.size <= _LARGEST_AT_ONCE and not earlier:
+                self._run(assembly, float("inf"))
+
+    def outdate(self, uri: str) -> None:
+        for assembly in self._pending:
+            assembly.is_outdated |= assembly.uri == uri
+
+    def advance(self, seconds: float) -> str | None:
+        """Work on the oldest urgent one, or else the oldest. Return what is being done, if anything."""
+        if not self._pending:
+            return None
+        assembly = max(self._pending, key=_is_urgent)
+        self._run(assembly, seconds)
+        return f"{'Checking' if assembly.is_written else 'Assembling'} {assembly.path.name}"
+
+    def finish(self) -> None:
+        """Write all that has been saved, as the server is about to end."""
+        for assembly in list(self._pending):
+            assembly.is_hurried = True
+            self._run(assembly, float("inf"))
+
+    def _run(self, assembly: Assembly, seconds: float) -> None:
+        deadline = time.perf_counter() + seconds
+        try:
+            while time.perf_counter() < deadline:
+                next(self._pending[assembly])
+        except StopIteration as finished:
+            del self._pending[assembly]
+            if finished.value is not None:
+                self._tell(assembly.uri, finished.value)
+        except Exception as error:
+            del self._pending[assembly]
+            self._faults.report("assembling", error)
+            # Each time, or a stale binary would pass for a new one.
+            self._tell(assembly.uri, Outcome(MessageType.Warning, f"Could not assemble {assembly.path.name}"))
+
+
+def _is_urgent(assembly: Assembly) -> bool:
+    return assembly.is_hurried or not assembly.is_written
