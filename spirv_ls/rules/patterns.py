@@ -44,6 +44,22 @@ def lanes(wanted: str, test: Callable[[Type], bool], cooperative: bool = False) 
     return shape(wanted, accepts)
 
 
+def declared_by(opcode: str) -> Pattern:
+    return shape(f"an `{opcode}`", lambda t: t.op == opcode)
+
+
+def pointer_to(opcode: str) -> Pattern:
+    return shape(f"a pointer to an `{opcode}`", lambda t: t.is_typed_pointer and t.pointee.op == opcode)
+
+
+def is_vector_of(found: Type, count: int, component: Pattern) -> bool:
+    return found.is_vector and found.count in (count, None) and not component.unmet(found.element, found)
+
+
+def vector_of(count: int, component: Pattern, wanted: str) -> Pattern:
+    return shape(wanted, lambda t: is_vector_of(t, count, component))
+
+
 def same_dimensions(found: Type, other: Type) -> bool:
     if found.is_cooperative_matrix or other.is_cooperative_matrix:
         sizes = range(1, len(found.operands))
@@ -60,7 +76,18 @@ def _is_result_type(found: Type, result: Type) -> bool:
 BOOL = shape("a `bool`", lambda t: t.is_bool)
 INT = shape("an integer scalar", lambda t: t.is_int)
 FLOAT = shape("a float scalar", lambda t: t.is_float)
+NUMBER = shape("an integer or float scalar", lambda t: t.is_number)
+INT32 = shape("a 32-bit integer scalar", lambda t: t.is_int and t.width == 32)
+UINT = shape("an unsigned integer scalar", lambda t: t.is_unsigned)
+U32 = shape("a `u32`", lambda t: t.is_unsigned and t.width == 32)
+F32 = shape("an `f32`", lambda t: t.is_float and t.width == 32)
+INTS32 = lanes("a 32-bit integer scalar or vector", lambda t: t.is_int and t.width == 32)
+FLOATS32 = lanes("an `f32` scalar or vector", lambda t: t.is_float and t.width == 32)
+NUMBERS = lanes("a numeric scalar or vector", lambda t: t.is_number)
+SCALARS = lanes("a scalar or vector of numbers or `bool`", lambda t: t.is_scalar)
 POINTER = shape("a pointer", lambda t: t.is_pointer)
+TYPED_POINTER = shape("an `OpTypePointer`", lambda t: t.is_typed_pointer)
+UNTYPED_POINTER = shape("an untyped pointer", lambda t: t.is_untyped_pointer)
 BOOLS = lanes("a `bool` scalar or vector", lambda t: t.is_bool)
 INTS = lanes("an integer scalar or vector", lambda t: t.is_int)
 UINTS = lanes("an unsigned integer scalar or vector", lambda t: t.is_unsigned)
@@ -68,6 +95,7 @@ FLOATS = lanes("a float scalar or vector", lambda t: t.is_float)
 INTS_OR_TILE = lanes(INTS.wanted, lambda t: t.is_int, cooperative=True)
 UINTS_OR_TILE = lanes(UINTS.wanted, lambda t: t.is_unsigned, cooperative=True)
 FLOATS_OR_TILE = lanes(FLOATS.wanted, lambda t: t.is_float, cooperative=True)
+BITS64 = shape("a `u64` or a `vec2<u32>`", lambda t: (t.is_unsigned and t.width == 64) or is_vector_of(t, 2, U32))
 VECTOR = shape("a vector", lambda t: t.is_vector)
 FLOAT_VECTOR = shape("a float vector", lambda t: t.is_vector and t.component.is_float)
 FLOAT_MATRIX = shape("a float matrix", lambda t: t.is_matrix and t.component.is_float)
@@ -75,6 +103,7 @@ ANY = shape("", lambda _: True)
 
 SAME = Pattern("operands of its result type `{}`", _is_result_type)
 SAME_HERE = Pattern("its result type `{}` here", _is_result_type)
+RESULT = Pattern("its result type `{}`", lambda found, result: found is result)
 IDENTICAL = Pattern(SAME_HERE.wanted, lambda found, result: found is result)
 COMPONENT = Pattern("the component type of its result type `{}`", lambda found, result: found is result.component)
 SAME_COMPONENT = Pattern("the components of its result type `{}`", lambda found, r: found.component is r.component)

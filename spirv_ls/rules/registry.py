@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from spirv_ls.analysis.context import Context, Rule, RuleBook
 from spirv_ls.analysis.place import Place
@@ -17,11 +17,11 @@ _for_every_place: list[Callable[[Place], None]] = []
 RULES = RuleBook(_for_every_statement, _by_opcode, _for_the_module, _for_every_place)
 
 
-def rule(code: str, opcodes: str) -> Callable[[Check], Check]:
-    """Run a check on each instruction with one of these opcodes (main names, space-separated) and sound operands."""
+def rule(code: str, opcodes: str | Iterable[str]) -> Callable[[Check], Check]:
+    """Run a check on each sound instruction with one of these opcodes: main names, perhaps in a string."""
 
     def register(check: Check) -> Check:
-        for opcode in opcodes.split():
+        for opcode in opcodes.split() if isinstance(opcodes, str) else opcodes:
             _by_opcode.setdefault(opcode, []).append(Rule(code, check))
         return check
 

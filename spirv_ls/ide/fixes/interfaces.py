@@ -13,7 +13,7 @@ from spirv_ls.analysis.types import Unknown
 from spirv_ls.ide.fixes.model import Fix, certain_if, decorate, replace_word
 from spirv_ls.ide.insertion import insert_text
 from spirv_ls.rules.interfaces.locations import claims_of, locations_taken, placed_type
-from spirv_ls.rules.interfaces.variables import (
+from spirv_ls.rules.shared.variables import (
     IN_OR_OUT,
     Variable,
     entry_points_listing,

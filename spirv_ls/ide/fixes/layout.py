@@ -30,7 +30,8 @@ from spirv_ls.rules.annotations.layout import laid_out_type
 from spirv_ls.rules.annotations.layout_problems import next_offset, room
 from spirv_ls.rules.annotations.layout_uses import BLOCK_DECORATIONS, uses, variable_uses
 from spirv_ls.rules.interfaces.built_in_blocks import built_in_members
-from spirv_ls.rules.interfaces.variables import variable_named, without_array
+from spirv_ls.rules.shared.composites import without_array
+from spirv_ls.rules.shared.variables import variable_named
 from spirv_ls.settings import VALIDATOR_OPTIONS
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.statement import Finding, Statement

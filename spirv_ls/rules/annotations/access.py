@@ -6,16 +6,18 @@ from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.decorations import Decoration, decorating, decoration_in, lacks
 from spirv_ls.analysis.facts import Facts
 from spirv_ls.analysis.types import Type
-from spirv_ls.rules.annotations.dispatch import VARIABLES, decoration_rule
+from spirv_ls.rules.annotations.dispatch import decoration_rule
 from spirv_ls.rules.annotations.layout_uses import BLOCK_DECORATIONS
-from spirv_ls.rules.memory.pointers import descriptor_type, held_by
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.composites import without_array
+from spirv_ls.rules.shared.opcodes import VARIABLES
+from spirv_ls.rules.shared.pointers import BUFFERS, held_by
+from spirv_ls.rules.shared.reporting import a_or_an
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import quote
 
-_BUFFERS = ("Uniform", "StorageBuffer")
 _REPLACEMENTS = {
     "Coherent": "`MakePointerAvailable`, `MakePointerVisible` or their `Texel` forms",
     "Volatile": "the `Volatile` or `VolatileTexel` operand, or `Volatile` semantics,",
@@ -37,16 +39,16 @@ def read_or_write_only(cx: Context, target: Operand, applied: Decoration) -> Non
     if is_read_only and opcode in VARIABLES and pointer.storage in ("Function", "Private"):
         if cx.facts.settings.version >= Version(1, 4):
             return
-        wanted = f"a `{pointer.storage}` variable only from SPIR-V 1.4 on"
+        wanted = f"{a_or_an(pointer.storage)} variable only from SPIR-V 1.4 on"
     cx.error(target, f"`{name}` decorates {wanted}, but {quote(target.text)} is `{pointer}`", *cx.defined(target))
 
 
 def _is_resource(facts: Facts, name: str, pointer: Type) -> bool:
     data = pointer.pointee if pointer.is_typed_pointer else held_by(facts, facts.definition(name))
     if data is None:
-        return pointer.storage in (*_BUFFERS, "UniformConstant")
-    held = descriptor_type(data)
-    if pointer.storage is not None and pointer.storage in _BUFFERS:
+        return pointer.storage in (*BUFFERS, "UniformConstant")
+    held = without_array(data)
+    if pointer.storage is not None and pointer.storage in BUFFERS:
         # Vulkan has a rule of its own about the missing decoration.
         is_reported = (facts.settings.target or "").startswith("vulkan")
         return held.is_struct and (is_reported or not lacks(facts, held.name, *BLOCK_DECORATIONS[pointer.storage]))

@@ -8,10 +8,12 @@ from spirv_ls.analysis.entry_points import entry_point
 from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.layout import members
 from spirv_ls.analysis.types import Type
-from spirv_ls.rules.annotations.dispatch import VARIABLES, decoration_rule
+from spirv_ls.rules.annotations.dispatch import decoration_rule
 from spirv_ls.rules.annotations.layout_uses import BLOCK_DECORATIONS, Use, variable_uses
-from spirv_ls.rules.interfaces.variables import declared, entry_points_listing, listed_variables
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.opcodes import VARIABLES
+from spirv_ls.rules.shared.reporting import a_or_an
+from spirv_ls.rules.shared.variables import declared, entry_points_listing, listed_variables
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related, Statement
 from spirv_ls.syntax.wording import one_of, quote
@@ -45,7 +47,7 @@ def array_of_blocks(cx: Context, target: Operand, applied: Decoration) -> None:
         cx.error(applied.related, message, block.related, *cx.defined(target))
 
 
-@rule(CODE, " ".join(VARIABLES))
+@rule(CODE, VARIABLES)
 def buffer_is_a_block(cx: Context, inst: Instruction) -> None:
     storage = inst.operands[0].name
     use = _first_buffers(cx.facts).get(cx.statement) if storage in BLOCK_DECORATIONS and cx.vulkan else None
@@ -57,7 +59,7 @@ def buffer_is_a_block(cx: Context, inst: Instruction) -> None:
         message = f"`BufferBlock` is only for `Uniform`: in `{storage}`, {quote(struct.name)} must be a `Block`"
         cx.vulkan_error(use.word, vuid, message, older.related, declared(struct))
     elif lacks(cx.facts, struct.name, *wanted):
-        message = f"{quote(struct.name)} is the type of a `{storage}` variable, so it must be decorated with "
+        message = f"{quote(struct.name)} is the type of {a_or_an(storage)} variable, so it must be decorated with "
         cx.vulkan_error(use.word, vuid, message + one_of(wanted), declared(struct))
 
 

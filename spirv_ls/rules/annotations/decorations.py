@@ -8,8 +8,9 @@ from typing import NamedTuple
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.decorations import Decoration, decoration_in
 from spirv_ls.analysis.types import Unknown
-from spirv_ls.rules.annotations.dispatch import ON_ID, ON_MEMBER, VARIABLES, run_decoration_rules
+from spirv_ls.rules.annotations.dispatch import ON_ID, ON_MEMBER, run_decoration_rules
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.opcodes import VARIABLES, makes_constant
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import plural, quote
 
@@ -69,7 +70,7 @@ _TARGETS = _table(
         _opcodes("an integer addition, subtraction, product, negation or left shift", *_WRAPPING),
     ),
 )
-_CONSTANT = Target("a constant", lambda _cx, _name, opcode: opcode.startswith(("OpConstant", "OpSpecConstant")))
+_CONSTANT = Target("a constant", lambda _cx, _name, opcode: makes_constant(opcode))
 
 NEVER_ON_MEMBERS = frozenset(
     "SpecId Block BufferBlock ArrayStride ArrayStrideIdEXT GLSLShared GLSLPacked CPacked Aliased Constant Uniform "  # noqa: SIM905

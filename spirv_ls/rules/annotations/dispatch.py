@@ -14,7 +14,6 @@ from spirv_ls.syntax.statement import Related
 
 ON_ID: Final = "OpDecorate OpDecorateId OpDecorateString"
 ON_MEMBER: Final = "OpMemberDecorate OpMemberDecorateIdEXT OpMemberDecorateString"
-VARIABLES: Final = ("OpVariable", "OpUntypedVariableKHR")
 
 DecorationCheck = Callable[[Context, Operand, Decoration], None]
 

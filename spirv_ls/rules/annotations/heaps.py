@@ -6,24 +6,24 @@ from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.decorations import Decoration, decoration_in, lacks
 from spirv_ls.analysis.layout import HANDLES
 from spirv_ls.analysis.types import Type, Unknown
-from spirv_ls.rules.annotations.dispatch import VARIABLES, at_value, decoration_rule
+from spirv_ls.rules.annotations.dispatch import at_value, decoration_rule
 from spirv_ls.rules.annotations.resources import heap_of
-from spirv_ls.rules.memory.pointers import BASE_WORD, UNTYPED_CHAINS, held_by, origin
 from spirv_ls.rules.patterns import expect_result, shape
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.opcodes import UNTYPED_CHAINS, VARIABLES
+from spirv_ls.rules.shared.pointers import BASE_WORD, BUFFERS, held_by, origin
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import quote
 
 CODE = "descriptor-heap"
 
-_BUFFERS = ("Uniform", "StorageBuffer")
 _DESCRIPTORS = ("OpTypeImage", "OpTypeSampler", "OpTypeBufferEXT", "OpTypeAccelerationStructureKHR", "OpTypeTensorARM")
 _LOADED_FROM = {
     "OpTypeSampler": ("SamplerHeapEXT", "StandaloneSpirv-Result-11336"),
     "OpTypeImage": ("ResourceHeapEXT", "StandaloneSpirv-Result-11337"),
     "OpTypeAccelerationStructureKHR": ("ResourceHeapEXT", "StandaloneSpirv-Result-11339"),
 }
-_CHAINS = {opcode: BASE_WORD[opcode] for opcode in UNTYPED_CHAINS.split()}
+_CHAINS = {opcode: BASE_WORD[opcode] for opcode in UNTYPED_CHAINS}
 
 
 @decoration_rule(CODE, "ArrayStrideIdEXT")
@@ -58,7 +58,7 @@ def _may_be_descriptor(found: Type) -> bool:
 @rule(CODE, "OpTypeBufferEXT")
 def buffer_type(cx: Context, inst: Instruction) -> None:
     storage = inst.operands[0]
-    if storage.name not in _BUFFERS:
+    if storage.name not in BUFFERS:
         cx.error(storage, f"a buffer descriptor is for `Uniform` or `StorageBuffer`, not `{storage.text}`")
 
 
@@ -74,7 +74,7 @@ def descriptor_size(cx: Context, inst: Instruction) -> None:
 @rule(CODE, "OpBufferPointerEXT")
 def buffer_pointer(cx: Context, inst: Instruction) -> None:
     buffer = inst.operands[0]
-    expect_result(cx, inst, shape("a pointer into `Uniform` or `StorageBuffer`", lambda t: t.storage in _BUFFERS))
+    expect_result(cx, inst, shape("a pointer into `Uniform` or `StorageBuffer`", lambda t: t.storage in BUFFERS))
     cx.type_of(buffer)
     base = _base_of(cx, buffer.text)
     heap = heap_of(cx.facts, base) if cx.facts.opcode_of(base) in VARIABLES else None

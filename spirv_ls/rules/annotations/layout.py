@@ -10,9 +10,10 @@ from spirv_ls.analysis.layout import Packing, packing_for
 from spirv_ls.analysis.types import Type
 from spirv_ls.rules.annotations.layout_problems import Placed, Problem, inspect
 from spirv_ls.rules.annotations.layout_uses import BLOCK_DECORATIONS, Use, uses
-from spirv_ls.rules.interfaces.variables import citing, listed_variables, members_with
-from spirv_ls.rules.memory.pointers import PHYSICAL
 from spirv_ls.rules.registry import module_rule, rule
+from spirv_ls.rules.shared.pointers import PHYSICAL
+from spirv_ls.rules.shared.reporting import a_or_an, cited
+from spirv_ls.rules.shared.variables import listed_variables, members_with
 from spirv_ls.settings import VALIDATOR_OPTIONS
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction
@@ -47,8 +48,8 @@ def offsets_in_stage_io(cx: Context, inst: Instruction) -> None:
         if offsets := members_with(cx.facts, variable.data, "Offset"):
             unless = " without the capability `TransformFeedback`" if variable.storage == "Output" else ""
             message = f"the members of an `{variable.storage}` variable can have no `Offset`{unless}"
-            with citing(cx, _STAGE_IO[variable.storage]):
-                cx.error(variable.related, message, next(iter(offsets.values())).related)
+            vuid = cited(cx, _STAGE_IO[variable.storage])
+            cx.error(variable.related, message + vuid, next(iter(offsets.values())).related)
 
 
 @module_rule(_FORBIDDEN)
@@ -140,7 +141,7 @@ def _forbidden(use: Use, applied: Decoration, version_advice: str) -> Problem:
         "UniformConstant": ("unless it is untyped", ""),
     }.get(use.storage, (f"after SPIR-V {_LAST_WITH_LOCAL_LAYOUT}", version_advice))
     message = (
-        f"a `{use.storage}` variable can have no explicit layout {exception}, but `{use.type}` has "
+        f"{a_or_an(use.storage)} variable can have no explicit layout {exception}, but `{use.type}` has "
         f"`{applied.operand.text}`: use a copy of the type without it{advice}"
     )
     at = Related(use.statement, use.word, "")

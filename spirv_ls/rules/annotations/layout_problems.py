@@ -24,7 +24,7 @@ from spirv_ls.analysis.layout import (
 )
 from spirv_ls.analysis.types import Type
 from spirv_ls.rules.annotations.dispatch import at_value
-from spirv_ls.rules.interfaces.variables import declared
+from spirv_ls.rules.shared.variables import declared
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import quote
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.types import Type
-from spirv_ls.rules.annotations.dispatch import VARIABLES
-from spirv_ls.rules.interfaces.variables import variable_named
-from spirv_ls.rules.memory.pointers import PHYSICAL
+from spirv_ls.rules.shared.opcodes import UNTYPED_CHAINS, VARIABLES
+from spirv_ls.rules.shared.pointers import PHYSICAL, pointee_of
+from spirv_ls.rules.shared.variables import variable_named
 from spirv_ls.syntax.statement import Related, Statement, position_of
 from spirv_ls.syntax.wording import quote
 
@@ -20,7 +20,7 @@ BLOCK_DECORATIONS = {
 
 # The words that give the type and the pointer. In a store, the first is a value of that type.
 _UNTYPED_ACCESSES = {
-    **{f"OpUntyped{kind}AccessChainKHR": (4, 5) for kind in ("", "InBounds", "Ptr", "InBoundsPtr")},
+    **dict.fromkeys(UNTYPED_CHAINS, (4, 5)),
     "OpUntypedArrayLengthKHR": (4, 5),
     "OpLoad": (3, 4),
     "OpStore": (2, 1),
@@ -69,7 +69,7 @@ def _pointers(facts: Facts) -> tuple[Use, ...]:
     found = []
     for maker in filter(None, makers + list(facts.statements("OpBufferPointerEXT"))):
         pointer = facts.type_named(maker.result_type or "")
-        if pointer and pointer.is_typed_pointer and (pointee := facts.type_named(pointer.operands[1].text)):
+        if pointer and (pointee := pointee_of(facts, pointer)):
             found.append(Use(pointee, pointer.storage or "", maker, 3))
     return tuple(found)
 
@@ -77,7 +77,7 @@ def _pointers(facts: Facts) -> tuple[Use, ...]:
 @query
 def _first_value(facts: Facts, pointer_type: str) -> Statement | None:
     pointer = facts.type_named(pointer_type)
-    if pointer is None or not _has_layout(facts.type_named(pointer.operands[1].text)):
+    if pointer is None or not _has_layout(pointee_of(facts, pointer)):
         return None
     values = (user for user in facts.users(pointer_type) if user.result_type == pointer_type)
     return next((value for value in values if value.words[2] not in VARIABLES), None)

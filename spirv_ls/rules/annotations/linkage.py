@@ -7,8 +7,9 @@ from spirv_ls.analysis.decorations import Decoration, decoration, lacks
 from spirv_ls.analysis.entry_points import entry_points_at
 from spirv_ls.analysis.facts import Facts
 from spirv_ls.analysis.skeleton import EXITS, LABELS
-from spirv_ls.rules.annotations.dispatch import VARIABLES, decoration_rule
+from spirv_ls.rules.annotations.dispatch import decoration_rule
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.opcodes import VARIABLES
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related, Statement
 from spirv_ls.syntax.wording import quote

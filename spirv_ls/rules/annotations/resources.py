@@ -5,9 +5,10 @@ from __future__ import annotations
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.decorations import Decoration, decoration, decorations, lacks
 from spirv_ls.analysis.facts import Facts
-from spirv_ls.rules.annotations.dispatch import VARIABLES, decoration_rule
-from spirv_ls.rules.interfaces.variables import variable_named
+from spirv_ls.rules.annotations.dispatch import decoration_rule
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.opcodes import VARIABLES
+from spirv_ls.rules.shared.variables import variable_named
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import one_of, quote
 
@@ -38,7 +39,7 @@ def bound_storage(cx: Context, target: Operand, applied: Decoration) -> None:
     cx.vulkan_error(applied.operand, vuid, message, *cx.defined(target), *([binding.related] if binding else []))
 
 
-@rule("descriptor-binding", " ".join(VARIABLES))
+@rule("descriptor-binding", VARIABLES)
 def binding(cx: Context, inst: Instruction) -> None:
     storage = inst.operands[0].name
     if storage not in _BOUND or not cx.vulkan:

@@ -9,9 +9,9 @@ from spirv_ls.analysis.types import Type, counts_agree
 from spirv_ls.rules import patterns as p
 from spirv_ls.rules.extended import signatures as s
 from spirv_ls.rules.extended.sets import Call, extended_rule
-from spirv_ls.rules.extended.signatures import CODE, SAME, argument, check_call, pointer_to, result_of, whole
-from spirv_ls.rules.patterns import Pattern, lanes, shape
-from spirv_ls.rules.stages.reach import only_in_models
+from spirv_ls.rules.extended.signatures import CODE, argument, check_call, pointer_to, result_of, whole
+from spirv_ls.rules.patterns import RESULT, Pattern, lanes, shape
+from spirv_ls.rules.shared.reach import only_in_models
 from spirv_ls.syntax.wording import quote
 
 GLSL = "GLSL.std.450"
@@ -37,28 +37,28 @@ signature(
     "Round RoundEven Trunc FAbs FSign Floor Ceil Fract Sqrt InverseSqrt FMin FMax FClamp NMin NMax NClamp FMix Step "
     "SmoothStep Fma Normalize FaceForward Reflect",
     p.FLOATS,
-    SAME,
+    RESULT,
 )
 signature(
     "Radians Degrees Sin Cos Tan Asin Acos Atan Atan2 Sinh Cosh Tanh Asinh Acosh Atanh Pow Exp Exp2 Log Log2",
     _NARROW_FLOATS,
-    SAME,
+    RESULT,
 )
 signature("SAbs SSign UMin SMin UMax SMax UClamp SClamp FindILsb", p.INTS, _INTS_LIKE_RESULT)
-signature("FindSMsb FindUMsb", s.INT32S, _INTS_LIKE_RESULT)
+signature("FindSMsb FindUMsb", p.INTS32, _INTS_LIKE_RESULT)
 signature("Determinant", p.FLOAT, _SQUARE & Pattern("a matrix of its result type `{}`", lambda t, r: t.component is r))
-signature("MatrixInverse", _SQUARE, SAME)
-signature("Modf", p.FLOATS, SAME, s.TYPED & pointer_to(SAME))
-signature("Ldexp", p.FLOATS, SAME, p.INTS & p.SAME_COUNT)
+signature("MatrixInverse", _SQUARE, RESULT)
+signature("Modf", p.FLOATS, RESULT, s.TYPED & pointer_to(RESULT))
+signature("Ldexp", p.FLOATS, RESULT, p.INTS & p.SAME_COUNT)
 signature("Length", p.FLOAT, s.OF_RESULT)
-signature("Cross", p.FLOAT_VECTOR & s.counted(3), SAME)
-signature("Refract", p.FLOATS, SAME, SAME, p.FLOAT)
+signature("Cross", p.FLOAT_VECTOR & s.counted(3), RESULT)
+signature("Refract", p.FLOATS, RESULT, RESULT, p.FLOAT)
 
-signature("PackSnorm4x8 PackUnorm4x8", s.INT32, _vector(4, "float"))
-signature("PackSnorm2x16 PackUnorm2x16 PackHalf2x16", s.INT32, _vector(2, "float"))
+signature("PackSnorm4x8 PackUnorm4x8", p.INT32, _vector(4, "float"))
+signature("PackSnorm2x16 PackUnorm2x16 PackHalf2x16", p.INT32, _vector(2, "float"))
 signature("PackDouble2x32", _FLOAT64, _vector(2, "integer"))
-signature("UnpackSnorm4x8 UnpackUnorm4x8", _vector(4, "float"), s.INT32)
-signature("UnpackSnorm2x16 UnpackUnorm2x16 UnpackHalf2x16", _vector(2, "float"), s.INT32)
+signature("UnpackSnorm4x8 UnpackUnorm4x8", _vector(4, "float"), p.INT32)
+signature("UnpackSnorm2x16 UnpackUnorm2x16 UnpackHalf2x16", _vector(2, "float"), p.INT32)
 signature("UnpackDouble2x32", _vector(2, "integer"), _FLOAT64)
 
 
@@ -76,13 +76,13 @@ def distance(cx: Context, call: Call) -> None:
 @extended_rule(CODE, GLSL, "Frexp")
 def frexp(cx: Context, call: Call) -> None:
     exponent = whole("32-bit integers, one for each component of `{}`", _exponents(cx) & p.SAME_COUNT)
-    check_call(cx, call, p.FLOATS, (SAME, s.TYPED & pointer_to(exponent)))
+    check_call(cx, call, p.FLOATS, (RESULT, s.TYPED & pointer_to(exponent)))
 
 
 @extended_rule(CODE, GLSL, "ModfStruct FrexpStruct")
 def two_part_result(cx: Context, call: Call) -> None:
     if call.name == "ModfStruct":
-        wanted, second = "a struct of two float scalars or vectors of one type", SAME
+        wanted, second = "a struct of two float scalars or vectors of one type", RESULT
     else:
         wanted, second = (
             "a struct of a float scalar or vector and as many 32-bit integers",
@@ -95,7 +95,7 @@ def two_part_result(cx: Context, call: Call) -> None:
         )
 
     first = result_of(cx, call, shape(wanted, is_pair)).part(0)
-    argument(cx, call, call.arguments[0], whole("the type of its result's first member, `{}`,", SAME), first)
+    argument(cx, call, call.arguments[0], whole("the type of its result's first member, `{}`,", RESULT), first)
 
 
 def _exponents(cx: Context) -> Pattern:
@@ -110,9 +110,9 @@ _INTERPOLATIONS = "InterpolateAtCentroid InterpolateAtSample InterpolateAtOffset
 def interpolation(cx: Context, call: Call) -> None:
     has_halves = cx.facts.has_extension("SPV_AMD_gpu_shader_half_float")
     result = _NARROW_FLOATS if has_halves else _FLOAT32S
-    interpolant = s.TYPED & pointer_to(SAME, "Input")
+    interpolant = s.TYPED & pointer_to(RESULT, "Input")
     offset = whole(_vector(2, "float").wanted, p.VECTOR & result & s.counted(2))
-    where = s.INT32 if call.name == "InterpolateAtSample" else offset
+    where = p.INT32 if call.name == "InterpolateAtSample" else offset
     name = call.arguments[0].text
     # Before legalisation, HLSL's interpolant is the loaded value rather than its pointer.
     if cx.has_option("before-hlsl-legalization") and cx.facts.opcode_of(name) == "OpLoad":
@@ -120,7 +120,7 @@ def interpolation(cx: Context, call: Call) -> None:
         pointer = cx.facts.type_of(load.operands[0].text) if load is not None else None
         if pointer is not None and pointer.storage != "Input":
             cx.fail(call.arguments[0], f"`{call.name}` needs a value loaded from `Input`, and {quote(name)} is not")
-        interpolant = SAME
+        interpolant = RESULT
     check_call(cx, call, result, (interpolant, where))
 
 

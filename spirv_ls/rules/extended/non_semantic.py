@@ -11,7 +11,7 @@ from spirv_ls.syntax.statement import Related, Statement
 from spirv_ls.syntax.wording import quote
 
 
-@rule("non-semantic-use", " ".join(EXTENDED_OPCODES))
+@rule("non-semantic-use", EXTENDED_OPCODES)
 def result_is_unused(cx: Context, inst: Instruction) -> None:
     """Nearly all give `void`, which the rules of any user refuse. The few others can afford to look at their users."""
     imported = import_named(cx.facts, inst.written[1].text)

@@ -5,14 +5,14 @@ from __future__ import annotations
 from functools import partial
 
 from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.types import Type, counts_agree
 from spirv_ls.rules import patterns as p
 from spirv_ls.rules.extended import signatures as s
 from spirv_ls.rules.extended.sets import Call, extended_rule
-from spirv_ls.rules.extended.signatures import CODE, SAME, argument, check_call, counted, pointer_to, whole
-from spirv_ls.rules.patterns import Pattern, lanes, shape
-from spirv_ls.syntax.matcher import match
+from spirv_ls.rules.extended.signatures import CODE, argument, check_call, counted, pointer_to, whole
+from spirv_ls.rules.patterns import RESULT, Pattern, lanes, shape
+from spirv_ls.rules.shared.models import memory_model_declaration
+from spirv_ls.rules.shared.reporting import a_or_an
 from spirv_ls.syntax.statement import Related
 
 OPENCL = "OpenCL.std"
@@ -27,7 +27,7 @@ _INTS = p.INTS & _SIZED
 _NUMBERS = lanes("an integer or float scalar or vector", lambda t: t.is_number) & _SIZED
 _NUMBER_VECTOR = shape("an integer or float vector", lambda t: t.is_vector and t.component.is_number)
 _SHORT = counted(1, 2, 3, 4)
-_EXPONENTS = whole("32-bit integers, one for each component of `{}`,", s.INT32S & p.SAME_COUNT)
+_EXPONENTS = whole("32-bit integers, one for each component of `{}`,", p.INTS32 & p.SAME_COUNT)
 _INTS_LIKE_RESULT = p.INTS & p.SAME_COUNT & p.SAME_WIDTH
 _HALF = shape("a 16-bit float", lambda t: t.is_float and t.width == 16)
 _VOID = shape("`void`", lambda t: t.is_void)
@@ -41,30 +41,30 @@ signature(
     "fclamp degrees fmax_common fmin_common mix radians step smoothstep sign "
     + " ".join(f"half_{name} native_{name}" for name in _FAST.split()),
     _FLOATS,
-    SAME,
+    RESULT,
 )
-signature("fract modf sincos", _FLOATS, SAME, pointer_to(SAME, *_WRITABLE))
-signature("frexp lgamma_r", _FLOATS, SAME, pointer_to(_EXPONENTS, *_WRITABLE))
-signature("remquo", _FLOATS, SAME, SAME, pointer_to(_EXPONENTS, *_WRITABLE))
-signature("ilogb", s.INT32S & _SIZED, p.FLOATS & p.SAME_COUNT)
-signature("ldexp pown rootn", _FLOATS, SAME, _EXPONENTS)
+signature("fract modf sincos", _FLOATS, RESULT, pointer_to(RESULT, *_WRITABLE))
+signature("frexp lgamma_r", _FLOATS, RESULT, pointer_to(_EXPONENTS, *_WRITABLE))
+signature("remquo", _FLOATS, RESULT, RESULT, pointer_to(_EXPONENTS, *_WRITABLE))
+signature("ilogb", p.INTS32 & _SIZED, p.FLOATS & p.SAME_COUNT)
+signature("ldexp pown rootn", _FLOATS, RESULT, _EXPONENTS)
 signature("nan", _FLOATS, _INTS_LIKE_RESULT)
 
 _SIGNED = "abs abs_diff add_sat hadd rhadd clamp mad_hi mad_sat max min mul_hi sub_sat"
-signature("clz ctz rotate popcount " + " ".join(f"s_{name} u_{name}" for name in _SIGNED.split()), _INTS, SAME)
-signature("s_mad24 u_mad24 s_mul24 u_mul24", s.INT32S & _SIZED, SAME)
+signature("clz ctz rotate popcount " + " ".join(f"s_{name} u_{name}" for name in _SIGNED.split()), _INTS, RESULT)
+signature("s_mad24 u_mad24 s_mul24 u_mul24", p.INTS32 & _SIZED, RESULT)
 
-signature("cross", p.FLOAT_VECTOR & counted(3, 4), SAME)
+signature("cross", p.FLOAT_VECTOR & counted(3, 4), RESULT)
 signature("length fast_length", p.FLOAT, s.OF_RESULT & _SHORT)
-signature("normalize fast_normalize", p.FLOATS & _SHORT, SAME)
-signature("bitselect", _NUMBERS, SAME)
-signature("select", _NUMBERS, SAME, SAME, _INTS_LIKE_RESULT)
+signature("normalize fast_normalize", p.FLOATS & _SHORT, RESULT)
+signature("bitselect", _NUMBERS, RESULT)
+signature("select", _NUMBERS, RESULT, RESULT, _INTS_LIKE_RESULT)
 
 
 def _check_twins(cx: Context, call: Call, result: Pattern, twin: Pattern, *others: Pattern) -> None:
     """The first two arguments fit one pattern, and are of one type."""
     first, *_ = check_call(cx, call, result, (twin, twin, *others))
-    argument(cx, call, call.arguments[1], whole("the type of its first operand, `{}`,", SAME), first)
+    argument(cx, call, call.arguments[1], whole("the type of its first operand, `{}`,", RESULT), first)
 
 
 @extended_rule(CODE, OPENCL, "distance fast_distance")
@@ -93,26 +93,20 @@ def shuffle2(cx: Context, call: Call) -> None:
 # Loads and stores
 
 
-@query
-def _addressing(facts: Facts) -> tuple[str, Related] | None:
-    models = [match(statement, facts) for statement in facts.statements("OpMemoryModel")]
-    if len(models) != 1 or not models[0].complete:
-        return None
-    return models[0].written[0].name, Related(models[0].statement, 1, "the addressing model is set here")
-
-
 def _size_type(cx: Context, call: Call) -> Pattern:
     """OpenCL's `size_t`."""
-    addressing = _addressing(cx.facts)
-    if addressing is None:
+    declaration = memory_model_declaration(cx.facts)
+    if declaration is None:
         return p.INT
-    model, related = addressing
+    model, related = declaration.written[0].name, Related(declaration.statement, 1, "the addressing model is set here")
     if model == "Logical":
         cx.fail(
             call.selector, f"`{call.name}` needs a physical addressing model, but the module's is `Logical`", related
         )
     width = 32 if model == "Physical32" else 64
-    return shape(f"a {width}-bit integer, the size of a `{model}` pointer,", lambda t: t.is_int and t.width == width)
+    return shape(
+        f"a {width}-bit integer, the size of {a_or_an(model)} pointer,", lambda t: t.is_int and t.width == width
+    )
 
 
 _LOADS = {
@@ -165,4 +159,4 @@ def printf(cx: Context, call: Call) -> None:
     is_relaxed = cx.facts.has_extension("SPV_EXT_relaxed_printf_string_address_space")
     text = pointer_to(shape("8-bit integers", _is_text), *(_READABLE if is_relaxed else _READABLE[:1]))
     s.reject_types_and_functions(cx, call.arguments[1:])
-    check_call(cx, call, s.INT32, (text,))
+    check_call(cx, call, p.INT32, (text,))

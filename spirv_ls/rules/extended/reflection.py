@@ -10,6 +10,7 @@ from spirv_ls.analysis.types import Unknown
 from spirv_ls.rules.extended import references as r
 from spirv_ls.rules.extended.references import STRING, U32, expect_reference, made
 from spirv_ls.rules.extended.sets import Call, call_named, extended_rule
+from spirv_ls.rules.shared.reporting import a_or_an
 from spirv_ls.syntax.literals import parse_string
 from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.wording import one_of, quote
@@ -64,7 +65,9 @@ def kernel(cx: Context, call: Call) -> None:
         return
     for entry in entries:
         if entry.model != "GLCompute":
-            cx.fail(function, f"`Kernel` describes a `GLCompute` entry point, not a `{entry.model}` one", entry.related)
+            cx.fail(
+                function, f"`Kernel` describes a `GLCompute` entry point, not {a_or_an(entry.model)} one", entry.related
+            )
     names = [parse_string(entry.statement.words[3]) for entry in entries]
     given = r.string_named(cx.facts, name.text)
     if given is not None and given not in names:

@@ -111,7 +111,7 @@ def call_named(facts: Facts, name: str) -> Call:
     return _call(inst, imported)
 
 
-@rule("extended-type", " ".join(EXTENDED_OPCODES))
+@rule("extended-type", EXTENDED_OPCODES)
 def extended_instruction(cx: Context, inst: Instruction) -> None:
     imported = import_named(cx.facts, inst.written[1].text)
     if imported is None:

@@ -9,7 +9,7 @@ from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.rules import patterns as p
 from spirv_ls.rules.extended.sets import Call, extended_rule
-from spirv_ls.rules.patterns import Pattern, lanes, shape
+from spirv_ls.rules.patterns import Pattern, shape
 from spirv_ls.syntax.instruction import Operand
 from spirv_ls.syntax.wording import one_of, quote
 
@@ -17,10 +17,7 @@ CODE = "extended-type"
 
 _STORAGE_ENCODINGS = ("BFloat16KHR", "Float8E4M3EXT", "Float8E5M2EXT")
 
-SAME = Pattern("its result type `{}`", lambda found, result: found is result)
 TYPED = shape("a typed pointer", lambda t: t.is_typed_pointer)
-INT32 = shape("a 32-bit integer scalar", lambda t: t.is_int and t.width == 32)
-INT32S = lanes("a 32-bit integer scalar or vector", lambda t: t.is_int and t.width == 32)
 OF_RESULT = p.FLOATS & Pattern("components of its result type `{}`", lambda found, result: found.component is result)
 
 

@@ -9,7 +9,7 @@ from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.rules.patterns import expect_result_type, expect_type
 from spirv_ls.rules.registry import rule
-from spirv_ls.rules.values.composites import match_logically
+from spirv_ls.rules.shared.composites import match_logically
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Statement, position_of
 from spirv_ls.syntax.wording import plural, quote

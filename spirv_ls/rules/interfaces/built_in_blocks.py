@@ -9,19 +9,19 @@ from spirv_ls.analysis.decorations import Decoration, decorations, lacks
 from spirv_ls.analysis.entry_points import entry_point, entry_points_using
 from spirv_ls.analysis.facts import Facts
 from spirv_ls.analysis.types import Type
-from spirv_ls.rules.interfaces.variables import (
+from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.composites import without_array
+from spirv_ls.rules.shared.opcodes import VARIABLES
+from spirv_ls.rules.shared.reporting import cited
+from spirv_ls.rules.shared.variables import (
     IN_OR_OUT,
-    VARIABLES,
     Variable,
-    citing,
     declared,
     entry_points_listing,
     listed_variables,
     members_with,
     variable_named,
-    without_array,
 )
-from spirv_ls.rules.registry import rule
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import quote
 
@@ -57,9 +57,8 @@ def listed_built_in(cx: Context, inst: Instruction) -> None:
     data, present = variable.data, decorations(cx.facts, name)
     members = built_in_members(cx.facts, data)
     if members and lacks(cx.facts, data.name, "Block"):
-        with citing(cx, "StandaloneSpirv-Location-04919"):
-            message = f"{quote(name)} is in an interface and holds built-ins, so {quote(data.name)} must be a `Block`"
-            cx.error(0, message, declared(data))
+        message = f"{quote(name)} is in an interface and holds built-ins, so {quote(data.name)} must be a `Block`"
+        cx.error(0, message + cited(cx, "StandaloneSpirv-Location-04919"), declared(data))
     if members or "BuiltIn" in present:
         for placed in (*present.get("Location", ())[:1], *present.get("Component", ())[:1]):
             message = f"{quote(name)} is built in, so it takes no `{placed.name}`"

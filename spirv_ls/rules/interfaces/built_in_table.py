@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Final, NamedTuple
 
 from spirv_ls.analysis.types import Type
-from spirv_ls.rules.interfaces.models import (
+from spirv_ls.rules.shared.models import (
     ALONG_A_RAY,
     CONTROL,
     EVALUATION,
@@ -21,7 +21,7 @@ from spirv_ls.rules.interfaces.models import (
     VERTEX,
     WITH_WORKGROUPS,
 )
-from spirv_ls.rules.interfaces.variables import IN_OR_OUT
+from spirv_ls.rules.shared.variables import IN_OR_OUT
 
 Names = tuple[str, ...]
 

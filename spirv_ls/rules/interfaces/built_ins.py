@@ -14,8 +14,9 @@ from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.rules.interfaces.built_in_blocks import built_in_members
 from spirv_ls.rules.interfaces.built_in_table import BUILT_INS, BuiltIn, Shape, array
 from spirv_ls.rules.interfaces.modes import declared_at, lacks_mode
-from spirv_ls.rules.interfaces.variables import Variable, declared, first_use, variable_named
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.opcodes import makes_constant
+from spirv_ls.rules.shared.variables import Variable, declared, first_use, variable_named
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import one_of, quote
@@ -81,7 +82,7 @@ def decorated_through_a_group(cx: Context, inst: Instruction) -> None:
 def _check_id(cx: Context, name: str, applied: Decoration) -> None:
     variable, definition = variable_named(cx.facts, name), cx.facts.definition(name)
     if applied.parameters[0].name == "WorkgroupSize":
-        is_constant = (cx.facts.opcode_of(name) or "").startswith(("OpConstant", "OpSpecConstant"))
+        is_constant = makes_constant(cx.facts.opcode_of(name) or "")
         data = cx.facts.type_of(name) if is_constant else None
     else:
         data = (variable.data or cx.facts.type_of(name)) if variable is not None else None

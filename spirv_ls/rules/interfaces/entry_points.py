@@ -5,8 +5,8 @@ from __future__ import annotations
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.entry_points import EntryPoint, entry_point, entry_points, entry_points_at
 from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.rules.interfaces.variables import citing
 from spirv_ls.rules.registry import module_rule, rule
+from spirv_ls.rules.shared.reporting import cited
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.literals import parse_string
 from spirv_ls.syntax.statement import Related, Statement
@@ -39,12 +39,13 @@ def function_signature(cx: Context, inst: Instruction) -> None:
     if found is None or found.op != "OpTypeFunction" or returned is not found.part(0):
         return
     name, count = quote(target.text), len(found.operands) - 1
-    with citing(cx, "StandaloneSpirv-None-04633"):
-        if not returned.is_void:
-            cx.error(target, f"an entry point returns `void`, but {name} returns `{returned}`", *cx.defined(target))
-        elif count and model.name != "Kernel":
-            message = f"`{model.text}` entry points take no parameters, but {name} has {plural(count, 'parameter')}"
-            cx.error(target, message, *cx.defined(target))
+    if not returned.is_void:
+        message = f"an entry point returns `void`, but {name} returns `{returned}`"
+    elif count and model.name != "Kernel":
+        message = f"`{model.text}` entry points take no parameters, but {name} has {plural(count, 'parameter')}"
+    else:
+        return
+    cx.error(target, message + cited(cx, "StandaloneSpirv-None-04633"), *cx.defined(target))
 
 
 @rule("entry-point-function", "OpFunctionCall")

@@ -7,23 +7,23 @@ from typing import Final
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.entry_points import EntryPoint, entry_point, entry_points, entry_points_using
 from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.rules.interfaces.variables import (
+from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.opcodes import VARIABLES
+from spirv_ls.rules.shared.variables import (
     IN_OR_OUT,
-    VARIABLES,
     Variable,
     entry_points_listing,
     first_use,
     listed_variables,
     variable_named,
 )
-from spirv_ls.rules.registry import rule
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related, Statement, position_of
 from spirv_ls.syntax.wording import quote
 
 _LISTS_ALL_GLOBALS: Final = Version(1, 4)
-_MAY_HOLD_AN_ADDRESS: Final = (*VARIABLES.split(), "OpSpecConstantOp", "OpConstantComposite", "OpSpecConstantComposite")
+_MAY_HOLD_AN_ADDRESS: Final = (*VARIABLES, "OpSpecConstantOp", "OpConstantComposite", "OpSpecConstantComposite")
 
 # The storage classes of which Vulkan lets an interface have one variable.
 _AT_MOST_ONE: Final = {
@@ -43,7 +43,7 @@ def listed_ids(cx: Context, inst: Instruction) -> None:
     version, seen = cx.facts.settings.version, set()
     for operand in entry_point(inst).interface:
         name, variable, remedy = quote(operand.text), variable_named(cx.facts, operand.text), None
-        if cx.facts.opcode_of(operand.text) not in (None, *VARIABLES.split()):
+        if cx.facts.opcode_of(operand.text) not in (None, *VARIABLES):
             message = f"an interface lists variables, but {cx.describe(operand)}"
         elif variable is None:
             continue
@@ -87,7 +87,7 @@ def _with_unknown_ids(facts: Facts) -> frozenset[Statement]:
     return frozenset(
         entry.statement
         for entry in entry_points(facts)
-        if any(facts.opcode_of(operand.text) not in VARIABLES.split() for operand in entry.interface)
+        if any(facts.opcode_of(operand.text) not in VARIABLES for operand in entry.interface)
     )
 
 
@@ -101,7 +101,7 @@ def _used_through_globals(facts: Facts) -> dict[str, dict[Statement, EntryPoint]
     for statement in sorted((s for opcode in _MAY_HOLD_AN_ADDRESS for s in facts.statements(opcode)), key=position_of):
         name, operands = statement.words[0], statement.words[4:]
         held = addresses.intersection(operands)
-        if operands[:1] != ("Function",) and (held or statement.words[2] in VARIABLES.split()):
+        if operands[:1] != ("Function",) and (held or statement.words[2] in VARIABLES):
             addresses.add(name)
             holders += [(name, held)] if held else []
     found: dict[str, dict[Statement, EntryPoint]] = {}
@@ -149,6 +149,6 @@ def one_push_constant_used(cx: Context, inst: Instruction) -> None:
 
 @query
 def _first_push_constants(facts: Facts) -> dict[Statement, Variable]:
-    declared = [s for opcode in VARIABLES.split() for s in facts.statements(opcode) if "PushConstant" in s.words]
+    declared = [s for opcode in VARIABLES for s in facts.statements(opcode) if "PushConstant" in s.words]
     found = (variable_named(facts, s.words[0]) for s in sorted(declared, key=position_of, reverse=True))
     return {e.statement: variable for variable in found if variable for e in entry_points_using(facts, variable.name)}

@@ -14,19 +14,19 @@ from spirv_ls.analysis.entry_points import EntryPoint, entry_point
 from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.rules.interfaces.built_in_blocks import built_in_members
-from spirv_ls.rules.interfaces.models import WITH_LOCATIONS
-from spirv_ls.rules.interfaces.variables import (
+from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.composites import without_array
+from spirv_ls.rules.shared.models import WITH_LOCATIONS
+from spirv_ls.rules.shared.opcodes import VARIABLES
+from spirv_ls.rules.shared.variables import (
     IN_OR_OUT,
-    VARIABLES,
     Variable,
     declared,
     entry_points_listing,
     listed_variables,
     members_with,
     variable_named,
-    without_array,
 )
-from spirv_ls.rules.registry import rule
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import quote
 

@@ -7,8 +7,10 @@ from typing import Final, NamedTuple
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.entry_points import EntryPoint, entry_point, entry_points, entry_points_at, modes
 from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.rules.interfaces.models import FRAGMENT, GEOMETRY, MESH, TESSELLATION, WITH_WORKGROUPS
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.models import FRAGMENT, GEOMETRY, MESH, TESSELLATION, WITH_WORKGROUPS
+from spirv_ls.rules.shared.opcodes import makes_constant
+from spirv_ls.rules.shared.reporting import a_or_an
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import one_of, quote
@@ -146,7 +148,7 @@ def operands(cx: Context, inst: Instruction) -> None:
         cx.fail(None, f"`{mode.text}` takes {advice}")
     for parameter in parameters if takes_ids and mode.name not in _WITH_OTHER_IDS else ():
         opcode = cx.facts.opcode_of(parameter.text)
-        if opcode is not None and not opcode.startswith(("OpConstant", "OpSpecConstant")):
+        if opcode is not None and not makes_constant(opcode):
             message = f"`{mode.text}` needs constants, but {quote(parameter.text)} is an `{opcode}`"
             cx.error(parameter, message, *cx.defined(parameter))
     if mode.name in _NOT_ZERO_IN_VULKAN and parameters[0].number == 0:
@@ -197,7 +199,9 @@ def required_modes(cx: Context, inst: Instruction) -> None:
         if choice.is_required and entry.model in choice.models and lacks_mode(cx.facts, entry.function, choice.names)
     ]
     if missing:
-        cx.error(inst.operands[0], f"a `{entry.model}` entry point needs the execution mode {', and '.join(missing)}")
+        cx.error(
+            inst.operands[0], f"{a_or_an(entry.model)} entry point needs the execution mode {', and '.join(missing)}"
+        )
 
 
 def lacks_mode(facts: Facts, function: str, names: str) -> bool:

@@ -8,16 +8,13 @@ from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.decorations import decoration, decoration_in, decorations, lacks
 from spirv_ls.analysis.entry_points import EntryPoint
 from spirv_ls.analysis.facts import Facts
+from spirv_ls.analysis.layout import innermost
 from spirv_ls.analysis.types import Type
-from spirv_ls.rules.interfaces.models import WITH_LOCATIONS
-from spirv_ls.rules.interfaces.variables import (
-    IN_OR_OUT,
-    VARIABLES,
-    Variable,
-    entry_points_listing,
-    variable_named,
-)
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.models import WITH_LOCATIONS
+from spirv_ls.rules.shared.opcodes import VARIABLES
+from spirv_ls.rules.shared.reporting import a_or_an
+from spirv_ls.rules.shared.variables import IN_OR_OUT, Variable, entry_points_listing, variable_named
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import one_of, quote
 
@@ -80,14 +77,10 @@ def component(cx: Context, inst: Instruction) -> None:
     else:
         variable = variable_named(cx.facts, name)
         found = variable.data if variable is not None and variable.storage in IN_OR_OUT else None
-    problem = _component_problem(applied.value, cx.facts.fold(_innermost, found)) if found is not None else None
+    problem = _component_problem(applied.value, innermost(cx.facts, found)) if found is not None else None
     if problem is not None:
         related = cx.defined(inst.operands[0])
         cx.vulkan_error(applied.parameters[0], f"StandaloneSpirv-Component-{problem[0]}", problem[1], *related)
-
-
-def _innermost(_: Facts, found: Type, parts: list[Type]) -> Type:
-    return parts[0] if found.op == "OpTypeArray" and parts else found
 
 
 def _component_problem(first: int, found: Type) -> tuple[str, str] | None:
@@ -125,7 +118,7 @@ def _check_decorations(cx: Context, variable: Variable, entry: EntryPoint) -> No
     for name, (applied, *_) in ((name, same) for name, same in decorations(cx.facts, variable.name).items() if same):
         text = applied.operand.text
         if name in _INTERPOLATIONS and (model, storage) in _UNINTERPOLATED:
-            message = f"the `{storage}` of a `{model}` entry point is not interpolated, so it cannot be `{text}`"
+            message = f"the `{storage}` of {a_or_an(model)} entry point is not interpolated, so it cannot be `{text}`"
             cx.vulkan_error(applied.related, _UNINTERPOLATED[model, storage], message, *related)
         elif name in _FRAGMENT_ONLY and model != "Fragment" and storage in _STORAGE[name][0]:
             with cx.under_vulkan(_FRAGMENT_ONLY[name]):
@@ -133,7 +126,7 @@ def _check_decorations(cx: Context, variable: Variable, entry: EntryPoint) -> No
                 report(applied.related, f"`{text}` is for `Fragment` entry points, not `{model}`", *related)
         elif name == "PerPrimitiveEXT" and _PER_PRIMITIVE_STORAGE.get(model, storage) != storage:
             wanted = _PER_PRIMITIVE_STORAGE[model]
-            message = f"in a `{model}` entry point `{text}` is for `{wanted}` variables, not `{storage}`"
+            message = f"in {a_or_an(model)} entry point `{text}` is for `{wanted}` variables, not `{storage}`"
             cx.error(applied.related, message, *related)
 
 

@@ -10,10 +10,10 @@ from spirv_ls.analysis.context import Context, vulkan_release
 from spirv_ls.analysis.decorations import decorating
 from spirv_ls.analysis.entry_points import entry_point, entry_points, entry_points_at, modes
 from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.rules.interfaces.models import WITH_WORKGROUPS
 from spirv_ls.rules.interfaces.modes import MODE_OPCODES, conflict, declared_at, lacks_mode
-from spirv_ls.rules.interfaces.variables import citing
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.models import WITH_WORKGROUPS
+from spirv_ls.rules.shared.reporting import a_or_an, cited
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
 
@@ -39,7 +39,7 @@ def has_a_size(cx: Context, inst: Instruction) -> None:
         and lacks_mode(cx.facts, entry.function, names)
         and not _has_size_built_in(cx.facts)
     ):
-        message = f"a `{entry.model}` entry point needs `LocalSize`, `LocalSizeId` or a `WorkgroupSize` constant"
+        message = f"{a_or_an(entry.model)} entry point needs `LocalSize`, `LocalSizeId` or a `WorkgroupSize` constant"
         cx.vulkan_error(inst.operands[0], "StandaloneSpirv-None-10685", message)
 
 
@@ -76,13 +76,13 @@ def _check_sizes(cx: Context, inst: Instruction, operands: Sequence[Operand], fu
         cx.fail(places[sizes.index(0)], f"a workgroup needs at least 1 invocation each way, but this one is {shown}")
     for present in (modes(cx.facts, function) for function in functions):
         if (quads := present.get("DerivativeGroupQuadsKHR")) and (sizes[0] % 2 or sizes[1] % 2):
-            with citing(cx, "StandaloneSpirv-DerivativeGroupQuadsKHR-10151"):
-                message = f"derivatives in quads need an even width and height, but the workgroup is {shown}"
-                cx.error(places[0 if sizes[0] % 2 else 1], message, declared_at(quads[0]))
+            message = f"derivatives in quads need an even width and height, but the workgroup is {shown}"
+            vuid = cited(cx, "StandaloneSpirv-DerivativeGroupQuadsKHR-10151")
+            cx.error(places[0 if sizes[0] % 2 else 1], message + vuid, declared_at(quads[0]))
         if (linear := present.get("DerivativeGroupLinearKHR")) and prod(sizes) % 4:
-            with citing(cx, "StandaloneSpirv-DerivativeGroupLinearKHR-10152"):
-                message = f"linear derivatives need a multiple of 4 invocations, but the workgroup is {shown}"
-                cx.error(places[0], message, declared_at(linear[0]))
+            message = f"linear derivatives need a multiple of 4 invocations, but the workgroup is {shown}"
+            vuid = cited(cx, "StandaloneSpirv-DerivativeGroupLinearKHR-10152")
+            cx.error(places[0], message + vuid, declared_at(linear[0]))
 
 
 def _check_tile_rate(cx: Context, inst: Instruction) -> None:

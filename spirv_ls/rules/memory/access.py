@@ -7,26 +7,26 @@ from contextlib import suppress
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.decorations import decoration
 from spirv_ls.analysis.facts import Facts
+from spirv_ls.analysis.layout import HANDLES
 from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.rules import patterns as p
-from spirv_ls.rules.memory.pointers import PHYSICAL, descriptor_type, held_by, is_runtime_array, origin
 from spirv_ls.rules.patterns import expect, expect_result_type, expect_type, shape
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.composites import without_array
+from spirv_ls.rules.shared.pointers import PHYSICAL, held_by, is_runtime_array, origin
+from spirv_ls.rules.shared.reporting import need_capability
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.statement import Remedy
 from spirv_ls.syntax.wording import quote
 
 CODE = "memory-type"
 
-TYPED_POINTER = shape("an `OpTypePointer`", lambda t: t.is_typed_pointer)
-UNTYPED_POINTER = shape("an untyped pointer", lambda t: t.is_untyped_pointer)
-HANDLES = ("OpTypeImage", "OpTypeSampler", "OpTypeSampledImage", "OpTypeAccelerationStructureKHR")
+OPAQUE_RESOURCES = (*HANDLES, "OpTypeAccelerationStructureKHR")
 
 _TO_DATA = p.POINTER & shape(
     "a pointer to something other than `void`", lambda t: t.is_untyped_pointer or not t.pointee.is_void
 )
 _STORABLE = shape("something to store", lambda t: not t.is_void)
-_LOCAL = TYPED_POINTER & shape("a pointer into `Function`", lambda t: t.storage == "Function")
+_LOCAL = p.TYPED_POINTER & shape("a pointer into `Function`", lambda t: t.storage == "Function")
 _READ_ONLY = ("UniformConstant", "Input", "PushConstant", "ShaderRecordBufferKHR")
 
 
@@ -81,7 +81,7 @@ def writable(cx: Context, inst: Instruction) -> None:
     if not cx.vulkan or storage is None:
         return
     if storage == "Uniform" and (held := held_by(cx.facts, origin(cx.facts, target.text))):
-        if block := decoration(cx.facts, descriptor_type(held).name, "Block"):
+        if block := decoration(cx.facts, without_array(held).name, "Block"):
             message = f"{name} points into a `Uniform` block, which is read-only; use `StorageBuffer`"
             cx.vulkan_error(target, "StandaloneSpirv-Uniform-06925", message, block.related)
     elif cx.facts.contains(cx.type_of(stored), _is_handle) and not _is_before_legalization(cx):
@@ -90,7 +90,7 @@ def writable(cx: Context, inst: Instruction) -> None:
 
 
 def _is_handle(found: Type) -> bool:
-    return found.op in HANDLES
+    return found.op in OPAQUE_RESOURCES
 
 
 @rule(CODE, "OpCopyMemory")
@@ -130,6 +130,5 @@ def pointer_comparison(cx: Context, inst: Instruction) -> None:
 def lifetime(cx: Context, inst: Instruction) -> None:
     pointer, size = inst.operands
     expect(cx, pointer, _LOCAL)
-    if size.number and not cx.facts.has_capability("Addresses"):
-        message = "a size other than 0 needs the capability `Addresses`"
-        cx.error(size, message, code="missing-capability", remedy=Remedy(capabilities=("Addresses",)))
+    if size.number:
+        need_capability(cx, size, "a size other than 0", "Addresses")

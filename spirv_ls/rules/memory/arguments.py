@@ -6,13 +6,15 @@ from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.decorations import Decoration, decorations
 from spirv_ls.analysis.facts import Facts
 from spirv_ls.analysis.types import Type
-from spirv_ls.rules.memory.pointers import PHYSICAL, VARIABLES, may_vary, restricts_pointers
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.opcodes import VARIABLES
+from spirv_ls.rules.shared.pointers import PHYSICAL, may_vary, restricts_pointers
+from spirv_ls.rules.shared.reporting import a_or_an
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import quote
 
 _PASSED_INTO = ("Function", "Private", "Workgroup", "AtomicCounter", "TileImageEXT", "ShaderRecordBufferKHR")
-_DECLARATIONS = (*VARIABLES.split(), "OpFunctionParameter")
+_DECLARATIONS = (*VARIABLES, "OpFunctionParameter")
 
 
 @rule("pointer-argument", "OpFunctionCall")
@@ -48,7 +50,7 @@ def legalized_arguments(cx: Context, inst: Instruction) -> None:
     for argument, parameter in zip(given, facts.parameters_of(function), strict=False):
         found, wanted = facts.type_of(argument.text), facts.type_named(parameter.result_type or "")
         if found and wanted and (missing := _missing_decoration(facts, found, wanted)):
-            message = f"the type of {quote(argument.text)} lacks a `{missing.name}` that its parameter's type has"
+            message = f"the type of {quote(argument.text)} lacks {a_or_an(missing.name)} that its parameter's type has"
             cx.error(argument, message, missing.related)
 
 

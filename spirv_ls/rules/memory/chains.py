@@ -8,13 +8,16 @@ from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.decorations import decoration, lacks
 from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.rules import patterns as p
-from spirv_ls.rules.memory.access import CODE, TYPED_POINTER, UNTYPED_POINTER
-from spirv_ls.rules.memory.pointers import (
+from spirv_ls.rules.memory.access import CODE
+from spirv_ls.rules.patterns import expect, expect_result, shape
+from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.composites import step_into
+from spirv_ls.rules.shared.opcodes import TYPED_CHAINS, UNTYPED_CHAINS
+from spirv_ls.rules.shared.pointers import (
     BASE_WORD,
     COPIED_WORD,
+    LAID_OUT,
     PHYSICAL,
-    TYPED_CHAINS,
-    UNTYPED_CHAINS,
     VARIABLE_POINTERS,
     held_by,
     is_block,
@@ -25,22 +28,17 @@ from spirv_ls.rules.memory.pointers import (
     origin,
     restricts_pointers,
 )
-from spirv_ls.rules.patterns import expect, expect_result, shape
-from spirv_ls.rules.registry import rule
-from spirv_ls.rules.values.composites import step_into
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related, Remedy
 from spirv_ls.syntax.wording import quote
 
 _UNCHECKED_STEP = "OpInBoundsPtrAccessChain"  # spirv-val does not look at its element
 _STEPPING = " ".join(name for name in BASE_WORD if "PtrAccessChain" in name and name != _UNCHECKED_STEP)
-_LAID_OUT = ("Uniform", "StorageBuffer", "PushConstant", PHYSICAL)
 _STEPPING_VUIDS = {"Workgroup": "07651", "StorageBuffer": "07652"}
 _LENGTH = shape("`u32` or `u64`", lambda t: t.is_unsigned and t.width in (32, 64))
 _TO_STRUCT = shape("a pointer to a struct", lambda t: t.is_typed_pointer and t.pointee.is_struct)
-_INT32 = shape("a 32-bit integer", lambda t: t.is_int and t.width == 32)
 _RAW_RESULT = (
-    TYPED_POINTER
+    p.TYPED_POINTER
     & shape(
         f"a pointer into `StorageBuffer`, `{PHYSICAL}` or `Uniform`",
         lambda t: t.storage in ("StorageBuffer", PHYSICAL, "Uniform"),
@@ -54,7 +52,7 @@ _RAW_RESULT = (
 
 @rule(CODE, TYPED_CHAINS)
 def access_chain(cx: Context, inst: Instruction) -> None:
-    base = expect(cx, inst.operands[0], TYPED_POINTER)
+    base = expect(cx, inst.operands[0], p.TYPED_POINTER)
     reached = _follow(cx, inst, base.pointee, inst.operands[1:])
     result = cx.result_type
     if not result.is_typed_pointer or result.storage != base.storage or result.pointee is not reached:
@@ -67,7 +65,7 @@ def access_chain(cx: Context, inst: Instruction) -> None:
 @rule(CODE, UNTYPED_CHAINS)
 def untyped_access_chain(cx: Context, inst: Instruction) -> None:
     base_type, base, *indices = inst.operands
-    result, pointer = expect_result(cx, inst, UNTYPED_POINTER), expect(cx, base, p.POINTER)
+    result, pointer = expect_result(cx, inst, p.UNTYPED_POINTER), expect(cx, base, p.POINTER)
     if result.storage != pointer.storage:
         cx.mismatch(inst.result_type, f"to give a pointer into `{pointer.storage}`, like its base")
     viewed = cx.type_named(base_type)
@@ -135,7 +133,7 @@ def stepping(cx: Context, inst: Instruction) -> None:
     if is_block(facts, stepped) and (count := facts.integer_named(element.text)):
         message = f"blocks are not laid out one after another, so the element must be 0, but it is {count}"
         cx.fail(element, message, *cx.defined(element))
-    is_laid_out = pointer.storage in _LAID_OUT or (
+    is_laid_out = pointer.storage in LAID_OUT or (
         pointer.storage == "Workgroup" and facts.declares("WorkgroupMemoryExplicitLayoutKHR")
     )
     if is_laid_out and facts.declares("Shader") and lacks(facts, pointer.name, "ArrayStride", "ArrayStrideIdEXT"):
@@ -154,7 +152,7 @@ def raw_access_chain(cx: Context, inst: Instruction) -> None:
     _, stride, index, offset, *masks = inst.operands
     for operand in (index, offset):
         with suppress(Unknown):
-            expect(cx, operand, _INT32)
+            expect(cx, operand, p.INT32)
     result = expect_result(cx, inst, _RAW_RESULT)
     expect(cx, stride, p.INT)
     if cx.facts.opcode_of(stride.text) != "OpConstant":
@@ -175,7 +173,7 @@ def array_length(cx: Context, inst: Instruction) -> None:
     if inst.op.name == "OpArrayLength":
         struct = expect(cx, base, _TO_STRUCT).pointee
     else:
-        expect(cx, base, UNTYPED_POINTER)
+        expect(cx, base, p.UNTYPED_POINTER)
         struct = cx.type_named(inst.operands[0])
         if not struct.is_struct:
             cx.fail(inst.operands[0], f"`{inst.name}` needs a struct type, but {cx.describe(inst.operands[0])}")

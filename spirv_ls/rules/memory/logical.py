@@ -6,18 +6,12 @@ from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.skeleton import EXITS
 from spirv_ls.analysis.types import Type
-from spirv_ls.rules.memory.fallback import is_otherwise_sound
-from spirv_ls.rules.memory.pointers import (
-    VARIABLE_POINTERS,
-    VARIABLES,
-    addressing_model,
-    is_logical_pointer,
-    may_vary,
-    opcodes,
-    restricts_pointers,
-)
-from spirv_ls.rules.memory.variables import declared, type_operand
+from spirv_ls.rules.memory.variables import storage_and_type, type_operand
 from spirv_ls.rules.registry import general_rule, rule
+from spirv_ls.rules.shared.models import addressing_model
+from spirv_ls.rules.shared.opcodes import VARIABLES, opcodes
+from spirv_ls.rules.shared.pointers import VARIABLE_POINTERS, is_logical_pointer, may_vary, restricts_pointers
+from spirv_ls.rules.shared.reporting import is_otherwise_sound
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Remedy
 from spirv_ls.syntax.wording import quote
@@ -144,7 +138,7 @@ def _undefined_types(facts: Facts) -> frozenset[str | None]:
 
 @rule(CODE, VARIABLES)
 def held_pointer(cx: Context, inst: Instruction) -> None:
-    storage, held = declared(cx, inst)
+    storage, held = storage_and_type(cx, inst)
     at, facts = type_operand(inst), cx.facts
     if not facts.contains(held, is_logical_pointer) or not restricts_pointers(facts):
         return

@@ -5,10 +5,23 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.entry_points import EntryPoint, entry_points, entry_points_reaching, entry_points_using
+from spirv_ls.analysis.entry_points import EntryPoint, entry_points_using
 from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.rules.memory.pointers import cited
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.models import (
+    FRAGMENT,
+    HIT,
+    MESH,
+    ON_GEOMETRY,
+    RAY_TRACING,
+    TASK,
+    TRACING,
+    WITH_LOCATIONS,
+    WITH_WORKGROUPS,
+    models_in_module,
+)
+from spirv_ls.rules.shared.reporting import a_or_an, cited
+from spirv_ls.rules.shared.variables import first_use
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import one_of, quote
@@ -17,34 +30,25 @@ CODE = "storage-class-stage"
 
 
 class _Limit(NamedTuple):
-    models: str
+    models: tuple[str, ...]
     vuid: str = ""
     is_vulkan_only: bool = False
 
 
-_TRACING = "RayGenerationKHR ClosestHitKHR MissKHR"
-_MESHING = "TaskNV MeshNV TaskEXT MeshEXT"
 _LIMITS = {
-    "Output": _Limit(
-        f"Vertex TessellationControl TessellationEvaluation Geometry Fragment {_MESHING} Kernel", "None-04644", True
-    ),
-    "Workgroup": _Limit(f"GLCompute {_MESHING}", "None-04645", True),
-    "TileImageEXT": _Limit("Fragment", "None-08720", True),
-    "RayPayloadKHR": _Limit(_TRACING, "RayPayloadKHR-04698"),
-    "IncomingRayPayloadKHR": _Limit("AnyHitKHR ClosestHitKHR MissKHR", "IncomingRayPayloadKHR-04699"),
-    "HitAttributeKHR": _Limit("IntersectionKHR AnyHitKHR ClosestHitKHR", "HitAttributeKHR-04701"),
-    "CallableDataKHR": _Limit(f"{_TRACING} CallableKHR", "CallableDataKHR-04704"),
-    "IncomingCallableDataKHR": _Limit("CallableKHR", "IncomingCallableDataKHR-04705"),
-    "ShaderRecordBufferKHR": _Limit(f"{_TRACING} IntersectionKHR AnyHitKHR CallableKHR", "ShaderRecordBufferKHR-07119"),
-    "TaskPayloadWorkgroupEXT": _Limit("TaskEXT MeshEXT"),
-    "HitObjectAttributeNV": _Limit(_TRACING),
-    "HitObjectAttributeEXT": _Limit(_TRACING),
+    "Output": _Limit((*WITH_LOCATIONS, *MESH, *TASK, "Kernel"), "None-04644", True),
+    "Workgroup": _Limit(WITH_WORKGROUPS, "None-04645", True),
+    "TileImageEXT": _Limit(FRAGMENT, "None-08720", True),
+    "RayPayloadKHR": _Limit(TRACING, "RayPayloadKHR-04698"),
+    "IncomingRayPayloadKHR": _Limit((*HIT, "MissKHR"), "IncomingRayPayloadKHR-04699"),
+    "HitAttributeKHR": _Limit(ON_GEOMETRY, "HitAttributeKHR-04701"),
+    "CallableDataKHR": _Limit((*TRACING, "CallableKHR"), "CallableDataKHR-04704"),
+    "IncomingCallableDataKHR": _Limit(("CallableKHR",), "IncomingCallableDataKHR-04705"),
+    "ShaderRecordBufferKHR": _Limit(RAY_TRACING, "ShaderRecordBufferKHR-07119"),
+    "TaskPayloadWorkgroupEXT": _Limit(("TaskEXT", "MeshEXT")),
+    "HitObjectAttributeNV": _Limit(TRACING),
+    "HitObjectAttributeEXT": _Limit(TRACING),
 }
-
-
-@query
-def _models(facts: Facts) -> frozenset[str]:
-    return frozenset(entry.model for entry in entry_points(facts))
 
 
 @rule(CODE, "OpVariable OpTypePointer")
@@ -52,16 +56,18 @@ def used_by_other_model(cx: Context, inst: Instruction) -> None:
     """Found from the declaration, so that loads and stores need not ask which function they are in."""
     facts, storage = cx.facts, inst.operands[0].name
     limit = _LIMITS.get(storage)
-    if limit is None or (limit.is_vulkan_only and not cx.vulkan) or _models(facts) <= set(limit.models.split()):
+    if limit is None or (limit.is_vulkan_only and not cx.vulkan) or models_in_module(facts) <= set(limit.models):
         return
-    name, allowed = cx.statement.words[0], limit.models.split()
+    name, allowed = cx.statement.words[0], limit.models
     # A pointer type is to blame only where no variable is.
     excused = _using_variables(facts, storage) if inst.op.name == "OpTypePointer" else frozenset()
     for entry in entry_points_using(facts, name):
         if entry.model not in allowed and entry.function not in excused:
-            message = f"a `{entry.model}` entry point cannot use {quote(name)}: `{storage}` is for {one_of(allowed)}"
+            message = (
+                f"{a_or_an(entry.model)} entry point cannot use {quote(name)}: `{storage}` is for {one_of(allowed)}"
+            )
             declared = Related(cx.statement, 0, f"{quote(name)} is defined here")
-            _report(cx, _first_use(facts, name, entry), message, limit, entry, declared)
+            _report(cx, next(iter(first_use(facts, name, entry)), None), message, limit, entry, declared)
             return
 
 
@@ -71,14 +77,6 @@ def _using_variables(facts: Facts, storage: str) -> frozenset[str]:
     pointers = ((s.words[0], facts.type_named(s.result_type or "")) for s in facts.statements("OpVariable"))
     names = [name for name, pointer in pointers if pointer is not None and pointer.storage == storage]
     return frozenset(entry.function for name in names for entry in entry_points_using(facts, name))
-
-
-def _first_use(facts: Facts, name: str, entry: EntryPoint) -> Related | None:
-    for user in facts.users(name):
-        function = facts.function_around(user)
-        if function is not None and name in user.words and entry in entry_points_reaching(facts, function.words[0]):
-            return Related(user, user.words.index(name), "")
-    return None
 
 
 def _report(cx: Context, at: Related | None, message: str, limit: _Limit, entry: EntryPoint, *more: Related) -> None:
@@ -92,17 +90,17 @@ def _report(cx: Context, at: Related | None, message: str, limit: _Limit, entry:
 
 # By opcode: a storage class, and the models that may use it in any other way.
 _BARRED = {
-    "OpLoad": ("Output", "read", _Limit("MeshEXT", "MeshEXT-07107")),
-    "OpStore": ("HitAttributeKHR", "write to", _Limit("AnyHitKHR ClosestHitKHR", "HitAttributeKHR-04703")),
+    "OpLoad": ("Output", "read", _Limit(("MeshEXT",), "MeshEXT-07107")),
+    "OpStore": ("HitAttributeKHR", "write to", _Limit(HIT, "HitAttributeKHR-04703")),
 }
 
 
-@rule(CODE, " ".join(_BARRED))
+@rule(CODE, _BARRED)
 def barred_access(cx: Context, inst: Instruction) -> None:
     pointer, (storage, verb, limit) = inst.operands[0], _BARRED[inst.op.name]
-    barred = limit.models.split()
-    if cx.type_of(pointer).storage != storage or _models(cx.facts).isdisjoint(barred):
+    barred = limit.models
+    if cx.type_of(pointer).storage != storage or models_in_module(cx.facts).isdisjoint(barred):
         return
     if entry := next((entry for entry in cx.entry_points if entry.model in barred), None):
-        message = f"a `{entry.model}` entry point cannot {verb} `{storage}`"
+        message = f"{a_or_an(entry.model)} entry point cannot {verb} `{storage}`"
         _report(cx, Related(cx.statement, pointer.index, ""), message, limit, entry)

@@ -6,10 +6,12 @@ from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.decorations import lacks
 from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.types import Type
-from spirv_ls.rules.memory.fallback import is_otherwise_sound
-from spirv_ls.rules.memory.pointers import PHYSICAL, VARIABLES, cited, descriptor_type, opcodes
-from spirv_ls.rules.memory.variables import declared, type_operand
+from spirv_ls.rules.memory.variables import storage_and_type, type_operand
 from spirv_ls.rules.registry import general_rule, rule
+from spirv_ls.rules.shared.composites import without_array
+from spirv_ls.rules.shared.opcodes import VARIABLES, makes_constant, opcodes
+from spirv_ls.rules.shared.pointers import PHYSICAL, pointee_of
+from spirv_ls.rules.shared.reporting import cited, is_otherwise_sound
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Remedy
 from spirv_ls.syntax.wording import one_of, quote
@@ -70,7 +72,7 @@ def _needs_of(_: Facts, found: Type, parts: list[frozenset[str]]) -> frozenset[s
 def _needs_with_pointees(facts: Facts, found: Type, parts: list[frozenset[str]]) -> frozenset[str]:
     """As in spirv-val, what a pointer leads to counts too, unless the pointer may close a cycle."""
     if found.is_typed_pointer and found.name not in _announced(facts):
-        pointee = facts.type_named(found.operands[1].text)
+        pointee = pointee_of(facts, found)
         return facts.fold(_needs_of, pointee) if pointee is not None else frozenset()
     return _needs_of(facts, found, parts)
 
@@ -98,7 +100,7 @@ def computed(cx: Context, inst: Instruction) -> None:
     facts, opcode = cx.facts, inst.op.name
     if not _lacking(facts) or not inst.complete:
         return
-    if opcode in _NEVER_GIVE or opcode.startswith(("OpConstant", "OpSpecConstant")):
+    if opcode in _NEVER_GIVE or makes_constant(opcode):
         result = facts.type_named(inst.result_type.text) if inst.op.has_type else None
         if (missing := _missing(facts, result, opcode)) and is_otherwise_sound(cx, inst):
             _refuse(cx, inst.result_type, f"making `{result}` with `{inst.name}`", missing[:1])
@@ -135,12 +137,12 @@ def moved_whole(cx: Context, inst: Instruction) -> None:
 @rule(CODE, VARIABLES)
 def held(cx: Context, inst: Instruction) -> None:
     facts = cx.facts
-    storage, found = declared(cx, inst)
+    storage, found = storage_and_type(cx, inst)
     if found.is_typed_pointer:
         storage, found = found.operands[0].name, found.pointee
     for capability in _missing(facts, found):
         kept_by = _STORAGE[_SMALL[capability][0]]
-        is_buffer = storage == "Uniform" and not lacks(facts, descriptor_type(found).name, "BufferBlock")
+        is_buffer = storage == "Uniform" and not lacks(facts, without_array(found).name, "BufferBlock")
         enabling = kept_by.get("StorageBuffer" if is_buffer else storage)
         if enabling is None or not facts.has_capability(enabling):
             needed = (enabling, capability) if enabling else (capability,)

@@ -5,9 +5,10 @@ from __future__ import annotations
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.decorations import lacks
 from spirv_ls.analysis.facts import Facts
-from spirv_ls.rules.memory.pointers import VARIABLES, cited
-from spirv_ls.rules.memory.variables import declared, type_operand
+from spirv_ls.rules.memory.variables import storage_and_type, type_operand
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.opcodes import VARIABLES
+from spirv_ls.rules.shared.reporting import cited
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Statement
 from spirv_ls.syntax.wording import quote
@@ -15,7 +16,7 @@ from spirv_ls.syntax.wording import quote
 
 @rule("variable-type", "OpVariable")
 def tile_type(cx: Context, inst: Instruction) -> None:
-    storage, held = declared(cx, inst)
+    storage, held = storage_and_type(cx, inst)
     while storage == "TileImageEXT" and held.is_array:
         held = held.element
     dimensionality = held.operands[1].name if held.op == "OpTypeImage" else None
@@ -35,7 +36,7 @@ def tile_type(cx: Context, inst: Instruction) -> None:
 
 @rule("storage-class", VARIABLES)
 def tile_attachment(cx: Context, inst: Instruction) -> None:
-    if declared(cx, inst)[0] != "TileAttachmentQCOM":
+    if storage_and_type(cx, inst)[0] != "TileAttachmentQCOM":
         return
     facts, name = cx.facts, cx.statement.words[0]
     if lacks(facts, name, "DescriptorSet") or lacks(facts, name, "Binding"):

@@ -10,8 +10,16 @@ from typing import NamedTuple
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.types import Type, Unknown
-from spirv_ls.rules.memory.pointers import BASE_WORD, held_by, is_block_array, may_vary, origin, restricts_pointers
 from spirv_ls.rules.registry import module_rule
+from spirv_ls.rules.shared.pointers import (
+    BASE_WORD,
+    held_by,
+    is_block_array,
+    may_vary,
+    origin,
+    pointee_of,
+    restricts_pointers,
+)
 from spirv_ls.syntax.statement import Related, Statement, position_of
 from spirv_ls.syntax.wording import quote
 
@@ -139,10 +147,6 @@ def _pointers(facts: Facts) -> dict[str, _Pointer]:
     return {user.words[0]: found[user] for user in sorted(found, key=position_of)}
 
 
-def _pointee(facts: Facts, pointer: Type) -> Type | None:
-    return facts.type_named(pointer.operands[1].text) if pointer.is_typed_pointer else None
-
-
 def _is_matrix(found: Type) -> bool:
     return found.is_matrix
 
@@ -158,7 +162,7 @@ def _whole_objects(flow: _Flow) -> Iterator[_Fault]:
     unmoved = {name: [n for n in targets if not _moves(flow, n)] for name, targets in flow.onward.items()}
     to_array = _spread(arrays, unmoved)
     for name, pointer in flow.variable_pointers():
-        pointee = _pointee(facts, pointer.type)
+        pointee = pointee_of(facts, pointer.type)
         culprit = pointer.type.name if pointee is not None else to_array.get(name)
         if culprit is None or culprit in reported:
             continue
@@ -191,7 +195,7 @@ def _indices(pointer: _Pointer) -> tuple[str, ...]:
 def _matrix_parts(flow: _Flow) -> Iterator[_Fault]:
     starts = []
     for name, pointer in flow.variable_pointers():
-        pointee = _pointee(flow.facts, pointer.type)
+        pointee = pointee_of(flow.facts, pointer.type)
         if pointee is None or pointee.is_float or (pointee.is_vector and all(p.is_float for p in pointee.parts)):
             starts.append(name)
     feeds = _spread(starts, flow.backward)
@@ -210,7 +214,7 @@ def _enters_matrix(facts: Facts, pointer: _Pointer) -> bool:
     if "AccessChain" not in pointer.opcode or len(words) < 5:
         return False
     base = facts.type_of(words[4])
-    reached = _pointee(facts, base) if base is not None else facts.type_named(words[4])
+    reached = pointee_of(facts, base) if base is not None else facts.type_named(words[4])
     for index in _indices(pointer):
         if reached is None or not reached.is_composite or reached.is_matrix:
             break

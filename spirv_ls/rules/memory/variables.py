@@ -6,14 +6,14 @@ from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.decorations import lacks
 from spirv_ls.analysis.facts import Facts
 from spirv_ls.analysis.types import Type, Unknown
-from spirv_ls.rules.memory.access import TYPED_POINTER, UNTYPED_POINTER
-from spirv_ls.rules.memory.pointers import PHYSICAL, VARIABLES, cited
-from spirv_ls.rules.patterns import expect_result, expect_type
+from spirv_ls.rules.patterns import TYPED_POINTER, UNTYPED_POINTER, expect_result, expect_type
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.opcodes import VARIABLES, makes_constant
+from spirv_ls.rules.shared.pointers import PHYSICAL
+from spirv_ls.rules.shared.reporting import cited
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import quote
 
-_VARIABLES = frozenset(VARIABLES.split())
 _NEVER_INITIALIZED = ("Input", "TaskPayloadWorkgroupEXT", "HitObjectAttributeNV", "HitObjectAttributeEXT")
 _VULKAN_INITIALIZED = ("Output", "Private", "Function", "Workgroup")
 _HOLD_BOOL = (
@@ -23,7 +23,7 @@ _HOLD_BOOL = (
 )
 
 
-def declared(cx: Context, inst: Instruction) -> tuple[str, Type]:
+def storage_and_type(cx: Context, inst: Instruction) -> tuple[str, Type]:
     """A variable's storage class and the type that it holds. Unless it is sound so far, the rule ends."""
     pointer, storage = cx.result_type, inst.operands[0].name
     is_typed = inst.op.name == "OpVariable"
@@ -74,13 +74,13 @@ def variable_type(cx: Context, inst: Instruction) -> None:
 def initializer(cx: Context, inst: Instruction) -> None:
     if len(inst.operands) < (2 if inst.op.name == "OpVariable" else 3):
         return
-    (storage, held), value = declared(cx, inst), inst.operands[-1]
+    (storage, held), value = storage_and_type(cx, inst), inst.operands[-1]
     cx.type_of(value)
     opcode, refusal = cx.facts.opcode_of(value.text) or "", f"a variable in `{storage}` cannot have an initializer"
     if storage in _NEVER_INITIALIZED:
         cx.fail(value, refusal)
-    is_global = opcode in _VARIABLES and cx.type_of(value).storage != "Function"
-    if not is_global and not opcode.startswith(("OpConstant", "OpSpecConstant")):
+    is_global = opcode in VARIABLES and cx.type_of(value).storage != "Function"
+    if not is_global and not makes_constant(opcode):
         message = f"an initializer is a constant or a global variable, and {quote(value.text)} is neither"
         cx.fail(value, message, *cx.defined(value))
     expect_type(cx, value, held, "an initializer of the type that it holds, {}")
@@ -93,7 +93,7 @@ def initializer(cx: Context, inst: Instruction) -> None:
 
 @rule("variable-type", VARIABLES)
 def held_type(cx: Context, inst: Instruction) -> None:
-    storage, held = declared(cx, inst)
+    storage, held = storage_and_type(cx, inst)
     at, facts = type_operand(inst), cx.facts
     if storage not in ("Function", "Private") and facts.contains(held, _is_cooperative_matrix):
         message = f"a cooperative matrix can be held only in `Function` or `Private`, not `{storage}`"

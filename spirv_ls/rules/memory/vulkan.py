@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.decorations import Decoration, decoration, decoration_in, lacks
+from spirv_ls.analysis.decorations import decoration_in, lacks
 from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.types import Type
-from spirv_ls.rules.memory.access import HANDLES
-from spirv_ls.rules.memory.pointers import PHYSICAL, VARIABLES, descriptor_type, is_block, is_runtime_array
-from spirv_ls.rules.memory.variables import declared, type_operand
+from spirv_ls.rules.memory.access import OPAQUE_RESOURCES
+from spirv_ls.rules.memory.variables import storage_and_type, type_operand
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.composites import without_array
+from spirv_ls.rules.shared.opcodes import VARIABLES
+from spirv_ls.rules.shared.pointers import LAID_OUT, is_block, is_runtime_array
+from spirv_ls.rules.shared.variables import members_with
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Remedy
 from spirv_ls.syntax.wording import quote
 
 _FOREIGN = ("CrossWorkgroup", "Generic", "AtomicCounter", "CodeSectionINTEL", "DeviceOnlyALTERA", "HostOnlyALTERA")
-_LAID_OUT = ("StorageBuffer", PHYSICAL, "Uniform", "PushConstant")
 _HEAPS = ("UniformConstant", "Image")
-_RESOURCES = (*HANDLES, "OpTypeTensorARM")
-_HOLD_LONG_VECTORS = ("Function", "Private", "Workgroup", "ShaderRecordBufferKHR", *_LAID_OUT)
+_RESOURCES = (*OPAQUE_RESOURCES, "OpTypeTensorARM")
+_HOLD_LONG_VECTORS = ("Function", "Private", "Workgroup", "ShaderRecordBufferKHR", *LAID_OUT)
 _RUNTIME_ARRAY = "StandaloneSpirv-OpTypeRuntimeArray-04680"
 
 
@@ -34,7 +36,7 @@ def pointer_storage(cx: Context, inst: Instruction) -> None:
         if not facts.has_capability("WorkgroupMemoryExplicitLayoutKHR"):
             message = "an untyped pointer into `Workgroup` needs the capability `WorkgroupMemoryExplicitLayoutKHR`"
             cx.vulkan_error(storage, "", message, remedy=Remedy(capabilities=("WorkgroupMemoryExplicitLayoutKHR",)))
-    elif storage.name not in _LAID_OUT and not (storage.name in _HEAPS and facts.has_capability("DescriptorHeapEXT")):
+    elif storage.name not in LAID_OUT and not (storage.name in _HEAPS and facts.has_capability("DescriptorHeapEXT")):
         message = f"an untyped pointer needs a storage class with an explicit layout, which `{storage.text}` lacks"
         cx.vulkan_error(storage, "StandaloneSpirv-OpTypeUntypedPointerKHR-11417", message)
 
@@ -43,8 +45,8 @@ def pointer_storage(cx: Context, inst: Instruction) -> None:
 def resource_type(cx: Context, inst: Instruction) -> None:
     if not cx.vulkan:
         return
-    storage, held = declared(cx, inst)
-    one = descriptor_type(held)
+    storage, held = storage_and_type(cx, inst)
+    one = without_array(held)
     if storage == "PushConstant" and not held.is_struct:
         vuid, wanted = "PushConstant-06808", "a struct"
     elif storage in ("Uniform", "StorageBuffer") and not one.is_struct:
@@ -82,14 +84,14 @@ def _is_specialized_vector(found: Type) -> bool:
 
 
 def _is_laid_out(facts: Facts, storage: str, held: Type) -> bool:
-    return storage in (*_LAID_OUT, "ShaderRecordBufferKHR") or (storage == "Workgroup" and is_block(facts, held))
+    return storage in (*LAID_OUT, "ShaderRecordBufferKHR") or (storage == "Workgroup" and is_block(facts, held))
 
 
 @rule("runtime-array", VARIABLES)
 def runtime_array(cx: Context, inst: Instruction) -> None:
     if not cx.vulkan:
         return
-    storage, held = declared(cx, inst)
+    storage, held = storage_and_type(cx, inst)
     remedy = None
     if is_runtime_array(held):
         if storage not in ("StorageBuffer", "Uniform", "UniformConstant"):
@@ -119,23 +121,18 @@ def _has_runtime_member(facts: Facts, name: str) -> bool:
 
 @rule("storage-class", VARIABLES)
 def invariant_member(cx: Context, inst: Instruction) -> None:
-    storage, held = declared(cx, inst)
-    if storage not in ("Input", "Output") and held.is_struct and (found := _invariant_member(cx.facts, held.name)):
+    storage, held = storage_and_type(cx, inst)
+    if storage not in ("Input", "Output") and (found := members_with(cx.facts, held, "Invariant")):
         message = f"`{held}` has an `Invariant` member, so it belongs in `Input` or `Output`, not `{storage}`"
-        cx.vulkan_error(inst.operands[0], "StandaloneSpirv-Invariant-04677", message, found.related)
-
-
-@query
-def _invariant_member(facts: Facts, name: str) -> Decoration | None:
-    struct = facts.type_named(name)
-    members = range(len(struct.operands) if struct is not None else 0)
-    return next(filter(None, (decoration(facts, name, "Invariant", member) for member in members)), None)
+        cx.vulkan_error(
+            inst.operands[0], "StandaloneSpirv-Invariant-04677", message, next(iter(found.values())).related
+        )
 
 
 @rule("storage-class", "OpDecorate")
 def invariant_variable(cx: Context, inst: Instruction) -> None:
     target, applied = inst.operands[0], decoration_in(inst)
-    if applied.name == "Invariant" and cx.facts.opcode_of(target.text) in VARIABLES.split():
+    if applied.name == "Invariant" and cx.facts.opcode_of(target.text) in VARIABLES:
         storage = cx.type_of(target).storage
         if storage not in ("Input", "Output", None):
             message = f"`Invariant` is for variables in `Input` or `Output`, but {quote(target.text)} is in `{storage}`"

@@ -33,7 +33,7 @@ _LISTS = {
 }
 
 
-@rule(CODE, " ".join(_LISTS))
+@rule(CODE, _LISTS)
 def operand_count(cx: Context, inst: Instruction) -> None:
     what, most, leading, each = _LISTS[inst.op.name]
     listed = inst.operands[leading::each]

@@ -9,7 +9,7 @@ from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.rules import patterns as p
 from spirv_ls.rules.patterns import expect, expect_result, expect_result_type, expect_type, shape
 from spirv_ls.rules.registry import rule
-from spirv_ls.rules.stages.operands import need_capability
+from spirv_ls.rules.shared.reporting import need_capability
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import one_of, quote
 
@@ -20,7 +20,6 @@ def is_half_vector(found: Type) -> bool:
     return found.is_vector and found.count in (2, 4) and found.element.is_float and found.element.width == 16
 
 
-_NUMBER = shape("an integer or float scalar", lambda t: t.is_number)
 _FLAG = shape(
     "a pointer to a 32-bit integer", lambda t: t.is_typed_pointer and t.pointee.is_int and t.pointee.width == 32
 )
@@ -33,8 +32,8 @@ _FLOAT_OPERATIONS = {"OpAtomicFAddEXT": "Add", "OpAtomicFMinEXT": "MinMax", "OpA
 _RESULTS = {
     **{f"OpAtomic{operation}": p.INT for operation in _INTEGER_OPERATIONS.split()},
     **dict.fromkeys(_FLOAT_OPERATIONS, p.FLOAT),
-    "OpAtomicLoad": _NUMBER,
-    "OpAtomicExchange": _NUMBER,
+    "OpAtomicLoad": p.NUMBER,
+    "OpAtomicExchange": p.NUMBER,
 }
 
 _SHARED_STORAGE = ("StorageBuffer", "Workgroup", "Uniform", "Image", "PhysicalStorageBuffer", "TaskPayloadWorkgroupEXT")
@@ -42,7 +41,7 @@ _STORAGE = (*_SHARED_STORAGE, "CrossWorkgroup", "Generic", "AtomicCounter", "Fun
 _OPENCL_STORAGE = ("Function", "Workgroup", "CrossWorkgroup", "Generic")
 
 
-@rule(CODE, " ".join(_RESULTS))
+@rule(CODE, _RESULTS)
 def read_or_modify(cx: Context, inst: Instruction) -> None:
     target, name = inst.operands[0], inst.op.name
     takes_vectors = name in _FLOAT_OPERATIONS or name == "OpAtomicExchange"
@@ -69,7 +68,7 @@ def store(cx: Context, inst: Instruction) -> None:
     if pointer.is_typed_pointer:
         expect(cx, target, shape("a pointer to an integer or float scalar", lambda t: t.pointee.is_number))
         expect_type(cx, value, pointer.pointee, f"{{}}, which {quote(target.text)} points to")
-    _check_width(cx, inst, value, pointer.pointee if pointer.is_typed_pointer else expect(cx, value, _NUMBER))
+    _check_width(cx, inst, value, pointer.pointee if pointer.is_typed_pointer else expect(cx, value, p.NUMBER))
 
 
 @rule(CODE, "OpAtomicFlagTestAndSet OpAtomicFlagClear")

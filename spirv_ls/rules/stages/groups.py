@@ -4,26 +4,16 @@ from __future__ import annotations
 
 from spirv_ls.analysis.context import Context
 from spirv_ls.rules import patterns as p
+from spirv_ls.rules.patterns import vector_of
 from spirv_ls.rules.registry import rule
-from spirv_ls.rules.stages.operands import (
-    INT32,
-    RESULT,
-    SCALARS,
-    UINT,
-    check_operands,
-    require,
-    require_constant,
-    should_take,
-    takes,
-    vector_of,
-)
+from spirv_ls.rules.shared.operands import check_operands, require, require_constant, should_take, takes
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import one_of, quote
 
 CODE = "group-operand"
 
-_BALLOT = vector_of(4, UINT, "a vector of 4 unsigned integers")
+_BALLOT = vector_of(4, p.UINT, "a vector of 4 unsigned integers")
 _PARTITION = vector_of(4, p.INT, "a vector of 4 integers")
 _SCANS = ("Reduce", "InclusiveScan", "ExclusiveScan")
 
@@ -37,27 +27,27 @@ def _non_uniform(names: str) -> str:
 
 
 takes(CODE, "OpGroupAll OpGroupAny", p.BOOL, p.BOOL)
-takes(CODE, "OpGroupBroadcast", SCALARS, RESULT)
-takes(CODE, _opcodes("OpGroup{}", "IAdd UMin SMin UMax SMax"), p.INTS, RESULT)
-takes(CODE, _opcodes("OpGroup{}", "FAdd FMin FMax"), p.FLOATS, RESULT)
+takes(CODE, "OpGroupBroadcast", p.SCALARS, p.RESULT)
+takes(CODE, _opcodes("OpGroup{}", "IAdd UMin SMin UMax SMax"), p.INTS, p.RESULT)
+takes(CODE, _opcodes("OpGroup{}", "FAdd FMin FMax"), p.FLOATS, p.RESULT)
 
 takes(CODE, _non_uniform("Elect All Any"), p.BOOL, p.BOOL)
-takes(CODE, _non_uniform("AllEqual"), p.BOOL, SCALARS)
+takes(CODE, _non_uniform("AllEqual"), p.BOOL, p.SCALARS)
 takes(CODE, _non_uniform("Ballot"), _BALLOT, p.BOOL)
-takes(CODE, _non_uniform("InverseBallot BallotBitExtract"), p.BOOL, _BALLOT, UINT)
-takes(CODE, _non_uniform("BallotBitCount BallotFindLSB BallotFindMSB"), UINT, _BALLOT)
-takes(CODE, _non_uniform("Broadcast BroadcastFirst QuadBroadcast QuadSwap"), SCALARS, RESULT, UINT)
-takes(CODE, _non_uniform("Shuffle ShuffleXor ShuffleUp ShuffleDown RotateKHR"), SCALARS, RESULT, UINT, UINT)
+takes(CODE, _non_uniform("InverseBallot BallotBitExtract"), p.BOOL, _BALLOT, p.UINT)
+takes(CODE, _non_uniform("BallotBitCount BallotFindLSB BallotFindMSB"), p.UINT, _BALLOT)
+takes(CODE, _non_uniform("Broadcast BroadcastFirst QuadBroadcast QuadSwap"), p.SCALARS, p.RESULT, p.UINT)
+takes(CODE, _non_uniform("Shuffle ShuffleXor ShuffleUp ShuffleDown RotateKHR"), p.SCALARS, p.RESULT, p.UINT, p.UINT)
 
-should_take(CODE, _opcodes("OpGroup{}NonUniformAMD", "IAdd UMin SMin UMax SMax"), p.INTS, RESULT)
-should_take(CODE, _opcodes("OpGroup{}NonUniformAMD", "FAdd FMin FMax") + " OpGroupFMulKHR", p.FLOATS, RESULT)
-should_take(CODE, _opcodes("OpGroup{}KHR", "IMul BitwiseAnd BitwiseOr BitwiseXor"), p.INTS, RESULT)
-should_take(CODE, _opcodes("OpGroup{}KHR", "LogicalAnd LogicalOr LogicalXor"), p.BOOLS, RESULT)
+should_take(CODE, _opcodes("OpGroup{}NonUniformAMD", "IAdd UMin SMin UMax SMax"), p.INTS, p.RESULT)
+should_take(CODE, _opcodes("OpGroup{}NonUniformAMD", "FAdd FMin FMax") + " OpGroupFMulKHR", p.FLOATS, p.RESULT)
+should_take(CODE, _opcodes("OpGroup{}KHR", "IMul BitwiseAnd BitwiseOr BitwiseXor"), p.INTS, p.RESULT)
+should_take(CODE, _opcodes("OpGroup{}KHR", "LogicalAnd LogicalOr LogicalXor"), p.BOOLS, p.RESULT)
 should_take(CODE, _non_uniform("QuadAllKHR QuadAnyKHR") + " OpSubgroupAllKHR OpSubgroupAnyKHR", p.BOOL, p.BOOL)
-should_take(CODE, _non_uniform("PartitionEXT"), _BALLOT, SCALARS)
+should_take(CODE, _non_uniform("PartitionEXT"), _BALLOT, p.SCALARS)
 should_take(CODE, "OpSubgroupAllEqualKHR", p.BOOL)
-should_take(CODE, "OpSubgroupBallotKHR", vector_of(4, INT32, "a vector of 4 32-bit integers"), p.BOOL)
-should_take(CODE, "OpSubgroupFirstInvocationKHR OpSubgroupReadInvocationKHR", p.ANY, RESULT, p.INT)
+should_take(CODE, "OpSubgroupBallotKHR", vector_of(4, p.INT32, "a vector of 4 32-bit integers"), p.BOOL)
+should_take(CODE, "OpSubgroupFirstInvocationKHR OpSubgroupReadInvocationKHR", p.ANY, p.RESULT, p.INT)
 
 _ARITHMETIC = {
     opcode: pattern
@@ -71,15 +61,15 @@ _ARITHMETIC = {
 }
 
 
-@rule(CODE, " ".join(_ARITHMETIC))
+@rule(CODE, _ARITHMETIC)
 def arithmetic(cx: Context, inst: Instruction) -> None:
-    check_operands(cx, inst, _ARITHMETIC[inst.op.name], (RESULT,))
+    check_operands(cx, inst, _ARITHMETIC[inst.op.name], (p.RESULT,))
     _, operation, _, *rest = inst.operands
     is_partitioned = operation.name.startswith("Partitioned")
     if rest and is_partitioned:
         require(cx, rest[0], _PARTITION, role="the partition")
     elif rest:
-        require(cx, rest[0], UINT)
+        require(cx, rest[0], p.UINT)
         require_constant(cx, rest[0])
     elif operation.name not in _SCANS:
         missing = "the ballot of its partition" if is_partitioned else "the size of a cluster"

@@ -8,33 +8,27 @@ from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.facts import Facts
 from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import Pattern, expect_result, lanes, shape
+from spirv_ls.rules.patterns import (
+    Pattern,
+    declared_by,
+    expect_result,
+    lanes,
+    pointer_to,
+    shape,
+)
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.operands import require, require_constant, takes
+from spirv_ls.rules.shared.reach import need_derivatives, only_in_models
+from spirv_ls.rules.shared.reporting import cited, need_capability
 from spirv_ls.rules.stages.atomics import is_half_vector
 from spirv_ls.rules.stages.image_operands import Access, check_image_operands, operands_given
 from spirv_ls.rules.stages.image_types import Image, image_in, image_of, refuse_dims, require_field, sampled_image_in
-from spirv_ls.rules.stages.operands import (
-    F32,
-    FLOATS32,
-    INT32,
-    INTS32,
-    NUMBERS,
-    declared_by,
-    error_with_vuid,
-    need_capability,
-    pointer_to,
-    require,
-    require_constant,
-    takes,
-)
-from spirv_ls.rules.stages.reach import need_derivatives, only_in_models
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import plural, quote
 
 CODE = "image-type"
 
 _NUMBERS32 = lanes("a 32-bit numeric scalar or vector", lambda t: t.width == 32)
-_NUMBER = shape("a numeric scalar", lambda t: t.is_number)
 _FOUR_NUMBERS = shape("a vector of 4 numbers", lambda t: t.is_vector and t.element.is_number and t.count in (4, None))
 _SPARSE = shape(
     "a struct of an integer residency code and a texel", lambda t: t.is_struct and t.count == 2 and t.part(0).is_int
@@ -53,8 +47,8 @@ def _plain_and_sparse(*names: str) -> str:
 
 
 takes(CODE, "OpImageSparseTexelsResident", p.BOOL, p.INT)
-takes(CODE, "OpDepthAttachmentReadEXT", F32, INT32)
-takes(CODE, "OpStencilAttachmentReadEXT", INT32, INT32)
+takes(CODE, "OpDepthAttachmentReadEXT", p.F32, p.INT32)
+takes(CODE, "OpStencilAttachmentReadEXT", p.INT32, p.INT32)
 
 
 @rule("version-too-old", _RESERVED)
@@ -75,10 +69,10 @@ def sample(cx: Context, inst: Instruction) -> None:
         require_field(cx, source, what, image, "Arrayed", "0")
     takes_integers = action == "ExplicitLod" and not ("Proj" in name or "Dref" in name)
     size = image.axes + (image.is_arrayed or "Proj" in name)
-    check_coordinate(cx, coordinate, _NUMBERS32 if takes_integers else FLOATS32, size)
+    check_coordinate(cx, coordinate, _NUMBERS32 if takes_integers else p.FLOATS32, size)
     if "Dref" in name:
         _check_depth_reference(cx, inst, image)
-    _finish(cx, inst, action, image, _NUMBER if "Dref" in name else _FOUR_NUMBERS)
+    _finish(cx, inst, action, image, p.NUMBER if "Dref" in name else _FOUR_NUMBERS)
 
 
 @rule(CODE, _plain_and_sparse("Gather", "DrefGather"))
@@ -87,12 +81,12 @@ def gather(cx: Context, inst: Instruction) -> None:
     image = sampled_image_in(cx, source)
     require_field(cx, source, what, image, "MS", "0")
     require_field(cx, source, what, image, "Dim", "2D", "Cube", "Rect")
-    check_coordinate(cx, coordinate, FLOATS32, image.axes + image.is_arrayed)
+    check_coordinate(cx, coordinate, p.FLOATS32, image.axes + image.is_arrayed)
     if "Dref" in inst.op.name:
         _check_depth_reference(cx, inst, image)
     else:
         with suppress(Unknown):
-            require(cx, third, INT32)
+            require(cx, third, p.INT32)
             if cx.vulkan:
                 with cx.under_vulkan("StandaloneSpirv-OpImageGather-04664"):
                     require_constant(cx, third)
@@ -105,14 +99,14 @@ def fetch(cx: Context, inst: Instruction) -> None:
     image = image_in(cx, source)
     refuse_dims(cx, source, what, image, "Cube")
     require_field(cx, source, what, image, "Sampled", "1")
-    check_coordinate(cx, coordinate, INTS32, image.axes + image.is_arrayed)
+    check_coordinate(cx, coordinate, p.INTS32, image.axes + image.is_arrayed)
     _finish(cx, inst, "Fetch", image, _FOUR_NUMBERS)
 
 
 @rule(CODE, _plain_and_sparse("Read"))
 def read(cx: Context, inst: Instruction) -> None:
     image = _storage_image(cx, inst, "Read")
-    texel = NUMBERS
+    texel = p.NUMBERS
     if cx.target_is("opencl"):
         texel = p.FLOAT if image.field("Depth") != "0" else _FOUR_NUMBERS
     if image.dim == "SubpassData":
@@ -127,7 +121,7 @@ def read(cx: Context, inst: Instruction) -> None:
 @rule(CODE, "OpImageWrite")
 def write(cx: Context, inst: Instruction) -> None:
     image = _storage_image(cx, inst, "Write")
-    texel = require(cx, inst.operands[2], NUMBERS & _made_of(image))
+    texel = require(cx, inst.operands[2], p.NUMBERS & _made_of(image))
     check_image_operands(cx, Access(inst, "Write", image, texel, *operands_given(inst)))
 
 
@@ -136,9 +130,9 @@ def read_attachment(cx: Context, inst: Instruction) -> None:
     source, *samples = inst.operands
     image = image_in(cx, source)
     require_field(cx, source, f"`{inst.name}`", image, "Dim", "TileImageDataEXT")
-    expect_result(cx, inst, NUMBERS & _made_of(image))
+    expect_result(cx, inst, p.NUMBERS & _made_of(image))
     for operand in samples:
-        require(cx, operand, INT32)
+        require(cx, operand, p.INT32)
 
 
 def _storage_image(cx: Context, inst: Instruction, action: str) -> Image:
@@ -175,13 +169,13 @@ def _check_depth_reference(cx: Context, inst: Instruction, image: Image) -> None
     with cx.under_vulkan("StandaloneSpirv-OpImage-04777"):
         refuse_dims(cx, inst.operands[0], "comparing depths", image, "3D")
     with suppress(Unknown):
-        require(cx, inst.operands[2], F32)
+        require(cx, inst.operands[2], p.F32)
 
 
 def _check_subpass_coordinate(cx: Context, operand: Operand) -> None:
     if not _is_zero(cx.facts, operand.text):
         message = f"`SubpassData` is read at the constant (0, 0), which {quote(operand.text)} is not"
-        error_with_vuid(cx, operand, "StandaloneSpirv-SubpassData-04660", message, *cx.defined(operand))
+        cx.error(operand, message + cited(cx, "StandaloneSpirv-SubpassData-04660"), *cx.defined(operand))
 
 
 def _is_zero(facts: Facts, name: str) -> bool:
@@ -234,7 +228,7 @@ def texel_pointer(cx: Context, inst: Instruction) -> None:
         require_field(cx, source, f"with layers, {what}", image, "Dim", "1D", "2D", "Cube")
     size = _storage_axes(image)
     with suppress(Unknown):
-        require(cx, coordinate, INTS32 & shape(plural(size, "component"), lambda t: t.count in (size, None)))
+        require(cx, coordinate, p.INTS32 & shape(plural(size, "component"), lambda t: t.count in (size, None)))
     with suppress(Unknown):
         require(cx, sample_index, p.INT)
         if not image.is_multisampled and cx.facts.integer_named(sample_index.text) != 0:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.types import Type, Unknown
-from spirv_ls.rules.patterns import INTS, UINTS, Pattern, shape
+from spirv_ls.rules.patterns import F32, FLOATS32, INT32, INTS, INTS32, UINTS, Pattern, is_vector_of, shape
+from spirv_ls.rules.shared.operands import require, require_constant
 from spirv_ls.rules.stages.image_types import MIPMAPPED, Image, format_sign, refuse_dims, require_field
-from spirv_ls.rules.stages.operands import F32, FLOATS32, INT32, INTS32, is_vector_of, require, require_constant
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import one_of, plural, quote
 

@@ -10,9 +10,9 @@ from spirv_ls.analysis.facts import Facts
 from spirv_ls.analysis.types import Unknown
 from spirv_ls.rules.patterns import ANY
 from spirv_ls.rules.registry import general_rule, rule
+from spirv_ls.rules.shared.operands import should_take
 from spirv_ls.rules.stages.image_access import CODE as TYPE_CODE
 from spirv_ls.rules.stages.image_types import SAMPLED_IMAGE
-from spirv_ls.rules.stages.operands import should_take
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import quote

@@ -7,12 +7,12 @@ from contextlib import suppress
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.types import Unknown
 from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import expect_result, shape
+from spirv_ls.rules.patterns import expect_result, shape, vector_of
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.operands import require, takes
+from spirv_ls.rules.shared.reach import need_derivatives
 from spirv_ls.rules.stages.image_access import CODE, check_coordinate
 from spirv_ls.rules.stages.image_types import MIPMAPPED, Image, image_in, refuse_dims, require_field, sampled_image_in
-from spirv_ls.rules.stages.operands import FLOATS32, INT32, require, takes, vector_of
-from spirv_ls.rules.stages.reach import need_derivatives
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import plural, quote
 
@@ -40,7 +40,7 @@ def levels(cx: Context, inst: Instruction) -> None:
 def size_of_level(cx: Context, inst: Instruction) -> None:
     source, level = inst.operands
     with suppress(Unknown):
-        require(cx, level, INT32)
+        require(cx, level, p.INT32)
     image = image_in(cx, source)
     require_field(cx, source, f"`{inst.name}`", image, "MS", "0")
     _check_has_levels(cx, inst, image)
@@ -66,7 +66,7 @@ def level_of_detail(cx: Context, inst: Instruction) -> None:
         expect_result(cx, inst, vector_of(2, p.FLOAT, "a vector of two floats"))
     image = sampled_image_in(cx, source)
     require_field(cx, source, f"`{inst.name}`", image, "Dim", *MIPMAPPED)
-    check_coordinate(cx, coordinate, FLOATS32, image.axes)
+    check_coordinate(cx, coordinate, p.FLOATS32, image.axes)
 
 
 def _check_has_levels(cx: Context, inst: Instruction, image: Image) -> None:

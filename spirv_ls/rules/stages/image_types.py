@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.types import Type, Unknown
+from spirv_ls.rules.patterns import declared_by
 from spirv_ls.rules.registry import rule
-from spirv_ls.rules.stages.operands import declared_by, error_with_vuid, need_capability, require
+from spirv_ls.rules.shared.operands import require
+from spirv_ls.rules.shared.reporting import cited, need_capability
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
@@ -186,7 +188,7 @@ def sampled_image_type(cx: Context, inst: Instruction) -> None:
     image = image_of(found)
     if image.field("Sampled") == "2":
         message = f"{quote(at.text)} is a storage image (its Sampled is `2`), which cannot be sampled"
-        error_with_vuid(cx, at, "StandaloneSpirv-OpTypeImage-04657", message, image.related("Sampled"))
+        cx.error(at, message + cited(cx, "StandaloneSpirv-OpTypeImage-04657"), image.related("Sampled"))
     elif image.dim == "Buffer" and cx.facts.settings.version >= Version(1, 6):
         message = "from SPIR-V 1.6 on, a `Buffer` image cannot be sampled; fetch from the image itself"
         older = Version(1, 5)

@@ -6,22 +6,16 @@ from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.entry_points import modes
 from spirv_ls.analysis.types import Type
 from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import check_signature, lanes, shape, signature
-from spirv_ls.rules.registry import rule
-from spirv_ls.rules.stages.operands import (
-    FLOATS32,
-    INT32,
-    U32,
+from spirv_ls.rules.patterns import (
+    check_signature,
     declared_by,
-    is_vector_of,
-    require,
-    require_constant,
-    require_variable,
-    should_take,
-    takes,
+    lanes,
+    signature,
 )
-from spirv_ls.rules.stages.reach import need_derivatives, need_mode, only_in_models, reaching, route
-from spirv_ls.rules.values.composites import match_logically
+from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.composites import match_logically
+from spirv_ls.rules.shared.operands import require, require_constant, require_variable, should_take, takes
+from spirv_ls.rules.shared.reach import need_derivatives, need_mode, only_in_models, reaching, route
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related
@@ -48,21 +42,20 @@ _MODELS = {opcode: models.split() for models, opcodes in _OPCODES_OF_MODELS.item
 _EARLY_BARRIER_MODELS = ("GLCompute", "Kernel", "TessellationControl", "TaskNV", "MeshNV")
 
 _HALVES_TOO = lanes("an `f16` or `f32` scalar or vector", lambda t: t.is_float and t.width in (16, 32))
-_CLOCK = shape("`u64` or `vec2<u32>`", lambda t: (t.is_unsigned and t.width == 64) or is_vector_of(t, 2, U32))
 _EXPECTABLE = lanes("an integer or `bool` scalar or vector", lambda t: t.is_int or t.is_bool)
 _NAMED_BARRIER = declared_by("OpTypeNamedBarrier")
 
 takes(CODE, "OpIsHelperInvocationEXT", p.BOOL)
-takes(CODE, "OpReadClockKHR", _CLOCK)
+takes(CODE, "OpReadClockKHR", p.BITS64)
 takes(CODE, "OpAssumeTrueKHR", None, p.BOOL)
 signature(CODE, "OpExpectKHR", _EXPECTABLE, p.SAME, p.SAME)
-takes(CODE, "OpNamedBarrierInitialize", _NAMED_BARRIER, INT32)
+takes(CODE, "OpNamedBarrierInitialize", _NAMED_BARRIER, p.INT32)
 takes(CODE, "OpMemoryNamedBarrier", None, _NAMED_BARRIER)
-takes(CODE, "OpEmitMeshTasksEXT OpSetMeshOutputsEXT", None, U32, U32, U32)
-should_take(CODE, "OpWritePackedPrimitiveIndices4x8NV", None, INT32, INT32)
+takes(CODE, "OpEmitMeshTasksEXT OpSetMeshOutputsEXT", None, p.U32, p.U32, p.U32)
+should_take(CODE, "OpWritePackedPrimitiveIndices4x8NV", None, p.INT32, p.INT32)
 
 
-@rule("wrong-stage", " ".join(_MODELS))
+@rule("wrong-stage", _MODELS)
 def stage(cx: Context, inst: Instruction) -> None:
     only_in_models(cx, None, f"`{inst.name}`", _MODELS[inst.op.name])
 
@@ -88,7 +81,7 @@ def derivative(cx: Context, inst: Instruction) -> None:
     is_declared = cx.facts.has_extension("SPV_KHR_compute_shader_derivatives")
     need_derivatives(cx, f"`{inst.name}`", mode_is_advisory=not is_declared)
     takes_halves = cx.facts.has_extension("SPV_AMD_gpu_shader_half_float")
-    check_signature(cx, inst, _HALVES_TOO if takes_halves else FLOATS32, (p.SAME,))
+    check_signature(cx, inst, _HALVES_TOO if takes_halves else p.FLOATS32, (p.SAME,))
 
 
 @rule(CODE, "OpEmitStreamVertex OpEndStreamPrimitive")

@@ -7,36 +7,32 @@ from contextlib import suppress
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.types import Unknown
 from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import Pattern, expect_result, shape
-from spirv_ls.rules.registry import general_rule
-from spirv_ls.rules.stages.operands import (
-    F32,
-    INT32,
-    U32,
-    advisory,
+from spirv_ls.rules.patterns import (
+    Pattern,
     declared_by,
+    expect_result,
     is_vector_of,
-    need_capability,
     pointer_to,
-    require,
-    require_constant,
-    require_variable,
+    shape,
     vector_of,
 )
-from spirv_ls.rules.stages.reach import only_in_models
+from spirv_ls.rules.registry import general_rule
+from spirv_ls.rules.shared.models import TRACING
+from spirv_ls.rules.shared.operands import require, require_constant, require_variable
+from spirv_ls.rules.shared.reach import only_in_models
+from spirv_ls.rules.shared.reporting import advisory, need_capability
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import quote
 
 _HIT_OBJECTS = ("OpHitObject", "OpReorderThread")
 _FAMILIES = ("OpRayQuery", "OpTrace", "OpExecuteCallable", "OpReportIntersection", *_HIT_OBJECTS)
-_TRACING_MODELS = ("RayGenerationKHR", "ClosestHitKHR", "MissKHR")
 
 _ONLY_ADVISED = (
     *("OpTraceNV", "OpTraceMotionNV", "OpTraceRayMotionNV", "OpExecuteCallableNV"),
     *(f"OpHitObjectRecord{what}MotionNV" for what in ("Hit", "HitWithIndex", "Miss")),
 )
 
-_POINT = vector_of(3, F32, "a `vec3<f32>`")
+_POINT = vector_of(3, p.F32, "a `vec3<f32>`")
 
 
 def _array_of(count: int, element: Pattern, shown: str) -> Pattern:
@@ -54,14 +50,14 @@ def _by_name(table: dict[str, Pattern]) -> dict[str, Pattern]:
 _RESULTS = _by_name(
     {
         "Proceed FrontFace CandidateAABBOpaque IsEmpty IsHit IsMiss IsSphereHit IsLSSHit ReportIntersection": p.BOOL,
-        "T RayTMin RayTMax CurrentTime SphereRadius LSSHitValue": F32,
-        "Type RayFlags HitKind InstanceCustomIndex InstanceId GeometryIndex PrimitiveIndex ClusterId": INT32,
-        "InstanceShaderBindingTableRecordOffset ShaderBindingTableRecordIndex": INT32,
+        "T RayTMin RayTMax CurrentTime SphereRadius LSSHitValue": p.F32,
+        "Type RayFlags HitKind InstanceCustomIndex InstanceId GeometryIndex PrimitiveIndex ClusterId": p.INT32,
+        "InstanceShaderBindingTableRecordOffset ShaderBindingTableRecordIndex": p.INT32,
         "ObjectRayDirection ObjectRayOrigin WorldRayDirection WorldRayOrigin SpherePosition": _POINT,
-        "Barycentrics": vector_of(2, F32, "a `vec2<f32>`"),
-        "ShaderRecordBufferHandle": vector_of(2, INT32, "a vector of two 32-bit integers"),
+        "Barycentrics": vector_of(2, p.F32, "a `vec2<f32>`"),
+        "ShaderRecordBufferHandle": vector_of(2, p.INT32, "a vector of two 32-bit integers"),
         "ObjectToWorld WorldToObject": shape(
-            "a `mat4x3<f32>`", lambda t: t.is_matrix and t.count == 4 and is_vector_of(t.element, 3, F32)
+            "a `mat4x3<f32>`", lambda t: t.is_matrix and t.count == 4 and is_vector_of(t.element, 3, p.F32)
         ),
         "TriangleVertexPositions": _array_of(3, _POINT, "vec3<f32>"),
         "LSSPositions": _array_of(2, vector_of(3, p.FLOAT, ""), "vec3<f32>"),
@@ -73,11 +69,11 @@ _OPERANDS = _by_name(
     {
         "accel accelerationstructure": declared_by("OpTypeAccelerationStructureKHR"),
         "rayquery": pointer_to("OpTypeRayQueryKHR"),
-        "rayflags cullmask sbtoffset sbtstride missindex intersection hint bits": INT32,
-        "instanceid primitiveid geometryindex payloadid callabledataid sbtrecordindex": INT32,
-        "hitkind sbtindex sbtrecordoffset sbtrecordstride": U32,
+        "rayflags cullmask sbtoffset sbtstride missindex intersection hint bits": p.INT32,
+        "instanceid primitiveid geometryindex payloadid callabledataid sbtrecordindex": p.INT32,
+        "hitkind sbtindex sbtrecordoffset sbtrecordstride": p.U32,
         "origin rayorigin direction raydirection": _POINT,
-        "tmin raytmin tmax raytmax hit hitt time currenttime": F32,
+        "tmin raytmin tmax raytmax hit hitt time currenttime": p.F32,
     }
 )
 _UNSIGNED_IN_HIT_OBJECTS = ("cullmask", "missindex", "sbtoffset", "sbtstride")
@@ -94,7 +90,7 @@ def ray_instruction(cx: Context, inst: Instruction) -> None:
     if not name.startswith(_FAMILIES) or not inst.complete:
         return
     if name.startswith(_HIT_OBJECTS) and name != "OpHitObjectRecordMissMotionNV":
-        only_in_models(cx, None, f"`{inst.name}`", _TRACING_MODELS[:1] if "Reorder" in name else _TRACING_MODELS)
+        only_in_models(cx, None, f"`{inst.name}`", ("RayGenerationKHR",) if "Reorder" in name else TRACING)
     if inst.op.has_type and (result := _RESULTS.get(_subject(name))):
         with suppress(Unknown):
             expect_result(cx, inst, result)
@@ -126,7 +122,7 @@ def _check_operand(cx: Context, inst: Instruction, operand: Operand) -> None:
     elif name == "OpHitObjectExecuteShaderNV":
         require_variable(cx, operand, "RayPayloadKHR")
     elif (is_hit_object and role in _UNSIGNED_IN_HIT_OBJECTS) or (role, vendor) == ("sbtrecordindex", "NV"):
-        require(cx, operand, U32)
+        require(cx, operand, p.U32)
     elif role in _VARIABLES:
         require_variable(cx, operand, *_VARIABLES[role])
     elif role in _OPERANDS:

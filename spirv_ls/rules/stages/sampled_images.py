@@ -9,11 +9,11 @@ from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.skeleton import LABELS
 from spirv_ls.analysis.types import Unknown
-from spirv_ls.rules.patterns import expect_result, expect_result_type
+from spirv_ls.rules.patterns import declared_by, expect_result, expect_result_type
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.operands import require
 from spirv_ls.rules.stages.image_access import CODE
 from spirv_ls.rules.stages.image_types import SAMPLED_IMAGE, image_in, image_of, sampled_image_in
-from spirv_ls.rules.stages.operands import declared_by, require
 from spirv_ls.spec.model import Opcode
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Statement, position_of

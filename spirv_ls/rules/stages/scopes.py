@@ -5,19 +5,21 @@ from __future__ import annotations
 from contextlib import suppress
 
 from spirv_ls.analysis.context import Context, vulkan_release
-from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.types import Unknown
+from spirv_ls.rules.patterns import INT32
 from spirv_ls.rules.registry import general_rule
-from spirv_ls.rules.stages.operands import INT32, advisory, is_constant, need_capability, require
-from spirv_ls.rules.stages.reach import RAY_MODELS, WORKGROUP_MODELS, not_in_models, only_in_models
+from spirv_ls.rules.shared.models import ALONG_A_RAY, CONTROL, RAY_TRACING, WITH_WORKGROUPS, memory_model
+from spirv_ls.rules.shared.operands import is_constant, require
+from spirv_ls.rules.shared.reach import not_in_models, only_in_models
+from spirv_ls.rules.shared.reporting import a_or_an, advisory, need_capability
 from spirv_ls.syntax.instruction import Instruction, Operand
-from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import one_of, quote
 
 CODE = "scope"
 
-_SUBGROUP_ONLY_MODELS = ("Vertex", "TessellationEvaluation", "Geometry", "Fragment", *RAY_MODELS[:-1])
+_SUBGROUP_ONLY_MODELS = ("Vertex", "TessellationEvaluation", "Geometry", "Fragment", "RayGenerationKHR", *ALONG_A_RAY)
+_WORKGROUP_MODELS = (*WITH_WORKGROUPS, *CONTROL)
 _VULKAN_MEMORY_SCOPES = ("Device", "QueueFamily", "Workgroup", "ShaderCallKHR", "Subgroup", "Invocation")
 _SUBGROUPS_IN_VULKAN_1_0 = ("SubgroupBallotKHR", "SubgroupVoteKHR")
 
@@ -96,10 +98,10 @@ def check_execution_scope(cx: Context, inst: Instruction, operand: Operand, *rel
         limit("Workgroup", "Subgroup")
     if inst.op.name == "OpControlBarrier" and scope != "Subgroup":
         with cx.under_vulkan("StandaloneSpirv-OpControlBarrier-04682"):
-            not_in_models(cx, operand, f"a `{scope}` barrier needs a stage with workgroups", _SUBGROUP_ONLY_MODELS)
+            not_in_models(cx, operand, f"{a_or_an(scope)} barrier needs a stage with workgroups", _SUBGROUP_ONLY_MODELS)
     if scope == "Workgroup":
         with cx.under_vulkan("StandaloneSpirv-None-04637"):
-            only_in_models(cx, operand, "the execution scope `Workgroup`", WORKGROUP_MODELS)
+            only_in_models(cx, operand, "the execution scope `Workgroup`", _WORKGROUP_MODELS)
 
 
 def check_memory_scope(cx: Context, operand: Operand) -> None:
@@ -118,21 +120,14 @@ def check_memory_scope(cx: Context, operand: Operand) -> None:
             need_capability(cx, operand, "in Vulkan 1.0, the memory scope `Subgroup`", *_SUBGROUPS_IN_VULKAN_1_0)
     elif scope == "ShaderCallKHR":
         with cx.under_vulkan("StandaloneSpirv-None-04640"):
-            only_in_models(cx, operand, "the memory scope `ShaderCallKHR`", RAY_MODELS)
+            only_in_models(cx, operand, "the memory scope `ShaderCallKHR`", RAY_TRACING)
     elif scope == "Workgroup":
         with cx.under_vulkan("StandaloneSpirv-None-07321"):
-            only_in_models(cx, operand, "the memory scope `Workgroup`", WORKGROUP_MODELS)
-        if "GLSL450" in module_models(cx.facts):
+            only_in_models(cx, operand, "the memory scope `Workgroup`", _WORKGROUP_MODELS)
+        if memory_model(cx.facts) == "GLSL450":
             with cx.under_vulkan("StandaloneSpirv-ExecutionModel-07320"):
                 problem = "in tessellation, the memory scope `Workgroup` needs the memory model `Vulkan`"
                 not_in_models(cx, operand, problem, ("TessellationControl",))
-
-
-@query
-def module_models(facts: Facts) -> tuple[str, ...]:
-    """The addressing and memory models, by main name."""
-    found = (match(statement, facts) for statement in facts.statements("OpMemoryModel"))
-    return next((tuple(operand.name for operand in inst.written) for inst in found if inst.complete), ())
 
 
 def _check_clock_scope(cx: Context, operand: Operand) -> None:

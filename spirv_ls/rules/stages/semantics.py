@@ -8,8 +8,9 @@ from typing import NamedTuple
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.types import Unknown
 from spirv_ls.rules.registry import general_rule
-from spirv_ls.rules.stages.operands import error_with_vuid, need_capability
-from spirv_ls.rules.stages.scopes import fixed_word, module_models
+from spirv_ls.rules.shared.models import memory_model
+from spirv_ls.rules.shared.reporting import cited, need_capability
+from spirv_ls.rules.stages.scopes import fixed_word
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import one_of, quote
 
@@ -69,12 +70,12 @@ def _read(cx: Context, operand: Operand) -> _Semantics:
 
 
 def _report(cx: Context, found: _Semantics, vuid: str, problem: str) -> None:
-    error_with_vuid(cx, found.operand, vuid, f"{problem}, but {found}", *cx.defined(found.operand))
+    cx.error(found.operand, f"{problem}, but {found}" + cited(cx, vuid), *cx.defined(found.operand))
 
 
 def _report_for_vulkan(cx: Context, found: _Semantics, vuid: str, problem: str) -> None:
     """The Vulkan memory model brings these rules to any target."""
-    if "Vulkan" in module_models(cx.facts) and not cx.target_is("vulkan"):
+    if memory_model(cx.facts) == "Vulkan" and not cx.target_is("vulkan"):
         _report(cx, found, vuid, f"with the Vulkan memory model, {problem}")
     elif cx.vulkan:
         cx.vulkan_error(found.operand, vuid, f"{problem}, but {found}", *cx.defined(found.operand))

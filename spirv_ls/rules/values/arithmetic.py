@@ -7,7 +7,8 @@ from spirv_ls.analysis.types import Type, counts_agree
 from spirv_ls.rules import patterns as p
 from spirv_ls.rules.patterns import Pattern, check_signature, expect_type, shape, signature
 from spirv_ls.rules.registry import rule
-from spirv_ls.rules.values.operands import ID_VECTOR, advisory_if
+from spirv_ls.rules.shared.reporting import advisory_if
+from spirv_ls.rules.values.operands import ID_VECTOR
 from spirv_ls.syntax.instruction import Instruction
 
 CODE = "arithmetic-type"
@@ -68,7 +69,7 @@ _PRODUCTS = {
 }
 
 
-@rule(CODE, " ".join(_COMPONENT_WISE))
+@rule(CODE, _COMPONENT_WISE)
 def component_wise(cx: Context, inst: Instruction) -> None:
     result_pattern, pattern = _COMPONENT_WISE[inst.op.name]
     result = p.expect_result(cx, inst, result_pattern)
@@ -87,7 +88,7 @@ def _is_tolerated(found: Type, result: Type, is_signless: bool) -> bool:
     return found.op == ID_VECTOR and counts_agree(found.count, result.count) and (is_as_wide or not is_signless)
 
 
-@rule(CODE, " ".join(_PRODUCTS))
+@rule(CODE, _PRODUCTS)
 def product(cx: Context, inst: Instruction) -> None:
     result, *operands = _PRODUCTS[inst.op.name]
     left, right = check_signature(cx, inst, result, operands)

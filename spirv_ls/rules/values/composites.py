@@ -9,8 +9,9 @@ from spirv_ls.analysis.types import Type, Unknown, counts_agree
 from spirv_ls.rules import patterns as p
 from spirv_ls.rules.patterns import Pattern, expect, expect_result, expect_result_type, expect_type, shape, signature
 from spirv_ls.rules.registry import rule
-from spirv_ls.rules.stages.operands import advisory
-from spirv_ls.rules.values.operands import ID_VECTOR, advisory_if, is_shaped
+from spirv_ls.rules.shared.composites import match_logically, part_name, step_into
+from spirv_ls.rules.shared.reporting import advisory, advisory_if
+from spirv_ls.rules.values.operands import ID_VECTOR, is_shaped
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import plural, quote
 
@@ -29,25 +30,6 @@ signature(CODE, "OpVectorExtractDynamic", shape("a scalar", lambda t: not t.is_c
 signature(CODE, "OpVectorInsertDynamic", p.VECTOR, p.SAME_HERE, p.COMPONENT, p.INT)
 signature(CODE, "OpCopyObject", shape("a value", lambda t: not t.is_void), p.SAME_HERE)
 signature(CODE, "OpTranspose", p.FLOAT_MATRIX, p.FLOAT_MATRIX & p.SAME_COMPONENT & _TRANSPOSED)
-
-
-def part_name(composite: Type) -> str:
-    if composite.is_struct or composite.is_matrix:
-        return "member" if composite.is_struct else "column"
-    return "element" if composite.is_array else "component"
-
-
-def step_into(cx: Context, composite: Type, index: Operand, value: int | None) -> Type:
-    """The part that one index selects. A value, where one is given, must be in range."""
-    if not composite.is_composite:
-        cx.fail(index, f"one index too many: the others already reach `{composite}`, which has no parts")
-    count = composite.count
-    if value is not None and count is not None and not 0 <= value < count:
-        shown = f"{quote(index.text)} is {value}, which" if index.is_id else f"index {value}"
-        cx.fail(index, f"{shown} is out of range: `{composite}` has {plural(count, part_name(composite))}")
-    if composite.op == "OpTypeTensorARM":
-        cx.fail(index, f"the tensor `{composite}` cannot be indexed: use `OpTensorReadARM` or `OpTensorWriteARM`")
-    return composite.part(value or 0) if composite.is_struct else composite.element
 
 
 def _selected(cx: Context, inst: Instruction, composite: Type, indices: list[Operand]) -> Type:
@@ -178,22 +160,3 @@ def copy_logical(cx: Context, inst: Instruction) -> None:
         cx.error(operand, f"`{inst.name}` changes the type, but {quote(operand.text)} is already `{result}`")
     elif not match_logically(found, result):
         cx.mismatch(operand, f"an operand with the same members and lengths as its result type `{result}`", result)
-
-
-def match_logically(first: Type, second: Type) -> bool:
-    """Whether two types differ in nothing but the declarations of their arrays and structs."""
-    waiting, seen = [(first, second)], {(first.name, second.name)}
-    while waiting:
-        left, right = waiting.pop()
-        if left is right:
-            continue
-        if left.op != right.op or left.op not in ("OpTypeArray", "OpTypeStruct"):
-            return False
-        if left.count != right.count or (left.is_array and left.operands[1].text != right.operands[1].text):
-            return False
-        for number in range(len(left.operands) if left.is_struct else 1):
-            pair = left.part(number), right.part(number)
-            if (pair[0].name, pair[1].name) not in seen:
-                seen.add((pair[0].name, pair[1].name))
-                waiting.append(pair)
-    return True

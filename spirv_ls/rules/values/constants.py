@@ -7,10 +7,11 @@ from spirv_ls.analysis.decorations import decoration
 from spirv_ls.analysis.facts import Facts
 from spirv_ls.analysis.types import Type
 from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import expect_result, shape, signature
+from spirv_ls.rules.patterns import declared_by, expect_result, shape, signature
 from spirv_ls.rules.registry import general_rule, rule
-from spirv_ls.rules.stages.operands import declared_by
-from spirv_ls.rules.values.operands import function_type_of, is_shaped
+from spirv_ls.rules.shared.opcodes import makes_constant
+from spirv_ls.rules.shared.operands import function_type_of
+from spirv_ls.rules.values.operands import is_shaped
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import plural, quote
 
@@ -37,7 +38,7 @@ def constituents(cx: Context, inst: Instruction) -> None:
                 f"{quote(operand.text)} is a specialisation constant, so this must be an `OpSpec{inst.op.name[2:]}`"
             )
             cx.fail(operand, message, *cx.defined(operand))
-        if not opcode.startswith(("OpConstant", "OpSpecConstant")) and opcode not in _OTHER_CONSTITUENTS:
+        if not makes_constant(opcode) and opcode not in _OTHER_CONSTITUENTS:
             message = f"a constant is made of constants, but {quote(operand.text)} comes from `{opcode}`"
             cx.error(operand, message, *cx.defined(operand))
 

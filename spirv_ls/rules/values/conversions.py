@@ -5,11 +5,20 @@ from __future__ import annotations
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.types import Type, counts_agree
 from spirv_ls.rules import patterns as p
-from spirv_ls.rules.memory.pointers import PHYSICAL, addressing_model
-from spirv_ls.rules.patterns import Pattern, check_signature, expect, expect_result, lanes, shape, signature
+from spirv_ls.rules.patterns import (
+    Pattern,
+    check_signature,
+    declared_by,
+    expect,
+    expect_result,
+    lanes,
+    signature,
+)
 from spirv_ls.rules.registry import rule
-from spirv_ls.rules.stages.operands import U32, advisory, declared_by, is_vector_of
-from spirv_ls.rules.values.operands import ACCUMULATOR, ID_VECTOR, USE, advisory_if
+from spirv_ls.rules.shared.models import addressing_model
+from spirv_ls.rules.shared.pointers import PHYSICAL
+from spirv_ls.rules.shared.reporting import advisory, advisory_if
+from spirv_ls.rules.values.operands import ACCUMULATOR, ID_VECTOR, USE
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import one_of
@@ -41,13 +50,12 @@ _NUMERIC = {
     "OpFConvert": (p.FLOATS_OR_TILE, p.FLOATS_OR_TILE & _OTHER_COMPONENT),
 }
 
-signature(CODE, "OpQuantizeToF16", lanes("an `f32` scalar or vector", lambda t: t.is_float and t.width == 32), p.SAME)
+signature(CODE, "OpQuantizeToF16", p.FLOATS32, p.SAME)
 signature(CODE, "OpSatConvertSToU OpSatConvertUToS", p.INTS, p.INTS & p.SAME_COUNT)
-_HANDLE = shape("a `u64` or a `vec2<u32>`", lambda t: (t.is_unsigned and t.width == 64) or is_vector_of(t, 2, U32))
-signature(CODE, "OpConvertUToAccelerationStructureKHR", declared_by("OpTypeAccelerationStructureKHR"), _HANDLE)
+signature(CODE, "OpConvertUToAccelerationStructureKHR", declared_by("OpTypeAccelerationStructureKHR"), p.BITS64)
 
 
-@rule(CODE, " ".join(_NUMERIC))
+@rule(CODE, _NUMERIC)
 def numeric_conversion(cx: Context, inst: Instruction) -> None:
     result_pattern, operand_pattern = _NUMERIC[inst.op.name]
     result, operand = expect_result(cx, inst, result_pattern), inst.operands[0]
@@ -65,7 +73,7 @@ def address_conversion(cx: Context, inst: Instruction) -> None:
         check_signature(cx, inst, pointer, (p.INTS if takes_vectors else p.INT,))
         _check_addressing(cx, inst, inst.result_type, inst.operands[0])
     else:
-        integer = p.UINTS if takes_vectors else shape("an unsigned integer scalar", lambda t: t.is_unsigned)
+        integer = p.UINTS if takes_vectors else p.UINT
         check_signature(cx, inst, integer, (pointer,))
         _check_addressing(cx, inst, inst.operands[0], inst.result_type)
     with advisory_if(cx, not cx.result_type.is_vector):

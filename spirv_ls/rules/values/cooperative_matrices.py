@@ -8,9 +8,17 @@ from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.entry_points import entry_points, modes
 from spirv_ls.analysis.types import Type, Unknown, counts_agree
 from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import Pattern, check_signature, expect, expect_result, shape
+from spirv_ls.rules.patterns import Pattern, check_signature, declared_by, expect, expect_result, shape
 from spirv_ls.rules.registry import rule
-from spirv_ls.rules.stages.operands import U32, advisory, declared_by, error_with_vuid, need_capability
+from spirv_ls.rules.shared.operands import (
+    by_role,
+    constant_value,
+    function_type_of,
+    refuse_value,
+    require_roles,
+    require_type,
+)
+from spirv_ls.rules.shared.reporting import advisory, cited, need_capability
 from spirv_ls.rules.values.declarations import NUMBER
 from spirv_ls.rules.values.operands import (
     ACCUMULATOR,
@@ -23,12 +31,6 @@ from spirv_ls.rules.values.operands import (
     USE,
     USE_NAMES,
     WORKGROUP,
-    by_role,
-    constant_value,
-    function_type_of,
-    refuse_value,
-    require_roles,
-    require_type,
 )
 from spirv_ls.rules.values.small_floats import BFLOAT16, FLOAT8
 from spirv_ls.syntax.instruction import Instruction, Operand
@@ -94,7 +96,7 @@ def matrix_type(cx: Context, inst: Instruction) -> None:
         message = (
             f"a cooperative matrix has the scope `Subgroup` (3) or `Workgroup` (2), but {quote(scope.text)} is {value}"
         )
-        error_with_vuid(cx, scope, "StandaloneSpirv-Scope-12243", message, *cx.defined(scope))
+        cx.error(scope, message + cited(cx, "StandaloneSpirv-Scope-12243"), *cx.defined(scope))
 
 
 def _check_workgroup_size(cx: Context, scope: Operand) -> None:
@@ -114,7 +116,7 @@ def _check_workgroup_size(cx: Context, scope: Operand) -> None:
 @rule(CODE, "OpCooperativeMatrixLengthKHR OpCooperativeMatrixLengthNV")
 def length(cx: Context, inst: Instruction) -> None:
     with suppress(Unknown):
-        expect_result(cx, inst, U32)
+        expect_result(cx, inst, p.U32)
     require_type(cx, inst, inst.operands[0], _matrix_for(inst), "what it measures")
 
 
@@ -215,9 +217,7 @@ def per_element(cx: Context, inst: Instruction) -> None:
     returned, *parameters = (found.part(place) for place in range(len(found.operands)))
     takes_place = len(parameters) >= 3 and all(index.is_int and index.width == 32 for index in parameters[:2])
     if not takes_place or parameters[2] is not component or returned is not component:
-        message = (
-            f"{quote(function.text)} must take a 32-bit row and column and a `{component}`, and return a `{component}`"
-        )
+        message = f"{quote(function.text)} must take a 32-bit row and column and a value of `{component}`, and return the same type"
         cx.fail(function, message, *cx.defined(function))
     if len(parameters) - 3 != len(extra):
         message = (

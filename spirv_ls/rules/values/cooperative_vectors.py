@@ -9,9 +9,10 @@ from spirv_ls.analysis.types import Unknown, counts_agree
 from spirv_ls.rules import patterns as p
 from spirv_ls.rules.patterns import expect_result, shape
 from spirv_ls.rules.registry import rule
-from spirv_ls.rules.stages.operands import INT32, NUMBERS, advisory, require, require_constant
+from spirv_ls.rules.shared.operands import by_role, refuse_value, require, require_constant, require_roles
+from spirv_ls.rules.shared.reporting import advisory, advisory_if
 from spirv_ls.rules.values.cooperative_matrices import SHARED_POINTER, moved_type
-from spirv_ls.rules.values.operands import ID_VECTOR, advisory_if, by_role, refuse_value, require_roles
+from spirv_ls.rules.values.operands import ID_VECTOR
 from spirv_ls.syntax.instruction import Instruction
 
 CODE = "cooperative-vector"
@@ -23,7 +24,7 @@ _PRODUCT = _VECTOR & shape(
 )
 _BUFFER = SHARED_POINTER & shape(
     "a pointer to an array of numeric scalars or vectors",
-    lambda t: t.is_typed_pointer and t.pointee.is_array and not NUMBERS.unmet(t.pointee.element, t),
+    lambda t: t.is_typed_pointer and t.pointee.is_array and not p.NUMBERS.unmet(t.pointee.element, t),
 )
 _OFFSET = shape("a 32- or 64-bit integer scalar", lambda t: t.is_int and t.width in (32, 64))
 _ROLES = {
@@ -54,9 +55,9 @@ def operands(cx: Context, inst: Instruction) -> None:
         with suppress(Unknown):
             if operand.slot.name == "MatrixStride":
                 with advisory_if(cx, not is_outer):
-                    require(cx, operand, INT32)
+                    require(cx, operand, p.INT32)
             elif operand.slot.name in _CONSTANTS:
-                require(cx, operand, p.BOOL if operand.slot.name == "Transpose" else INT32)
+                require(cx, operand, p.BOOL if operand.slot.name == "Transpose" else p.INT32)
                 with advisory_if(cx, is_outer):
                     require_constant(cx, operand)
 

@@ -7,13 +7,14 @@ from contextlib import suppress
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.decorations import lacks
 from spirv_ls.analysis.facts import Facts, query
+from spirv_ls.analysis.layout import HANDLES, innermost
 from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.rules import patterns as p
-from spirv_ls.rules.memory.pointers import opcodes
 from spirv_ls.rules.patterns import shape
 from spirv_ls.rules.registry import general_rule, rule
-from spirv_ls.rules.stages.operands import INT32
-from spirv_ls.rules.values.operands import advisory_if, constant_value, refuse_value, require_type
+from spirv_ls.rules.shared.opcodes import opcodes
+from spirv_ls.rules.shared.operands import constant_value, refuse_value, require_type
+from spirv_ls.rules.shared.reporting import advisory_if
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related, Statement
 from spirv_ls.syntax.wording import quote
@@ -29,7 +30,6 @@ _RUNTIME_ARRAY_VUID = "StandaloneSpirv-OpTypeRuntimeArray-04680"
 _REPEATABLE = opcodes(
     "TypeArray TypeRuntimeArray TypeNodePayloadArrayAMDX TypeStruct TypePointer TypeUntypedPointerKHR"
 )
-_TEXTURE_TYPES = ("OpTypeImage", "OpTypeSampler", "OpTypeSampledImage")
 _OPAQUE_TYPES = opcodes(
     "TypeImage TypeSampler TypeSampledImage TypeOpaque TypeEvent TypeDeviceEvent TypeReserveId TypeQueue TypePipe "
     "TypePipeStorage TypeNamedBarrier"
@@ -67,7 +67,7 @@ def vector_type(cx: Context, inst: Instruction) -> None:
         takes_bool = not count.is_id or cx.facts.has_capability("LongVectorEXT")
         wanted = _SCALAR_OR_POINTER if takes_pointers else SCALAR if takes_bool else NUMBER
         require_type(cx, inst, component, wanted, "its components")
-    if count.is_id and constant_value(cx, count, INT32) == 0:
+    if count.is_id and constant_value(cx, count, p.INT32) == 0:
         refuse_value(cx, count, "a vector needs at least 1 component")
     elif not count.is_id and count.number == 0:
         cx.error(count, "a vector cannot have 0 components")
@@ -118,18 +118,14 @@ def _check_vulkan_member(cx: Context, inst: Instruction, member: Operand, found:
     if "before-hlsl-legalization" in facts.settings.options:
         return
     # An inner struct is reported at its own member.
-    opaque = facts.fold(_innermost_element, found)
-    if opaque not in _OPAQUE_TYPES or (opaque in _TEXTURE_TYPES and facts.has_capability("BindlessTextureNV")):
+    opaque = innermost(facts, found).op
+    if opaque not in _OPAQUE_TYPES or (opaque in HANDLES and facts.has_capability("BindlessTextureNV")):
         return
     has_heaps = facts.has_capability("DescriptorHeapEXT")
     if not has_heaps or opaque not in ("OpTypeImage", "OpTypeSampler"):
         vuid = "DescriptorHeapEXT-11482" if has_heaps else "None-04667"
         message = f"a struct cannot hold an opaque type, and {quote(member.text)} has an `{opaque}`"
         cx.vulkan_error(member, f"StandaloneSpirv-{vuid}", message, *cx.defined(member))
-
-
-def _innermost_element(_: Facts, found: Type, parts: list[str]) -> str:
-    return parts[0] if found.is_array and parts else found.op
 
 
 @rule(CODE, "OpTypeFunction")

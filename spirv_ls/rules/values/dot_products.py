@@ -5,9 +5,9 @@ from __future__ import annotations
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.types import Type, counts_agree
 from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import check_signature, shape
+from spirv_ls.rules.patterns import check_signature, shape, vector_of
 from spirv_ls.rules.registry import rule
-from spirv_ls.rules.stages.operands import F32, UINT, need_capability, vector_of
+from spirv_ls.rules.shared.reporting import need_capability
 from spirv_ls.rules.values.arithmetic import CODE
 from spirv_ls.rules.values.small_floats import BFLOAT16
 from spirv_ls.syntax.instruction import Instruction
@@ -20,7 +20,7 @@ _FACTOR = shape(
 _UNSIGNED_FACTOR = _FACTOR & shape("unsigned components here", lambda t: not t.is_vector or t.element.is_unsigned)
 _INTEGER_PRODUCTS = {
     "OpSDot": (p.INT, _FACTOR, _FACTOR),
-    "OpUDot": (UINT, _UNSIGNED_FACTOR, _UNSIGNED_FACTOR),
+    "OpUDot": (p.UINT, _UNSIGNED_FACTOR, _UNSIGNED_FACTOR),
     "OpSUDot": (p.INT, _FACTOR, _UNSIGNED_FACTOR),
 }
 
@@ -58,7 +58,7 @@ def _are_alike(left: Type, right: Type) -> bool:
 def half_product(cx: Context, inst: Instruction) -> None:
     is_wide = inst.op.name == "OpFDot2MixAcc32VALVE"
     factor = _TWO_HALVES if is_wide else _TWO_HALVES & p.SAME_COMPONENT
-    left, right, _ = check_signature(cx, inst, F32 if is_wide else _FLOAT16, (factor, factor, p.SAME_HERE))
+    left, right, _ = check_signature(cx, inst, p.F32 if is_wide else _FLOAT16, (factor, factor, p.SAME_HERE))
     if left.element is not right.element:
         cx.mismatch(inst.operands[1], f"a second operand with the components of its first, `{left}`")
         return
@@ -66,4 +66,4 @@ def half_product(cx: Context, inst: Instruction) -> None:
     need_capability(cx, None, f"`{inst.name}` of `{left}`", f"DotProduct{way}VALVE")
 
 
-p.signature(CODE, "OpFDot4MixAcc32VALVE", F32, _FOUR_BYTES, _FOUR_BYTES, p.SAME_HERE)
+p.signature(CODE, "OpFDot4MixAcc32VALVE", p.F32, _FOUR_BYTES, _FOUR_BYTES, p.SAME_HERE)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.layout import HANDLES
 from spirv_ls.rules import patterns as p
 from spirv_ls.rules.patterns import check_signature, expect, expect_type, shape, signature
 from spirv_ls.rules.registry import rule
@@ -31,7 +32,7 @@ def float_comparison(cx: Context, inst: Instruction) -> None:
     expect_type(cx, inst.operands[1], left, "a second operand like its first, {}")
 
 
-@rule(CODE, " ".join(["OpIEqual OpINotEqual", *(f"Op{sign}{test}" for sign in "US" for test in _ORDERINGS)]))
+@rule(CODE, ["OpIEqual", "OpINotEqual", *(f"Op{sign}{test}" for sign in "US" for test in _ORDERINGS)])
 def integer_comparison(cx: Context, inst: Instruction) -> None:
     left, right = check_signature(cx, inst, p.BOOLS, (_INTS, _INTS))
     if left.component.width != right.component.width:
@@ -43,7 +44,7 @@ def select(cx: Context, inst: Instruction) -> None:
     condition, *objects = inst.operands
     result, facts = cx.result_type, cx.facts
     takes_composites = facts.settings.version >= Version(1, 4)
-    is_handle = result.op in ("OpTypeImage", "OpTypeSampler", "OpTypeSampledImage")
+    is_handle = result.op in HANDLES
     is_bindless = is_handle and facts.has_capability("BindlessTextureNV")
     is_plain_composite = result.is_matrix or result.is_array or result.is_struct
     if is_plain_composite and not takes_composites:

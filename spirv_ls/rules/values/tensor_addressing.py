@@ -7,11 +7,10 @@ from contextlib import suppress
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.types import Type, Unknown, counts_agree
 from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import check_signature, expect, shape, signature
+from spirv_ls.rules.patterns import check_signature, declared_by, expect, shape, signature
 from spirv_ls.rules.registry import rule
-from spirv_ls.rules.stages.operands import INT32, declared_by, require
+from spirv_ls.rules.shared.operands import by_role, function_type_of, refuse_value, require, require_roles
 from spirv_ls.rules.values.cooperative_matrices import KHR_MATRIX, SHARED_POINTER, moved_type
-from spirv_ls.rules.values.operands import by_role, function_type_of, refuse_value, require_roles
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import plural, quote
 
@@ -37,7 +36,7 @@ signature(CODE, "OpCreateTensorViewNV", _VIEW)
 
 
 def _word(cx: Context, operand: Operand) -> int | None:
-    require(cx, operand, INT32)
+    require(cx, operand, p.INT32)
     return cx.facts.integer_named(operand.text)
 
 
@@ -74,10 +73,10 @@ def view_type(cx: Context, inst: Instruction) -> None:
             refuse_value(cx, operand, f"the permutation must list each of 0 to {len(order) - 1} once")
 
 
-@rule(CODE, " ".join(_SETTERS))
+@rule(CODE, _SETTERS)
 def setter(cx: Context, inst: Instruction) -> None:
     kind, given = _LAYOUT if "Layout" in inst.op.name else _VIEW, len(inst.operands) - 1
-    check_signature(cx, inst, kind, (p.SAME_HERE, *[INT32] * given))
+    check_signature(cx, inst, kind, (p.SAME_HERE, *[p.INT32] * given))
     dimensions = cx.result_type.constant(0) or 0
     if (wanted := dimensions * _SETTERS[inst.op.name]) and given != wanted and 0 < dimensions <= _MOST_DIMENSIONS:
         needed = f"{plural(wanted, 'value')} for {plural(dimensions, 'dimension')}"
@@ -104,7 +103,7 @@ def _check_decoder(cx: Context, inst: Instruction, decoder: Operand, matrix: Typ
     found = function_type_of(cx, inst, decoder)
     coordinates = shape(
         f"take an array of {dimensions or 'the'} 32-bit coordinates second and third",
-        lambda t: t.op == "OpTypeArray" and not INT32.unmet(t.element, t) and counts_agree(t.count, dimensions),
+        lambda t: t.op == "OpTypeArray" and not p.INT32.unmet(t.element, t) and counts_agree(t.count, dimensions),
     )
     patterns = (
         shape(f"return `{matrix.component}`, the matrix's component", lambda t: t is matrix.component),

@@ -8,18 +8,12 @@ from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.facts import Facts
 from spirv_ls.analysis.types import Type, Unknown, counts_agree
 from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import Pattern, expect, expect_result, expect_type, shape
+from spirv_ls.rules.patterns import Pattern, declared_by, expect, expect_result, expect_type, shape
 from spirv_ls.rules.registry import rule
-from spirv_ls.rules.stages.operands import declared_by, require, require_constant
+from spirv_ls.rules.shared.operands import constant_value, refuse_value, require, require_constant, require_type
+from spirv_ls.rules.shared.reporting import advisory_if
 from spirv_ls.rules.values.declarations import SCALAR
-from spirv_ls.rules.values.operands import (
-    advisory_if,
-    constant_value,
-    is_shaped,
-    listed_integers,
-    refuse_value,
-    require_type,
-)
+from spirv_ls.rules.values.operands import is_shaped, listed_integers
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import plural, quote
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from spirv_ls.analysis.context import Context
-from spirv_ls.rules.memory.fallback import is_otherwise_sound
-from spirv_ls.rules.memory.pointers import opcodes
 from spirv_ls.rules.registry import general_rule
+from spirv_ls.rules.shared.opcodes import opcodes
+from spirv_ls.rules.shared.reporting import is_otherwise_sound
 from spirv_ls.spec.model import Form
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import STAND_IN

@@ -1,48 +1,29 @@
-"""Questions about pointers and what they point to, which the other files here share."""
+"""Questions about pointers and what they point to."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.decorations import decoration
+from spirv_ls.analysis.decorations import block_decoration
 from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.types import Type
-from spirv_ls.syntax.matcher import match
+from spirv_ls.rules.shared.models import addressing_model
+from spirv_ls.rules.shared.opcodes import TYPED_CHAINS, UNTYPED_CHAINS
 from spirv_ls.syntax.statement import Statement
 
 PHYSICAL = "PhysicalStorageBuffer"
-VARIABLES = "OpVariable OpUntypedVariableKHR"
-TYPED_CHAINS = "OpAccessChain OpInBoundsAccessChain OpPtrAccessChain OpInBoundsPtrAccessChain"
-UNTYPED_CHAINS = (
-    "OpUntypedAccessChainKHR OpUntypedInBoundsAccessChainKHR "
-    "OpUntypedPtrAccessChainKHR OpUntypedInBoundsPtrAccessChainKHR"
-)
 
+BUFFERS = ("Uniform", "StorageBuffer")
+LAID_OUT = ("StorageBuffer", PHYSICAL, "Uniform", "PushConstant")
 # The capability that lets a logical pointer into a storage class be chosen, stored or returned.
 VARIABLE_POINTERS = {"StorageBuffer": "VariablePointersStorageBuffer", "Workgroup": "VariablePointers"}
 
 # Among the words of an instruction that derives one pointer from another, the place of that other.
 COPIED_WORD = {"OpCopyObject": 4}
-BASE_WORD = {**COPIED_WORD, **dict.fromkeys(TYPED_CHAINS.split(), 4), **dict.fromkeys(UNTYPED_CHAINS.split(), 5)}
+BASE_WORD = {**COPIED_WORD, **dict.fromkeys(TYPED_CHAINS, 4), **dict.fromkeys(UNTYPED_CHAINS, 5)}
 
 # Far more than compilers emit, and it keeps a module that is one long chain linear.
 _LONGEST_DERIVATION = 100
-
-
-def opcodes(names: str) -> frozenset[str]:
-    return frozenset(f"Op{name}" for name in names.split())
-
-
-def cited(cx: Context, vuid: str) -> str:
-    """Ends the message of a rule that comes from Vulkan, but that spirv-val holds every target to."""
-    return f" (VUID-{vuid})" if vuid and cx.target_is("vulkan") else ""
-
-
-@query
-def addressing_model(facts: Facts) -> str | None:
-    found = [match(statement, facts) for statement in facts.statements("OpMemoryModel")]
-    return found[0].written[0].name if len(found) == 1 and found[0].complete else None
 
 
 @query
@@ -77,6 +58,10 @@ def origin(facts: Facts, pointer: str, through: Mapping[str, int] = BASE_WORD) -
     return None
 
 
+def pointee_of(facts: Facts, pointer: Type) -> Type | None:
+    return facts.type_named(pointer.operands[1].text) if pointer.is_typed_pointer else None
+
+
 def held_by(facts: Facts, variable: Statement | None) -> Type | None:
     """The type that a variable holds; None for any other statement."""
     if variable is None or variable.op is None:
@@ -84,16 +69,11 @@ def held_by(facts: Facts, variable: Statement | None) -> Type | None:
     if variable.op.name == "OpUntypedVariableKHR":
         return facts.type_named(variable.words[5]) if len(variable.words) > 5 else None
     pointer = facts.type_named(variable.result_type or "") if variable.op.name == "OpVariable" else None
-    return facts.type_named(pointer.operands[1].text) if pointer is not None and pointer.is_typed_pointer else None
-
-
-def descriptor_type(held: Type) -> Type:
-    """The type of one resource, in a variable that may be an array of them."""
-    return held.element if held.is_array else held
+    return pointee_of(facts, pointer) if pointer is not None else None
 
 
 def is_block(facts: Facts, found: Type) -> bool:
-    return found.is_struct and any(decoration(facts, found.name, name) for name in ("Block", "BufferBlock"))
+    return found.is_struct and block_decoration(facts, found.name) is not None
 
 
 def is_block_array(facts: Facts, found: Type) -> bool:

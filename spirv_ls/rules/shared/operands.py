@@ -1,44 +1,19 @@
-"""What the instruction families of this folder ask of their operands."""
+"""What instructions of any family ask of their operands."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
-from spirv_ls.analysis.context import At, Context
+from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.types import Type, Unknown
-from spirv_ls.rules.patterns import Pattern, expect_result, lanes, shape
+from spirv_ls.rules import patterns as p
+from spirv_ls.rules.patterns import Pattern, expect_result
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.opcodes import VARIABLES, makes_constant
+from spirv_ls.rules.shared.reporting import advisory
 from spirv_ls.syntax.instruction import Instruction, Operand
-from spirv_ls.syntax.statement import Related, Remedy, Severity
 from spirv_ls.syntax.wording import one_of, quote, slot_title
-
-
-def declared_by(opcode: str) -> Pattern:
-    return shape(f"an `{opcode}`", lambda t: t.op == opcode)
-
-
-def pointer_to(opcode: str) -> Pattern:
-    return shape(f"a pointer to an `{opcode}`", lambda t: t.is_typed_pointer and t.pointee.op == opcode)
-
-
-def is_vector_of(found: Type, count: int, component: Pattern) -> bool:
-    return found.is_vector and found.count in (count, None) and not component.unmet(found.element, found)
-
-
-def vector_of(count: int, component: Pattern, wanted: str) -> Pattern:
-    return shape(wanted, lambda t: is_vector_of(t, count, component))
-
-
-INT32 = shape("a 32-bit integer scalar", lambda t: t.is_int and t.width == 32)
-UINT = shape("an unsigned integer scalar", lambda t: t.is_unsigned)
-U32 = shape("a `u32`", lambda t: t.is_unsigned and t.width == 32)
-F32 = shape("an `f32`", lambda t: t.is_float and t.width == 32)
-INTS32 = lanes("a 32-bit integer scalar or vector", lambda t: t.is_int and t.width == 32)
-FLOATS32 = lanes("an `f32` scalar or vector", lambda t: t.is_float and t.width == 32)
-NUMBERS = lanes("a numeric scalar or vector", lambda t: t.is_number)
-SCALARS = lanes("a scalar or vector of numbers or `bool`", lambda t: t.is_scalar)
-RESULT = Pattern("its result type `{}`", lambda found, result: found is result)
 
 
 def require(cx: Context, operand: Operand, pattern: Pattern, result: Type | None = None, role: str = "") -> Type:
@@ -77,38 +52,12 @@ def should_take(code: str, opcodes: str, result: Pattern | None, *patterns: Patt
             check_operands(cx, inst, result, patterns)
 
 
-@contextmanager
-def advisory(cx: Context) -> Iterator[None]:
-    """What the rule reports inside is forbidden by the specification but passes spirv-val, so it is a warning."""
-    start = len(cx.findings)
-    with suppress(Unknown):
-        yield
-    cx.findings[start:] = [
-        found if found.code.startswith("not-a-") else found._replace(severity=Severity.WARNING)
-        for found in cx.findings[start:]
-    ]
-
-
-def error_with_vuid(cx: Context, at: At, vuid: str, message: str, *related: Related) -> None:
-    """An error for every target, which Vulkan also lists among its own rules."""
-    if cx.target_is("vulkan"):
-        cx.vulkan_error(at, vuid, message, *related)
-    else:
-        cx.error(at, message, *related)
-
-
-def need_capability(cx: Context, at: At, what: str, *capabilities: str) -> None:
-    if not cx.facts.has_capability(*capabilities):
-        message = f"{what} needs the capability {one_of(capabilities)}"
-        cx.error(at, message, code="missing-capability", remedy=Remedy(capabilities=capabilities))
-
-
 def is_constant(cx: Context, operand: Operand) -> bool:
     """Whether a value is a constant of any kind, specialisation constants included."""
     opcode = cx.facts.opcode_of(operand.text)
     if opcode is None:
         raise Unknown
-    return opcode.startswith(("OpConstant", "OpSpecConstant"))
+    return makes_constant(opcode)
 
 
 def require_constant(cx: Context, operand: Operand, role: str = "", when: str = "") -> None:
@@ -121,6 +70,52 @@ def require_constant(cx: Context, operand: Operand, role: str = "", when: str = 
 def require_variable(cx: Context, operand: Operand, *storages: str) -> None:
     """The operand is a whole variable, in one of these storage classes."""
     found = cx.type_of(operand)
-    if cx.facts.opcode_of(operand.text) not in ("OpVariable", "OpUntypedVariableKHR") or found.storage not in storages:
+    if cx.facts.opcode_of(operand.text) not in VARIABLES or found.storage not in storages:
         wanted = f"{role_of(operand)} must be a variable in {one_of(storages)}"
         cx.fail(operand, f"{wanted}, but {cx.describe(operand)}", *cx.defined(operand))
+
+
+def by_role(inst: Instruction) -> dict[str, Operand]:
+    """The operands, by their names in the grammar."""
+    return {operand.slot.name: operand for operand in inst.operands}
+
+
+def require_roles(cx: Context, inst: Instruction, patterns: Mapping[str, Pattern]) -> None:
+    """Check each operand whose name in the grammar has a pattern, and go on."""
+    for operand in inst.operands:
+        if pattern := patterns.get(operand.slot.name):
+            with suppress(Unknown):
+                require(cx, operand, pattern)
+
+
+def constant_value(cx: Context, operand: Operand, pattern: Pattern = p.INT) -> int | None:
+    """The value of an operand that must be a constant, unless specialisation can change it."""
+    require(cx, operand, pattern)
+    require_constant(cx, operand)
+    return cx.facts.integer_named(operand.text)
+
+
+def refuse_value(cx: Context, operand: Operand, rule: str) -> None:
+    """Report a constant integer that breaks a rule."""
+    value = cx.facts.integer_named(operand.text)
+    cx.error(operand, f"{rule}, but {quote(operand.text)} is {value}", *cx.defined(operand))
+
+
+def require_type(cx: Context, inst: Instruction, operand: Operand, pattern: Pattern, role: str) -> Type:
+    """The type that an operand names, which must fit a pattern. If it does not, the rule ends."""
+    found = cx.type_named(operand)
+    if failed := pattern.unmet(found, found):
+        message = f"`{inst.name}` needs {failed.wanted} for {role}, but {cx.describe(operand)}"
+        cx.fail(operand, message, *cx.defined(operand))
+    return found
+
+
+def function_type_of(cx: Context, inst: Instruction, operand: Operand) -> Type:
+    """The type of a function that an instruction calls back."""
+    if cx.facts.opcode_of(operand.text) not in (None, "OpFunction"):
+        cx.fail(operand, f"`{inst.name}` needs a function here, but {cx.describe(operand)}", *cx.defined(operand))
+    function = cx.facts.instruction(operand.text)
+    found = cx.facts.type_named(function.operands[1].text) if function is not None else None
+    if found is None or found.op != "OpTypeFunction":
+        raise Unknown
+    return found

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from contextlib import AbstractContextManager, nullcontext
 from typing import Final, NamedTuple
 
-from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.decorations import Decoration, decoration
 from spirv_ls.analysis.entry_points import EntryPoint, entry_points, entry_points_reaching
 from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.types import Type
+from spirv_ls.rules.shared.opcodes import VARIABLES
 from spirv_ls.syntax.statement import Related, Statement
 from spirv_ls.syntax.wording import quote
 
-VARIABLES: Final = "OpVariable OpUntypedVariableKHR"
 IN_OR_OUT: Final = ("Input", "Output")
 
 
@@ -35,7 +33,7 @@ class Variable(NamedTuple):
 @query
 def variable_named(facts: Facts, name: str) -> Variable | None:
     """The variable, if its declaration is sound and agrees with its pointer type."""
-    inst = facts.instruction(name) if facts.opcode_of(name) in VARIABLES.split() else None
+    inst = facts.instruction(name) if facts.opcode_of(name) in VARIABLES else None
     pointer = facts.type_of(name)
     if inst is None or pointer is None or pointer.storage != inst.operands[0].name:
         return None
@@ -91,12 +89,3 @@ def _members_with(facts: Facts, struct: str, name: str) -> dict[int, Decoration]
 
 def declared(found: Type) -> Related:
     return Related(found.declaration.statement, 0, f"{quote(found.name)} is declared here")
-
-
-def without_array(found: Type) -> Type:
-    return found.element if found.is_array else found
-
-
-def citing(cx: Context, vuid: str) -> AbstractContextManager[None]:
-    """For a rule of plain SPIR-V that Vulkan gives a number to."""
-    return cx.under_vulkan(vuid) if cx.target_is("vulkan") else nullcontext()

@@ -6,22 +6,15 @@ from collections.abc import Collection, Sequence
 from contextlib import nullcontext
 
 from spirv_ls.analysis.context import At, Context
-from spirv_ls.analysis.entry_points import EntryPoint, entry_points, entry_points_reaching, modes
+from spirv_ls.analysis.entry_points import EntryPoint, entry_points_reaching, modes
 from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.rules.stages.operands import advisory
+from spirv_ls.rules.shared.models import models_in_module
+from spirv_ls.rules.shared.reporting import advisory
 from spirv_ls.syntax.statement import Related, Severity
 from spirv_ls.syntax.wording import one_of, quote
 
-WORKGROUP_MODELS = ("GLCompute", "TessellationControl", "TaskEXT", "MeshEXT", "TaskNV", "MeshNV")
-RAY_MODELS = ("RayGenerationKHR", "IntersectionKHR", "AnyHitKHR", "ClosestHitKHR", "MissKHR", "CallableKHR")
-
 _DERIVING_COMPUTE_MODELS = ("GLCompute", "MeshEXT", "TaskEXT")
 _DERIVATIVE_MODES = ("DerivativeGroupQuadsKHR", "DerivativeGroupLinearKHR")
-
-
-@query
-def models_in_module(facts: Facts) -> frozenset[str]:
-    return frozenset(entry.model for entry in entry_points(facts))
 
 
 def reaching(cx: Context, models: Collection[str]) -> list[EntryPoint]:

@@ -1,0 +1,50 @@
+"""Looking into composite types."""
+
+from __future__ import annotations
+
+from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.types import Type
+from spirv_ls.syntax.instruction import Operand
+from spirv_ls.syntax.wording import plural, quote
+
+
+def part_name(composite: Type) -> str:
+    if composite.is_struct or composite.is_matrix:
+        return "member" if composite.is_struct else "column"
+    return "element" if composite.is_array else "component"
+
+
+def step_into(cx: Context, composite: Type, index: Operand, value: int | None) -> Type:
+    """The part that one index selects. A value, where one is given, must be in range."""
+    if not composite.is_composite:
+        cx.fail(index, f"one index too many: the others already reach `{composite}`, which has no parts")
+    count = composite.count
+    if value is not None and count is not None and not 0 <= value < count:
+        shown = f"{quote(index.text)} is {value}, which" if index.is_id else f"index {value}"
+        cx.fail(index, f"{shown} is out of range: `{composite}` has {plural(count, part_name(composite))}")
+    if composite.op == "OpTypeTensorARM":
+        cx.fail(index, f"the tensor `{composite}` cannot be indexed: use `OpTensorReadARM` or `OpTensorWriteARM`")
+    return composite.part(value or 0) if composite.is_struct else composite.element
+
+
+def match_logically(first: Type, second: Type) -> bool:
+    """Whether two types differ in nothing but the declarations of their arrays and structs."""
+    waiting, seen = [(first, second)], {(first.name, second.name)}
+    while waiting:
+        left, right = waiting.pop()
+        if left is right:
+            continue
+        if left.op != right.op or left.op not in ("OpTypeArray", "OpTypeStruct"):
+            return False
+        if left.count != right.count or (left.is_array and left.operands[1].text != right.operands[1].text):
+            return False
+        for number in range(len(left.operands) if left.is_struct else 1):
+            pair = left.part(number), right.part(number)
+            if (pair[0].name, pair[1].name) not in seen:
+                seen.add((pair[0].name, pair[1].name))
+                waiting.append(pair)
+    return True
+
+
+def without_array(found: Type) -> Type:
+    return found.element if found.is_array else found
