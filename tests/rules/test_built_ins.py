@@ -115,3 +115,22 @@ def test_the_stage_is_found_through_calls_and_is_a_warning_with_no_target():
         OpReturn
         OpFunctionEnd
     """)
+
+
+def test_a_per_primitive_array_has_a_fixed_length():
+    lines = "%n = OpSpecConstant %u32 2; %flags = OpTypeArray %bool %n"
+    expect(
+        stage("MeshEXT", "Output %flags, BuiltIn CullPrimitiveEXT, PerPrimitiveEXT", lines=lines),
+        "built-in-type: 07036",
+    )
+
+
+@pytest.mark.parametrize(
+    ("variable", "finding"),
+    [
+        ("Output %v4f32, BuiltIn Position", "built-in-stage: Position-04318"),
+        ("Output %v4f32, Location 0", "storage-class-stage: an `AnyHitKHR` entry point"),
+    ],
+)
+def test_an_output_in_a_stage_with_none_is_one_mistake(variable, finding):
+    expect(stage("AnyHitKHR", variable), finding)

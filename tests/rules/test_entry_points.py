@@ -139,3 +139,8 @@ def test_opencl_memory_model():
         """,
         target_env="opencl2.0",
     )
+
+
+@pytest.mark.parametrize(("size", "finding"), [("65536 65536 1", "workgroup-size: too many"), ("65536 65537 1", "")])
+def test_a_workgroup_whose_count_wraps_to_zero(size, finding):
+    expect(stage("GLCompute", modes=f"LocalSize {size}"), finding)

@@ -57,7 +57,7 @@ def test_declarations(lines, finding):
         (LAYERS, "OpImageSampleImplicitLod %v4f32 %s [%v2]", "image-type: at least 3 components"),
         (SAMPLES, "OpImageSampleImplicitLod %v4f32 [%s] %v2", "image-kind: whose MS is `0`"),
         (CUBE, "OpImageSampleProjImplicitLod %v4f32 [%s] %v4", "image-kind: whose Dim"),
-        (TEXTURE, "OpImageSampleDrefImplicitLod [%v4f32] %s %v2 %f0", "image-type: a numeric scalar"),
+        (TEXTURE, "OpImageSampleDrefImplicitLod [%v4f32] %s %v2 %f0", "image-type: an integer or float scalar"),
         (TEXTURE, "OpImageSampleDrefImplicitLod %f32 %s %v2 [%d0]", "image-type: an `f32` for Dref"),
         (TEXTURE, "OpImageSparseSampleImplicitLod %sparse %s %v2", ""),
         (TEXTURE, "OpImageSparseSampleImplicitLod [%v4f32] %s %v2", "image-type: residency code"),

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.rules.shaders import expect, stage
 from tests.rules.test_decorations import expect_one, findings
 from tests.rules.test_layout import BOUND, ENTRY, UNTYPED, VULKAN, WORKGROUP, buffer, stride, struct
 from tests.support import completed
@@ -119,3 +120,9 @@ def test_sound_heaps():
 )
 def test_wrong_heap(old, new, start, part):
     expect_one(completed(HEAPS.replace(old, new)), f"{start} error descriptor-heap", part, **VULKAN)
+
+
+def test_a_missing_block_is_told_once_however_many_variables_hold_it():
+    lines = "OpDecorate %r ArrayStride 4; OpMemberDecorate %s 0 Offset 0; %r = OpTypeRuntimeArray %u32"
+    variables = [f"StorageBuffer %s, DescriptorSet 0, Binding {number}" for number in range(2)]
+    expect(stage("GLCompute", *variables, lines=f"{lines}; %s = OpTypeStruct %r"), "type-declaration: `Block`")

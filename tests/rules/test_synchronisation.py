@@ -68,7 +68,7 @@ COMPUTE = entry_point("GLCompute", "%n") + SETUP
             "missing-capability: `AtomicFloat32AddEXT`",
         ),
         ("%r = OpReadClockKHR %v2u32 %u2", ""),
-        ("%r = OpReadClockKHR [%u32] %subgroup", "stage-operand: `u64` or `vec2<u32>`"),
+        ("%r = OpReadClockKHR [%u32] %subgroup", "stage-operand: `u64` or a `vec2<u32>`"),
     ],
 )
 def test_for_every_target(lines, finding):
@@ -119,3 +119,14 @@ def test_with_the_vulkan_memory_model(lines, finding):
 def test_barrier_in_the_wrong_stage_is_one_mistake():
     setup = entry_point("Fragment") + "%acquire = OpConstant %u32 0x102"
     check_lines(setup, "OpControlBarrier [%u2] %u2 %acquire", "wrong-stage: 04682", target_env="vulkan1.3")
+
+
+@pytest.mark.parametrize(
+    ("unequal", "finding"),
+    [("%u0", ""), ("[%volatile]", "memory-semantics: agree"), ("[%acquire]", "memory-semantics: stronger")],
+)
+def test_unequal_semantics_suit_any_specialisation_of_equal(unequal, finding):
+    head = 'OpCapability VulkanMemoryModel\nOpCapability CooperativeMatrixNV\nOpExtension "SPV_NV_cooperative_matrix"'
+    constants = "%later = OpSpecConstant %u32 0\n%volatile = OpConstant %u32 0x8000"
+    line = marked(f"%r = OpAtomicCompareExchange %u32 %n %u2 %later {unequal} %u1 %u0", finding)
+    check(completed(f"{head}\n{SETUP}{constants}\n{line}").replace("Logical GLSL450", "Logical Vulkan"))

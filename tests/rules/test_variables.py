@@ -95,7 +95,6 @@ def test_where_a_bool_is_held(annotation, storage, held, part):
         ("UniformConstant", "%any_samplers", "runtime-array", "`RuntimeDescriptorArray`"),
         ("Private", "%list", "runtime-array", "only an array of descriptors"),
         ("Workgroup", "%ends_in_list", "runtime-array", "belongs in a buffer"),
-        ("StorageBuffer", "%ends_in_list", "runtime-array", "`Block`"),
         ("CrossWorkgroup", "%u32", "storage-class", "04643"),
     ],
 )

@@ -12,6 +12,7 @@ from spirv_ls.rules.annotations.dispatch import decoration_rule
 from spirv_ls.rules.annotations.layout_uses import BLOCK_DECORATIONS, Use, variable_uses
 from spirv_ls.rules.registry import rule
 from spirv_ls.rules.shared.opcodes import VARIABLES
+from spirv_ls.rules.shared.pointers import is_runtime_array
 from spirv_ls.rules.shared.reporting import a_or_an
 from spirv_ls.rules.shared.variables import declared, entry_points_listing, listed_variables
 from spirv_ls.syntax.instruction import Instruction, Operand
@@ -58,9 +59,14 @@ def buffer_is_a_block(cx: Context, inst: Instruction) -> None:
     if storage == "StorageBuffer" and (older := decoration(cx.facts, struct.name, "BufferBlock")):
         message = f"`BufferBlock` is only for `Uniform`: in `{storage}`, {quote(struct.name)} must be a `Block`"
         cx.vulkan_error(use.word, vuid, message, older.related, declared(struct))
-    elif lacks(cx.facts, struct.name, *wanted):
+    elif lacks(cx.facts, struct.name, *wanted) and not _is_told_already(cx.facts, struct):
         message = f"{quote(struct.name)} is the type of {a_or_an(storage)} variable, so it must be decorated with "
         cx.vulkan_error(use.word, vuid, message + one_of(wanted), declared(struct))
+
+
+def _is_told_already(facts: Facts, struct: Type) -> bool:
+    """One that ends in a runtime array must be a block wherever it is, which is said at its declaration."""
+    return any(map(is_runtime_array, struct.parts[-1:])) and lacks(facts, struct.name, "Block", "BufferBlock")
 
 
 @query

@@ -212,6 +212,8 @@ def _check_per_primitive(
     shape = site.row.shape
     if site.member is None:
         _check_type(site, type_rule, array(shape))
+        if site.data.count is None:
+            site.fail(site.at, _TYPE, type_rule, f"needs an `OpConstant` length, but {site.subject} is `{site.data}`")
     else:
         _check_type(site, type_rule, shape, array(shape))
         if lacks(site.cx.facts, site.target, "Block"):

@@ -18,6 +18,7 @@ from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
 
 CODE = "workgroup-size"
+_COUNTER_RANGE: Final = 1 << 32
 _LOCAL_SIZES: Final = ("LocalSize", "LocalSizeId")
 
 
@@ -74,6 +75,8 @@ def _check_sizes(cx: Context, inst: Instruction, operands: Sequence[Operand], fu
     shown = "x".join(map(str, sizes))
     if 0 in sizes:
         cx.fail(places[sizes.index(0)], f"a workgroup needs at least 1 invocation each way, but this one is {shown}")
+    if inst.op.name == "OpExecutionMode" and not prod(sizes) % _COUNTER_RANGE:
+        cx.fail(places[0], f"a {shown} workgroup has too many invocations: counted in 32 bits, it has none")
     for present in (modes(cx.facts, function) for function in functions):
         if (quads := present.get("DerivativeGroupQuadsKHR")) and (sizes[0] % 2 or sizes[1] % 2):
             message = f"derivatives in quads need an even width and height, but the workgroup is {shown}"

@@ -5,9 +5,12 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.decorations import decorations
 from spirv_ls.analysis.entry_points import EntryPoint, entry_points_using
 from spirv_ls.analysis.facts import Facts, query
+from spirv_ls.rules.interfaces.built_in_table import BUILT_INS
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.composites import without_array
 from spirv_ls.rules.shared.models import (
     FRAGMENT,
     HIT,
@@ -21,7 +24,7 @@ from spirv_ls.rules.shared.models import (
     models_in_module,
 )
 from spirv_ls.rules.shared.reporting import a_or_an, cited
-from spirv_ls.rules.shared.variables import first_use
+from spirv_ls.rules.shared.variables import first_use, members_with, variable_named
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import one_of, quote
@@ -59,6 +62,8 @@ def used_by_other_model(cx: Context, inst: Instruction) -> None:
     if limit is None or (limit.is_vulkan_only and not cx.vulkan) or models_in_module(facts) <= set(limit.models):
         return
     name, allowed = cx.statement.words[0], limit.models
+    if storage == "Output" and inst.op.name == "OpVariable" and _is_refused_as_built_in(facts, name):
+        return
     # A pointer type is to blame only where no variable is.
     excused = _using_variables(facts, storage) if inst.op.name == "OpTypePointer" else frozenset()
     for entry in entry_points_using(facts, name):
@@ -69,6 +74,15 @@ def used_by_other_model(cx: Context, inst: Instruction) -> None:
             declared = Related(cx.statement, 0, f"{quote(name)} is defined here")
             _report(cx, next(iter(first_use(facts, name, entry)), None), message, limit, entry, declared)
             return
+
+
+def _is_refused_as_built_in(facts: Facts, name: str) -> bool:
+    """A stage with no outputs can use no built-in output, and the rule on built-ins says more."""
+    variable = variable_named(facts, name)
+    members = members_with(facts, without_array(variable.data), "BuiltIn") if variable and variable.data else {}
+    applied = (*decorations(facts, name).get("BuiltIn", ()), *members.values())
+    rows = (BUILT_INS.get(each.parameters[0].name) for each in applied)
+    return any(row is not None and row.is_enforced and "Output" in row.storage for row in rows)
 
 
 @query

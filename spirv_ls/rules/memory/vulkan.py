@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.decorations import decoration_in, lacks
+from spirv_ls.analysis.decorations import decoration_in
 from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.types import Type
 from spirv_ls.rules.memory.access import OPAQUE_RESOURCES
@@ -11,7 +11,7 @@ from spirv_ls.rules.memory.variables import storage_and_type, type_operand
 from spirv_ls.rules.registry import rule
 from spirv_ls.rules.shared.composites import without_array
 from spirv_ls.rules.shared.opcodes import VARIABLES
-from spirv_ls.rules.shared.pointers import LAID_OUT, is_block, is_runtime_array
+from spirv_ls.rules.shared.pointers import BUFFERS, LAID_OUT, is_block, is_runtime_array
 from spirv_ls.rules.shared.variables import members_with
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Remedy
@@ -101,14 +101,10 @@ def runtime_array(cx: Context, inst: Instruction) -> None:
             remedy = Remedy(capabilities=("RuntimeDescriptorArray",))
         else:
             return
-    elif not held.is_struct or storage == "Uniform" or not _has_runtime_member(cx.facts, held.name):
+    elif not held.is_struct or storage in BUFFERS or not _has_runtime_member(cx.facts, held.name):
         return
-    elif storage != "StorageBuffer":
-        message = f"`{held}` has a runtime array, so it belongs in a buffer, not in `{storage}`"
-    elif lacks(cx.facts, held.name, "Block"):
-        message = f"`{held}` has a runtime array, so in `StorageBuffer` it needs the decoration `Block`"
     else:
-        return
+        message = f"`{held}` has a runtime array, so it belongs in a buffer, not in `{storage}`"
     at = type_operand(inst)
     cx.vulkan_error(at, _RUNTIME_ARRAY, message, *cx.defined(at), remedy=remedy)
 

@@ -32,13 +32,15 @@ _ONLY_ORDER = {"OpControlBarrierArriveINTEL": "Release", "OpControlBarrierWaitIN
 
 class _Semantics(NamedTuple):
     operand: Operand
-    value: int
+    value: int | None  # None if it is not fixed
     bits: tuple[str, ...]
 
     def has(self, *names: str) -> bool:
         return any(name in self.bits for name in names)
 
     def __str__(self) -> str:
+        if self.value is None:
+            return f"{quote(self.operand.text)} is not fixed and may be `Relaxed`"
         return f"{quote(self.operand.text)} is `{'|'.join(self.bits) or 'Relaxed'}` ({self.value:#x})"
 
 
@@ -57,8 +59,8 @@ def semantics(cx: Context, inst: Instruction) -> None:
                 read.append(found)
     if len(read) == 2:
         _check_unequal(cx, *read)
-    elif read and read[0].operand.slot.name == "Unequal":
-        _check_unequal(cx, None, read[0])
+    elif read and read[0].operand.slot.name == "Unequal" and not cx.findings:
+        _check_unequal(cx, _Semantics(inst.operands[2], None, ()), read[0])
 
 
 def _read(cx: Context, operand: Operand) -> _Semantics:
@@ -119,12 +121,10 @@ def _check_for_vulkan(cx: Context, inst: Instruction, found: _Semantics, scope: 
             _report_for_vulkan(cx, found, "StandaloneSpirv-None-04641", problem)
 
 
-def _check_unequal(cx: Context, equal: _Semantics | None, unequal: _Semantics) -> None:
+def _check_unequal(cx: Context, equal: _Semantics, unequal: _Semantics) -> None:
     """A failed compare-exchange only reads, and does no more than one that succeeds."""
     if unequal.has(*_RELEASING):
         _report(cx, unequal, _UNEQUAL_VUID + "10875", "a failed exchange writes nothing, so Unequal cannot release")
-    if equal is None:
-        return
 
     def adds(*bits: str) -> bool:
         return any(unequal.has(bit) and not equal.has(bit) for bit in bits)

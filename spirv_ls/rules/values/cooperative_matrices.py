@@ -217,7 +217,7 @@ def per_element(cx: Context, inst: Instruction) -> None:
     returned, *parameters = (found.part(place) for place in range(len(found.operands)))
     takes_place = len(parameters) >= 3 and all(index.is_int and index.width == 32 for index in parameters[:2])
     if not takes_place or parameters[2] is not component or returned is not component:
-        message = f"{quote(function.text)} must take a 32-bit row and column and a value of `{component}`, and return the same type"
+        message = f"{quote(function.text)} must take a 32-bit row and column, then `{component}`, and return that"
         cx.fail(function, message, *cx.defined(function))
     if len(parameters) - 3 != len(extra):
         message = (
