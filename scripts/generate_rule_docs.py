@@ -34,10 +34,9 @@ def rule_docs() -> str:
     parts = [INTRODUCTION, "\n".join(["| Area | Codes |", "|---|---|", *rows, ""])]
     for title, found in areas:
         parts.append(f"## {title}\n")
-        parts += [
-            f"### {e.code}\n\n{e.text}\n\nWrong:\n\n```spirv\n{e.wrong}```\n\nRight:\n\n```spirv\n{e.right}```\n"
-            for e in found
-        ]
+        for e in found:
+            examples = f"\nWrong:\n\n```spirv\n{e.wrong}```\n\nRight:\n\n```spirv\n{e.right}```\n" if e.wrong else ""
+            parts.append(f"### {e.code}\n\n{e.text}\n{examples}")
     return "\n".join(parts)
 
 

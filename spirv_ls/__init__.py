@@ -1,4 +1,4 @@
-"""Assemble, disassemble, check, disassemble, format, inspect and build SPIR-V modules."""
+"""Assemble, disassemble, check, format, inspect and build SPIR-V modules."""
 
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,7 @@ __all__ = [
     "disassemble",
     "format",
     "parse",
+    "split",
 ]
 
 # The command line starts here too, so nothing is imported until it is used.
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
         disassemble,
         format,
         parse,
+        split,
     )
 else:
 

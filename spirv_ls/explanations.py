@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 _SECTION = re.compile(
-    r"^## (?P<code>\S+)\n+(?P<text>.*?)\n+```spvasm wrong\n(?P<wrong>.*?)```\n+```spvasm right\n(?P<right>.*?)```",
+    r"^## (?P<code>\S+)\n+(?P<text>.*?)\n+"
+    r"(?:```spvasm wrong\n(?P<wrong>.*?)```\n+```spvasm right\n(?P<right>.*?)```|(?=^## |\Z))",
     re.DOTALL | re.MULTILINE,
 )
 
@@ -17,14 +18,14 @@ class Explanation(NamedTuple):
     area: str
     code: str
     text: str
-    wrong: str
+    wrong: str  # both are empty if no short text can show the problem
     right: str
 
 
 @cache
 def explanations() -> list[Explanation]:
     return [
-        Explanation(path.parent.name, *section.groups())
+        Explanation(path.parent.name, *section.groups(""))
         for path in sorted(Path(__file__).parent.glob("rules/*/*.md"))
         for section in _SECTION.finditer(path.read_text(encoding="utf-8"))
     ]

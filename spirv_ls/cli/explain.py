@@ -19,6 +19,8 @@ def explain(options: argparse.Namespace) -> int:
         hint = did_you_mean(suggest(options.code, by_code())) or "; `spirv-ls explain` lists them"
         print(f"spirv-ls: error: {quote(options.code)} is not a diagnostic code{hint}", file=sys.stderr)
         return 2
-    wrong, right = (indent(example, "    ") for example in (found.wrong, found.right))
-    print(f"{found.code}\n\n{found.text}\n\nWrong:\n\n{wrong}\nRight:\n\n{right}", end="")
+    print(f"{found.code}\n\n{found.text}")
+    if found.wrong:
+        wrong, right = (indent(example, "    ") for example in (found.wrong, found.right))
+        print(f"\nWrong:\n\n{wrong}\nRight:\n\n{right}", end="")
     return 0

@@ -1,7 +1,7 @@
 """The Python API: text and bytes in, plain data out. It reads and writes no modules on disk."""
 
 from spirv_ls.library.diagnostics import Diagnostic, SpirvError
-from spirv_ls.library.functions import assemble, check, disassemble, format, parse
+from spirv_ls.library.functions import assemble, check, disassemble, format, parse, split
 from spirv_ls.library.module import Instruction, Module
 from spirv_ls.library.types import Type
 
@@ -16,4 +16,5 @@ __all__ = [
     "disassemble",
     "format",
     "parse",
+    "split",
 ]

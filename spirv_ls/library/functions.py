@@ -5,13 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from spirv_ls.analysis import module as analysis
+from spirv_ls.analysis.modules import Modules
 from spirv_ls.binary import listing
 from spirv_ls.ide.formatting import format_text
 from spirv_ls.library.arguments import Folder, flags_from, grammar_from
-from spirv_ls.library.diagnostics import Diagnostic, error_from, published
+from spirv_ls.library.diagnostics import Diagnostic, SpirvError, error_from, published
 from spirv_ls.library.module import Module
+from spirv_ls.rules import RULES
 from spirv_ls.settings import Configuration, resolve
+from spirv_ls.spec.grammar import Grammar, bundled_grammar
 from spirv_ls.spec.targets import TARGETS
+from spirv_ls.syntax import splitting
 from spirv_ls.syntax.header import read_header
 from spirv_ls.syntax.source import Source
 
@@ -24,7 +28,7 @@ def assemble(
     It is not validated: `check` does that. `target_env` sets the version, whatever a `; Version:` comment says.
     """
     flags = {**flags_from(target_env, ()), **({"preserve-numeric-ids": True} if preserve_numeric_ids else {})}
-    source = Source(_text(text), grammar_from(grammar_dir))
+    source = _one_module(text, grammar_from(grammar_dir))
     configuration = Configuration(flags, version=TARGETS.get(target_env or ""))
     settings, about_header = resolve(configuration, read_header(source))
     binary, diagnostics = analysis.assemble(source, settings)
@@ -71,6 +75,12 @@ def check(
 
     `options` are validator options, such as "scalar-block-layout".
     """
+    if isinstance(module, str):
+        source, configuration = (
+            _source(module, grammar_from(grammar_dir)),
+            Configuration(flags_from(target_env, options)),
+        )
+        return published(Modules(source, RULES, configuration, editable=False).diagnostics())
     return parse(module, target_env=target_env, options=options, grammar_dir=grammar_dir).diagnostics()
 
 
@@ -85,9 +95,25 @@ def parse(
     """A text or a binary, to be asked about. Mistakes in it do not raise: the rest of it can still be read."""
     configuration, grammar = Configuration(flags_from(target_env, options)), grammar_from(grammar_dir)
     if isinstance(module, str):
-        return Module(Source(module, grammar), configuration)
+        return Module(_one_module(module, grammar), configuration)
     listed = listing.disassemble(_bytes(module), grammar)
     return Module(Source(listed.text, grammar), configuration, listed)
+
+
+def split(text: str) -> list[str]:
+    """The text of each module, where several follow each other, each starting with the comment `; SPIR-V`."""
+    return [source.text for _, source in splitting.split(_source(text, bundled_grammar()))]
+
+
+def _source(text: str, grammar: Grammar) -> Source:
+    return Source(_text(text).removeprefix("\ufeff"), grammar)  # `Path.read_text` leaves a byte order mark in
+
+
+def _one_module(text: str, grammar: Grammar) -> Source:
+    (_, first), *others = splitting.split(_source(text, grammar))
+    if others:
+        raise SpirvError(f"the text holds {1 + len(others)} modules; `spirv_ls.split` gives the text of each")
+    return first
 
 
 def _bytes(binary: object) -> bytes:

@@ -42,7 +42,7 @@ class Progress:
 
     def _is_wanted(self) -> bool:
         window = self._protocol.client_capabilities.window
-        return bool(window and window.work_done_progress)
+        return bool(window and window.work_done_progress) and not self._protocol.was_shut_down
 
     def _send(self, **value: str) -> None:
         self._protocol.notify_json(types.PROGRESS, {"token": self._token, "value": value})

@@ -1,13 +1,16 @@
+import ast
 import re
 from runpy import run_path
 
 import pytest
 
-from spirv_ls.explanations import explanations
+from spirv_ls.explanations import by_code, explanations
+from spirv_ls.settings import KEYS
 from tests.support import analyse, binary_of, completed
 from tests.tools import ROOT, reference_complaint
 
-each_explanation = pytest.mark.parametrize("explanation", explanations(), ids=lambda found: found.code)
+WITH_EXAMPLES = [found for found in explanations() if found.wrong]
+each_explanation = pytest.mark.parametrize("explanation", WITH_EXAMPLES, ids=lambda found: found.code)
 
 
 def test_every_section_is_well_formed_and_has_its_own_code():
@@ -15,6 +18,20 @@ def test_every_section_is_well_formed_and_has_its_own_code():
         code for path in ROOT.glob("spirv_ls/rules/*/*.md") for code in re.findall("(?m)^## (.*)", path.read_text())
     ]
     assert sorted(written) == sorted({found.code for found in explanations()})
+    assert [found.code for found in explanations() if "```" in found.text] == []
+
+
+def test_every_code_in_the_source_is_explained():
+    """Codes reach a diagnostic by many ways, so every string of their shape counts unless it is known as another."""
+    strings = {
+        node.value
+        for path in ROOT.glob("spirv_ls/**/*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    }
+    shaped = {text for text in strings if re.fullmatch(r"(?!utf-|spv-|spirv-)[a-z]+(-[a-z0-9]+)+", text)}
+    assert shaped - {*KEYS, "built-in"} - by_code().keys() == set()
+    assert by_code().keys() - strings == set()
 
 
 def codes(fragment, explanation):
