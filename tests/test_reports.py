@@ -33,7 +33,7 @@ DIAGNOSTICS = {
     "double-infinity": [],
     "hex-float-no-digits": [(6, "warning", "read as 0")],
     "big-endian-import": [],
-    "unknown-enum-value": [(4, "error", "70000")],
+    "unknown-enum-value": [(8, "error", "70000")],
     "unknown-import": [(4, "error", "Example.vendor.1")],
     "llvm-stray-label": [(11, "error", "label", "Lhelper_end:")],
     "glslang-listing": FOREIGN,
@@ -66,7 +66,7 @@ def test_no_sample_is_left_out():
 @pytest.mark.parametrize("name", DIAGNOSTICS)
 def test_diagnostics(name):
     text = sample(name)
-    # This one is about its binary: in a text, a raw word is taken on trust.
+    # This one is about its binary, whose listing starts with a header: in a text, a raw word is taken on trust.
     listed = spirv_ls.check(spirv_ls.assemble(text) if name == "unknown-enum-value" else text)
     for found, (line, severity, pattern, *word) in zip(listed, DIAGNOSTICS[name], strict=True):
         assert (found.line, found.severity) == (line or found.line, severity)

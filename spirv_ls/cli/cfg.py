@@ -20,7 +20,7 @@ def write_graph(options: argparse.Namespace) -> int:
     run = Run(options)
     for loaded in run.read(run.find_modules()):
         opened = open_module(run, loaded, RULES)
-        opened.report_damage(run, loaded)
+        is_damaged = opened.report_damage(run, loaded)
         modules = opened.modules.modules
         found = [(module, each) for module in modules for each in functions(module) if has_blocks(module, each)]
         missing = "no function with a body"
@@ -33,7 +33,7 @@ def write_graph(options: argparse.Namespace) -> int:
             )
         for module, function in found:
             sys.stdout.buffer.write(graphviz(finish(graph_of(module, function))).encode())  # dot reads UTF-8
-        if not found:
+        if not found and not is_damaged:
             run.found_errors()
             run.say(f"error: {loaded.item.name} has {missing}")
     return run.status

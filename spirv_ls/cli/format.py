@@ -6,20 +6,24 @@ import argparse
 import sys
 from pathlib import Path
 
-from spirv_ls.cli.inputs import Run
+from spirv_ls.cli.inputs import Loaded, Run
 from spirv_ls.files.output import write_file
-from spirv_ls.files.sources import TEXT_SUFFIXES, reason
+from spirv_ls.files.sources import TEXT_SUFFIXES, decode, reason
 from spirv_ls.ide.formatting import format_text
+from spirv_ls.syntax.foreign import foreign_text
+from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.wording import printable
+
+_SAMPLED_BYTES = 10_000
 
 
 def format_files(options: argparse.Namespace) -> int:
     run = Run(options)
     for loaded in run.read(run.find(TEXT_SUFFIXES)):
         item, data = loaded.item, loaded.data
-        if loaded.is_binary or b"\0" in data:
+        if why := _not_assembly(loaded):
             run.found_errors()
-            run.say(f"error: {item.name} is not assembly in UTF-8, and is left as it is")
+            run.say(f"error: {item.name} is left as it is: {why}")
             continue
         # Unlike elsewhere, a byte order mark stays in the text.
         formatted = format_text(data.decode("utf-8", "surrogateescape")).encode("utf-8", "surrogateescape")
@@ -33,6 +37,16 @@ def format_files(options: argparse.Namespace) -> int:
         elif formatted != data:
             _write(run, item.path, formatted)
     return run.status
+
+
+def _not_assembly(loaded: Loaded) -> str | None:
+    if loaded.is_binary:
+        return "it is a binary"
+    # Formatting needs no parse, so the whole is parsed only to confirm: the sample may end inside a string.
+    looks_foreign = foreign_text(Source(decode(loaded.data[:_SAMPLED_BYTES]), loaded.grammar))
+    if looks_foreign and (foreign := foreign_text(Source(decode(loaded.data), loaded.grammar))):
+        return foreign.message
+    return "it holds a NUL byte, so it may be UTF-16" if b"\0" in loaded.data else None
 
 
 def _write(run: Run, path: Path, data: bytes) -> None:

@@ -12,6 +12,7 @@ from spirv_ls.cli.inputs import Loaded, Run
 from spirv_ls.files.sources import decode
 from spirv_ls.settings import Configuration
 from spirv_ls.syntax.diagnostic import Diagnostic
+from spirv_ls.syntax.foreign import foreign_text
 from spirv_ls.syntax.source import Source
 
 
@@ -31,11 +32,17 @@ class Opened(NamedTuple):
         is_number = name.isdecimal() and len(name) <= 10
         return "%" + (self.listing.names.get(int(name), name) if self.listing is not None and is_number else name)
 
-    def report_damage(self, run: Run, loaded: Loaded) -> None:
-        """Say so if a binary could not be read to its end."""
-        if self.listing is not None and (self.listing.decoded is None or self.listing.decoded.container.remainder):
+    def report_damage(self, run: Run, loaded: Loaded) -> bool:
+        """Say so if a text is not assembly, or a binary could not be read to its end. Return whether that is so."""
+        damage = None
+        if self.listing is None:
+            damage = foreign_text(self.modules.modules[0].source)
+        elif self.listing.decoded is None or self.listing.decoded.container.remainder:
+            damage = self.listing.diagnostics[-1]
+        if damage is not None:
             run.found_errors()
-            run.say(f"error: {loaded.item.name}: {self.listing.diagnostics[-1].message}")
+            run.say(f"error: {loaded.item.name}: {damage.message}")
+        return damage is not None
 
 
 def open_module(run: Run, loaded: Loaded, rules: RuleBook) -> Opened:

@@ -86,7 +86,7 @@ def as_annotation(name: str, diagnostic: Diagnostic) -> str:
     def data(text: str) -> str:
         return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
 
-    span, file = diagnostic.span, data(name).replace(":", "%3A").replace(",", "%2C")
+    span, file = diagnostic.span, printable(data(name)).replace(":", "%3A").replace(",", "%2C")
     place = f"file={file},line={span.line + 1},endLine={span.end_line + 1}"
     if span.line == span.end_line:
         place += f",col={span.column + 1},endColumn={span.end_column + 1}"

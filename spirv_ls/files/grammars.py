@@ -6,7 +6,7 @@ import os
 from functools import lru_cache
 from pathlib import Path
 
-from spirv_ls.files.project import PROJECT_FILE, Project
+from spirv_ls.files.project import PROJECT_FILE, Project, is_inside
 from spirv_ls.files.sources import read_bytes, reason
 from spirv_ls.spec.grammar import Grammar, bundled_grammar
 from spirv_ls.spec.overlay import GrammarError, is_grammar_file, overlaid_grammar
@@ -17,7 +17,7 @@ def grammar_folder(project: Project, editor: Project | None = None) -> Path | No
     if named := project.values.get("grammar-dir"):
         folder = project.root / str(named)
         # A project comes with its files, so neither its settings nor its links may lead out of it.
-        if not all(_is_inside(path, project.root) for path in (folder, *_files(folder))):
+        if not (is_inside(folder, project.root) and all(is_inside(path, project.root) for path in _files(folder))):
             raise GrammarError(f"`grammar-dir` in {project.root / PROJECT_FILE} leads out of that folder")
         return folder
     if editor is not None and (named := editor.values.get("grammar-dir")):
@@ -46,7 +46,3 @@ def _load(stamps: tuple[tuple[Path, int, int], ...]) -> Grammar:
 
 def _files(folder: Path) -> list[Path]:
     return list(folder.glob("*.grammar.json")) if os.path.isdir(folder) else []  # noqa: PTH112  (never raises)
-
-
-def _is_inside(path: Path, root: Path) -> bool:
-    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root))

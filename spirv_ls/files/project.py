@@ -38,6 +38,13 @@ def absolute(path: Path) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 
+def is_inside(path: Path, root: Path) -> bool:
+    """As it is spelt, and through its links. Spelling goes first: resolving a network path contacts its host."""
+    if not absolute(path).is_relative_to(absolute(root)):
+        return False
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root))
+
+
 def nearest_project(folder: Path) -> Project:
     folder = absolute(folder)
     for candidate in (folder, *folder.parents):
@@ -66,7 +73,7 @@ def binary_path(source: Path, project: Project, editor: Project | None = None) -
     if folder := project.out_folder(source):
         output = folder / binary_name(source)
         # A project comes with its files, so neither its settings nor its links may lead out of it.
-        if not Path(os.path.realpath(output)).is_relative_to(os.path.realpath(project.root)):
+        if not is_inside(output, project.root):
             raise PermissionError(f"`out-dir` in {project.root / PROJECT_FILE} leads out of that folder")
         return output
     return ((editor and editor.out_folder(source)) or source.parent) / binary_name(source)

@@ -76,10 +76,8 @@ def check(
     `options` are validator options, such as "scalar-block-layout".
     """
     if isinstance(module, str):
-        source, configuration = (
-            _source(module, grammar_from(grammar_dir)),
-            Configuration(flags_from(target_env, options)),
-        )
+        configuration = Configuration(flags_from(target_env, options))
+        source = _source(module, grammar_from(grammar_dir))
         return published(Modules(source, RULES, configuration, editable=False).diagnostics())
     return parse(module, target_env=target_env, options=options, grammar_dir=grammar_dir).diagnostics()
 

@@ -50,3 +50,9 @@ def test_what_cannot_be_formatted_is_left_and_stops_no_other(cli):
     done = cli("fmt", ".")
     assert (done.status, done.errors.count("error:")) == (2, 3)
     assert tree() == left | {"d.spvasm": TIDY}
+
+
+def test_long_embedded_source_is_still_assembly(cli):
+    source = 'OpSource GLSL 450 %file "' + "void main() { x = y; }\n" * 1000 + '"\n'
+    done = cli("fmt", "-", stdin=source.encode())
+    assert (done.status, done.text) == (0, " " * 15 + source)

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -81,10 +82,15 @@ def test_editor_gives_the_same_for_a_file_and_for_an_unsaved_text(tmp_path, habi
         results = [wire.ask(method, params)["result"] for method, params in requests.items()]
         return repr([wire.diagnostics(uri), results]).replace(uri, "")
 
+    def in_line_ends(shown):
+        """The lines that edits add end as the file's do."""
+        end = repr(re.search(b"\r\n?|\n", source.read_bytes())[0])[2:-1]
+        return re.sub(r"'newText': '[^']*'", lambda edit: edit[0].replace("\\n", end), shown)
+
     with Wire() as wire:
         clean = answers("untitled:a", FIXABLE)
         wire.close("untitled:a")
-        assert answers(source.as_uri(), text_of(source.read_bytes())) == clean
+        assert answers(source.as_uri(), text_of(source.read_bytes())) == in_line_ends(clean)
         wire.save(source.as_uri())
     assert source.with_suffix(".spv").read_bytes() == binary_of(FIXABLE)
 
@@ -146,12 +152,13 @@ def test_write_that_breaks_off_leaves_everything_as_it_was(cli, monkeypatch, com
     assert tree() == before
 
 
-@pytest.mark.skipif(os.name != "posix" or os.geteuid() == 0, reason="needs a folder that cannot be written")
 @pytest.mark.parametrize("command", WRITERS)
 def test_read_only_folder(cli, command):
     write({"a.spvasm": FIXABLE, "b.spv": BINARY})
     before = tree()
     Path().chmod(0o555)
+    if os.access(".", os.W_OK):
+        pytest.skip("this user can write in any folder")
     done = cli(*command.split())
     Path().chmod(0o755)
     assert (done.status, done.errors.count("\n"), tree()) == (2, 1, before)

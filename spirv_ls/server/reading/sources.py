@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
 from lsprotocol import types
 
-from spirv_ls.files.project import absolute
+from spirv_ls.files.project import absolute, is_inside
 from spirv_ls.files.sources import decode, read_bytes
 from spirv_ls.ide.reading import source_map
 from spirv_ls.ide.reading.places import word_at
@@ -51,15 +50,12 @@ def source_location(ls: Session, params: types.DefinitionParams) -> list[Json] |
 
 def _find(named: str, folder: Path, root: Path) -> SourceFile | None:
     written = named.replace("\\", "/")
-    for candidate in (folder / written, root / written, folder / base_name(written)):
-        # By its spelling first: merely resolving a network path would reach out to its host.
-        if absolute(candidate).is_relative_to(absolute(root)):
-            with suppress(OSError, ValueError):
-                real = Path(os.path.realpath(absolute(candidate)))
-                if real.is_relative_to(os.path.realpath(root)) and real.is_file():
-                    status = real.stat()
-                    if status.st_size <= _LARGEST_SOURCE:
-                        return SourceFile(absolute(candidate).as_uri(), _read(real, status.st_mtime_ns, status.st_size))
+    for candidate in map(absolute, (folder / written, root / written, folder / base_name(written))):
+        with suppress(OSError, ValueError):
+            if is_inside(candidate, root) and candidate.is_file():
+                status = candidate.stat()
+                if status.st_size <= _LARGEST_SOURCE:
+                    return SourceFile(candidate.as_uri(), _read(candidate, status.st_mtime_ns, status.st_size))
     return None
 
 
