@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 import logging
 from collections.abc import Callable, Generator
+from functools import partial
 from typing import Any
 
 from lsprotocol import types
@@ -24,10 +25,15 @@ _LEFT_TO_PYGLS = (types.CANCEL_REQUEST, types.WORKSPACE_DID_CHANGE_WORKSPACE_FOL
 NOTIFICATIONS = {method for method, (_, response, *_) in types.METHOD_TO_TYPES.items() if response is None}
 
 
+def _without_links(message: str) -> str:
+    """Messages quote modules and file names, and VS Code makes a button of `[text](command:name)` in one."""
+    return message.replace("](", "] (")
+
+
 class Protocol(LanguageServerProtocol):
     def __init__(self, *arguments: Any) -> None:
         self.handlers: dict[str, Callable[[Any], object]] = {}  # by method
-        self.faults = Faults(self._show_error)
+        self.faults = Faults(partial(self.show, types.MessageType.Error))
         self._jobs: dict[int | str, Job] = {}
         super().__init__(*arguments)
 
@@ -60,6 +66,9 @@ class Protocol(LanguageServerProtocol):
             if is_request:
                 self._refuse(message["id"], types.ErrorCodes.InvalidParams, f"the parameters of {method} are invalid")
         return True
+
+    def show(self, level: types.MessageType, message: str) -> None:
+        self.notify(types.WINDOW_SHOW_MESSAGE, types.ShowMessageParams(level, _without_links(message)))
 
     def notify_json(self, method: str, params: Json) -> None:
         """Notify without the converter, which takes longer over diagnostics than finding them does."""
@@ -123,14 +132,12 @@ class Protocol(LanguageServerProtocol):
 
     def _answer_failure(self, request: int | str, method: str, error: Exception) -> None:
         if isinstance(error, JsonRpcException):
+            error.message = _without_links(error.message)
             self._send_response(request, error=error.to_response_error())
         elif self.faults.report(method, error) or not method.startswith("textDocument/"):
             self._refuse(request, types.ErrorCodes.InternalError, repr(error))
         else:  # editors show every error that they are answered with, and send these unasked
             self._send_response(request, result=None)
-
-    def _show_error(self, message: str) -> None:
-        self.notify(types.WINDOW_SHOW_MESSAGE, types.ShowMessageParams(types.MessageType.Error, message))
 
     def _handle_cancel_notification(self, msg_id: int | str) -> None:
         if self._jobs.pop(msg_id, None):
@@ -159,7 +166,9 @@ class Protocol(LanguageServerProtocol):
         return None
 
     def _refuse(self, request: object, code: types.ErrorCodes | types.LSPErrorCodes, message: str) -> None:
-        self._send_data({"jsonrpc": self.VERSION, "id": request, "error": {"code": code.value, "message": message}})
+        self._send_data(
+            {"jsonrpc": self.VERSION, "id": request, "error": {"code": code.value, "message": _without_links(message)}}
+        )
 
     def _serialize_message(self, data: Any) -> Json:
         if isinstance(data, JsonRPCResponseMessage):

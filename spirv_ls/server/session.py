@@ -163,7 +163,7 @@ class Session(LanguageServer):
         if level is types.MessageType.Log:
             self.window_log_message(types.LogMessageParams(level, message))
         else:
-            self.window_show_message(types.ShowMessageParams(level, message))
+            self.protocol.show(level, message)
 
     def _send_status(self, uri: str) -> None:
         if is_wanted(self.client_capabilities) and (status := self.statuses[uri].news()):

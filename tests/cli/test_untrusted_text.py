@@ -46,6 +46,17 @@ def test_editors_labels_are_one_plain_line():
     assert [label for label in shown if not label.isprintable()] == []
 
 
+def test_editors_messages_hold_no_link(tmp_path):
+    link = "[a](command:b)"
+    source = tmp_path / "a.spvasm"
+    write({source: f"OpCapability {link}", tmp_path / "spirv-ls.toml": f'"{link}" = 1'})
+    with Wire() as wire:
+        wire.open(source.as_uri(), source.read_text())
+        wire.save(source.as_uri())
+        refusal = wire.ask("spirv-ls/openBinary", {"uri": (tmp_path / link).as_uri()})["error"]["message"]
+    assert ["[a] (command:b)" in message for message in [*wire.shown(), refusal]] == [True] * 3
+
+
 @pytest.mark.parametrize("key", ["out-dir", "grammar-dir"])
 @pytest.mark.parametrize("place", ["../outside", "{outside}", "~/outside", "a\0b"])
 def test_project_leads_nowhere_else_and_does_not_even_look(cli, tmp_path, monkeypatch, key, place):
