@@ -49,7 +49,7 @@ def test_editors_labels_are_one_plain_line():
 def test_editors_messages_hold_no_link(tmp_path):
     link = "[a](command:b)"
     source = tmp_path / "a.spvasm"
-    write({source: f"OpCapability {link}", tmp_path / "spirv-ls.toml": f'"{link}" = 1'})
+    write({source: f'OpCapability "{link}"', tmp_path / "spirv-ls.toml": f'"{link}" = 1'})
     with Wire() as wire:
         wire.open(source.as_uri(), source.read_text())
         wire.save(source.as_uri())
