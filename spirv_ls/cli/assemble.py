@@ -41,8 +41,8 @@ def assemble_files(options: argparse.Namespace) -> int:
             run.found_errors()
         elif len(binaries) == 1:
             _write(run, output, binaries[0], is_named)
-        elif output is None:
-            run.fail(f"{item.name} holds {len(binaries)} modules, which need a file each; give -o a name")
+        elif output is None or output.suffix != ".spv":
+            run.fail(f"{item.name} holds {len(binaries)} modules, which need a file each; give -o a .spv name")
         elif clash := next((p for p in numbered(output, len(binaries)) if os.path.realpath(p) in taken), None):
             run.fail(f"{clash} would be written by {item.name} and by another input")
         else:

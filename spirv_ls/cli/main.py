@@ -7,6 +7,7 @@ import gc
 import io
 import os
 import sys
+from contextlib import suppress
 from typing import NoReturn
 
 from spirv_ls import __version__
@@ -26,6 +27,9 @@ _LISTING_FLAGS = {
 
 def main() -> NoReturn:
     gc.disable()  # it costs more than parsing; each command collects when that is cheap
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # it was closed, as by `>&-`
+            setattr(sys, name, open(os.devnull, mode, errors="replace"))  # noqa: PTH123, SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -36,7 +40,8 @@ def main() -> NoReturn:
     except BrokenPipeError:
         status = 141
     except OSError as error:  # each file's own faults are dealt with, so this is standard output
-        print(f"spirv-ls: error: cannot write the output: {error.strerror or error}", file=sys.stderr)
+        with suppress(OSError):
+            print(f"spirv-ls: error: cannot write the output: {error.strerror or error}", file=sys.stderr)
         status = 2
     # Freeing a large module object by object would take a tenth as long as checking it.
     os._exit(status)

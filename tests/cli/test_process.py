@@ -72,6 +72,14 @@ def test_closed_pipe_ends_quietly(command, data):
     assert (done.returncode, done.stderr) == (141, b"")
 
 
+@posix_only
+@pytest.mark.parametrize(("closed", "path", "status"), [(0, "-", 1), (1, "-", 0), (2, "missing.spvasm", 2)])
+def test_closed_standard_stream(closed, path, status):
+    command = ["sh", "-c", f'exec "$@" {closed}>&-', "sh", *SPIRV_LS, "check", path]
+    done = subprocess.run(command, input=VALID.encode(), capture_output=True, cwd=ROOT)
+    assert (done.returncode, done.stderr) == (status, b"")
+
+
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_full_disk_gets_a_message():
     with Path("/dev/full").open("wb") as full:

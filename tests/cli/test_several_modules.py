@@ -1,3 +1,5 @@
+import pytest
+
 from tests.analysis.test_modules import THREE
 from tests.cli.support import VALID, found, tree, write
 from tests.support import binary_of
@@ -34,3 +36,9 @@ def test_a_numbered_binary_never_replaces_that_of_another_input(cli):
 def test_several_modules_cannot_share_standard_output(cli):
     done = cli("as", "-", "-o", "-", stdin=SOUND.encode())
     assert (done.status, done.output) == (2, b"")
+
+
+@pytest.mark.parametrize("name", [".", "out.bin"])
+def test_only_a_spv_name_can_be_numbered(cli, name):
+    done = cli("as", "-", "-o", name, stdin=2 * f"; SPIR-V\n{VALID}".encode())
+    assert (done.status, done.errors.count("\n"), "a .spv name" in done.errors) == (2, 1, True)
