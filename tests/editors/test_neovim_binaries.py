@@ -1,5 +1,7 @@
 """Editing a `.spv` file in real Neovim."""
 
+import shutil
+
 from tests.editors.support import EXAMPLE, eventually, with_factor
 
 SET_FACTOR = "/%float_2 = <CR>$r{}"
@@ -99,13 +101,16 @@ def test_disassemble_to_a_file(start, binary):
     editor.run("SpirvDisassemble", "exists (add ! to override)")
     editor.run("SpirvDisassemble!", "is kept as")
     assert (editor.api.current.buffer.name, editor.lines()) == (str(output), listing)
+    editor.api.chdir(str(binary.parent))
+    editor.type(":q<CR>:SpirvDisassemble two\\ words.spvasm<CR>")
+    eventually(binary.with_name("two words.spvasm").exists)
 
 
 def test_what_cannot_be_listed_is_left_as_it_was_read(start, binary, tmp_path):
     original = binary.read_bytes()
     editor = start(binary, f"let $PATH = '{tmp_path}'")
     eventually(lambda: "Cannot find spirv-ls" in editor.messages())
-    assert editor.lua("{ vim.bo.filetype, vim.bo.modified }") == ["", False]
+    assert editor.lua("{ vim.bo.filetype, vim.bo.modified, vim.bo.readonly }") == ["", False, True]
     assert start(binary, "set binary").lua("vim.bo.filetype") == ""
     assert binary.read_bytes() == original
 
@@ -122,3 +127,18 @@ def test_listing_saved_under_another_name_is_a_source(start, binary):
     editor.type(":saveas copy.spvasm<CR>")
     eventually(binary.with_name("copy.spv").exists)
     assert binary.with_name("copy.spvasm").read_text().splitlines() == editor.lines()
+
+
+def test_recovered_edits_are_written_as_a_binary(start, binary, tmp_path):
+    original = binary.read_bytes()
+    first = start(binary).attached()
+    first.type(":set updatecount=1<CR>" + SET_FACTOR.format(3))
+    first.run("preserve", "preserved")
+    swap = shutil.copy(first.api.funcs.swapname("%"), tmp_path / "copy.swp")
+    first.quit(":q!<CR>")
+
+    editor = start(binary).attached()
+    editor.type(f":recover! {swap}<CR>")
+    eventually(lambda: "%float_2 = OpConstant %float 3" in map(str.strip, editor.lines()))
+    editor.type(":w<CR>")
+    eventually(binary.read_bytes, with_factor(original, 3))

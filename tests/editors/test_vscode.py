@@ -3,6 +3,8 @@
 import json
 import subprocess
 import sys
+from pathlib import PurePosixPath
+from zipfile import ZipFile
 
 import pytest
 
@@ -69,6 +71,19 @@ def test_manifest_agrees_with_the_server():
     assert (set(understood), problems) == (set(KEYS), [])
     assert settings["targetEnv"]["enum"] == ["", *TARGETS]
     assert manifest["version"] == __version__
+
+
+def test_package_is_portable_and_has_its_licences(package):
+    with ZipFile(package) as archive:
+        files = [PurePosixPath(name) for name in archive.namelist()]
+        notices = archive.read("extension/dist/THIRD-PARTY-NOTICES.txt").decode()
+    assert not [path for path in files if path.suffix in (".so", ".pyd", ".pyc", ".exe", ".node")]
+    distributions = {path.parent for path in files if path.name == "METADATA"}
+    assert any(folder.name.startswith("pygls-") for folder in distributions)
+    for folder in distributions:
+        assert any(path.is_relative_to(folder) and path.name.startswith("LICENSE") for path in files), folder
+    for name in json.loads((EXTENSION / "package.json").read_text())["dependencies"]:
+        assert f"# {name}\n" in notices
 
 
 def test_editing_from_start_to_binary(host, source):

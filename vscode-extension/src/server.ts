@@ -7,7 +7,7 @@ import {
   type RequestType,
   type StaticFeature,
 } from "vscode-languageclient/node";
-import { BINARY_SCHEME, LANGUAGE, SECTION } from "./names";
+import { BINARY_SCHEME, LANGUAGE, PATH_SETTING, PYTHON_SETTING, SECTION } from "./names";
 import { findProgram } from "./program";
 import { STATUS, type Status } from "./protocol";
 
@@ -133,7 +133,8 @@ export class Server {
 
   private async report(message: string): Promise<void> {
     const actions: Record<string, () => unknown> = {
-      "Open Settings": () => vscode.commands.executeCommand("workbench.action.openSettings", `${SECTION}.p`),
+      "Open Settings": () =>
+        vscode.commands.executeCommand("workbench.action.openSettings", `@id:${PATH_SETTING} @id:${PYTHON_SETTING}`),
       "Show Log": () => {
         this.log.show();
       },

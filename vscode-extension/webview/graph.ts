@@ -75,10 +75,13 @@ function viewport(): { width: number; height: number } {
   return svg.node()?.getBoundingClientRect() ?? { width: 0, height: 0 };
 }
 
+/** Shows the whole graph, unless that takes too small a scale. */
 function fit(smallest: number): void {
   if (shown) {
     const { width, height } = viewport();
-    const scale = Math.max(smallest, Math.min(1, width / shown.places.width, height / shown.places.height));
+    const across = Math.min(1, width / shown.places.width);
+    const whole = Math.min(across, height / shown.places.height);
+    const scale = whole >= smallest ? whole : Math.max(smallest, across);
     camera.transform(svg, zoomIdentity.translate((width - scale * shown.places.width) / 2, 0).scale(scale));
   }
 }

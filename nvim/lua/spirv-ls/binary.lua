@@ -104,8 +104,8 @@ function M.read(buffer)
   local path = vim.api.nvim_buf_get_name(buffer)
   -- Some projects give assembly the suffix `.spv`. Text has no NUL, and a binary has one in its first few bytes.
   local has_nul = table.concat(vim.api.nvim_buf_get_lines(buffer, 0, 8, false)):find('%z')
-  if has_nul and not vim.bo[buffer].binary and vim.uv.fs_stat(path) then
-    server.telling(list, buffer, path)
+  if has_nul and not vim.bo[buffer].binary and vim.uv.fs_stat(path) and not server.telling(list, buffer, path) then
+    vim.bo[buffer].readonly = true -- they were read as text, so writing them would change them
   end
 end
 
