@@ -15,7 +15,9 @@ RECORD = "; aligned\n" + format_text(
 def editing(start, source):
     def editing(text):
         source.write_text(text)
-        return start(source, "set completeopt=menuone,noselect autoindent").attached()
+        editor = start(source, "set completeopt=menuone,noselect autoindent").attached()
+        editor.lua("vim.lsp.completion.enable(true, vim.lsp.get_clients()[1].id, 0)")  # 0.11 needs it for snippets
+        return editor
 
     return editing
 
