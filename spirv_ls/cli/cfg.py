@@ -9,9 +9,9 @@ from spirv_ls.cli.inputs import Run
 from spirv_ls.cli.modules import open_module
 from spirv_ls.ide.reading.graph import graph_of, graphviz, has_blocks
 from spirv_ls.ide.reading.naming import debug_name
-from spirv_ls.ide.reading.places import finish
 from spirv_ls.ide.reading.structure import functions
 from spirv_ls.rules import RULES
+from spirv_ls.steps import finish
 from spirv_ls.syntax.wording import did_you_mean, quote
 
 

@@ -10,7 +10,7 @@ from spirv_ls.files.output import write_file
 from spirv_ls.files.sources import read_bytes, reason
 from spirv_ls.ide.fixes.everything import fix_all
 from spirv_ls.ide.insertion import edited_text
-from spirv_ls.ide.reading.places import finish
+from spirv_ls.steps import finish
 from spirv_ls.syntax.wording import plural
 
 

@@ -44,10 +44,10 @@ class Acting:
         lines = self.lines
         return len("".join(lines[:line]) + lines[line].encode("utf-16-le")[: 2 * column].decode("utf-16-le"))
 
-    async def actions(self, needle, only=None, diagnostics=()):
+    async def actions(self, needle, only=None, diagnostics=(), trigger=None):
         """Those with the cursor at the start of a piece of the text, by title."""
         at = types.Position(*self.place_of(needle))
-        context = types.CodeActionContext(list(diagnostics), only)
+        context = types.CodeActionContext(list(diagnostics), only, trigger)
         params = types.CodeActionParams(self.buffer.id, types.Range(at, at), context)
         return {action.title: action for action in await self.editor.text_document_code_action_async(params) or ()}
 

@@ -72,6 +72,7 @@ async def test_only_the_kinds_asked_for(editor):
     assert list(await document.actions("%sum", only=["refactor"])) == [printing, NAME_IDS]
     assert list(await document.actions("%sum", only=["quickfix"])) == ["Change to `%one`", "Remove `%sum`"]
     assert list(await document.actions("OpReturn")) == []
+    assert await document.actions("%sum", only=["refactor"], trigger=types.CodeActionTriggerKind.Automatic) == {}
 
 
 async def test_friendly_names(editor):

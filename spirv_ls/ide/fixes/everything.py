@@ -9,7 +9,7 @@ from spirv_ls.analysis.module import Module
 from spirv_ls.ide.fixes.catalogue import fixes_for, is_silenced
 from spirv_ls.ide.fixes.model import Fix, Trust, may_be_several_modules
 from spirv_ls.ide.insertion import Edit, index_of
-from spirv_ls.ide.reading.places import Work
+from spirv_ls.steps import Steps
 from spirv_ls.syntax.foreign import foreign_text
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.statement import Finding, Severity
@@ -34,7 +34,7 @@ class Fixed(NamedTuple):
     fixes: int
 
 
-def fix_all(module: Module) -> Work[Fixed]:
+def fix_all(module: Module) -> Steps[Fixed]:
     """The module is left as it is: the fixes are made in a copy, which is made only if there are any."""
     yield from checked(module)
     for finding in [] if foreign_text(module.source) or may_be_several_modules(module) else _problems(module):
@@ -55,7 +55,7 @@ def fix_all(module: Module) -> Work[Fixed]:
     return Fixed(draft.edits(module.source.lines), draft.count)
 
 
-def checked(module: Module) -> Work[None]:
+def checked(module: Module) -> Steps[None]:
     while not module.check(_SLICE_SECONDS):
         yield
 
@@ -83,7 +83,7 @@ class _Draft:
         self._origins: list[int | None] = list(range(len(module.source.lines)))  # of each line that is untouched
         self._refused: set[tuple[str, ...]] = set()
 
-    def mend(self, finding: Finding) -> Work[None]:
+    def mend(self, finding: Finding) -> Steps[None]:
         module, statement = self.module, finding.statement
         at = index_of(module.source, statement)
         if module.source.statements[at : at + 1] != [statement] or statement.words in self._refused:

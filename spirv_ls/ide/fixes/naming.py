@@ -8,9 +8,9 @@ from spirv_ls.binary.decoder import decode
 from spirv_ls.binary.encoder import encode_into
 from spirv_ls.binary.naming import NAMING, Names
 from spirv_ls.ide.insertion import Edit, fresh_name
-from spirv_ls.ide.reading.places import Work
 from spirv_ls.ide.reading.places import opcode as opcode_name
 from spirv_ls.spec.targets import LATEST
+from spirv_ls.steps import Steps
 from spirv_ls.syntax.header import header_end
 from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.scanner import Span
@@ -47,7 +47,7 @@ def numbers_matter(module: Module) -> bool:
     return module.settings.preserve_numeric_ids or any("--preserve-numeric-ids" in line for line in header)
 
 
-def friendly_names(module: Module) -> Work[dict[str, str]]:
+def friendly_names(module: Module) -> Steps[dict[str, str]]:
     """The new name of each id that gets one."""
     index, grammar = module.index, module.source.grammar
     naming: list[Statement] = []
@@ -74,7 +74,7 @@ def friendly_names(module: Module) -> Work[dict[str, str]]:
     return renamed
 
 
-def renaming_edits(module: Module, renamed: dict[str, str]) -> Work[list[Edit]]:
+def renaming_edits(module: Module, renamed: dict[str, str]) -> Steps[list[Edit]]:
     """A result grows to the left where there is room, so that its opcode stays in its column."""
     source, edits = module.source, []
     for statement in source.statements:

@@ -10,10 +10,11 @@ from spirv_ls.analysis.skeleton import LABELS
 from spirv_ls.ide.reading.blocks import Roles, edges_of
 from spirv_ls.ide.reading.naming import instruction_text
 from spirv_ls.ide.reading.page import shortened
-from spirv_ls.ide.reading.places import Work, block_end, function_around, index_of, stretch
+from spirv_ls.ide.reading.places import block_end, function_around, index_of, stretch
 from spirv_ls.ide.reading.relations import function_named
 from spirv_ls.ide.reading.source_map import is_debug
 from spirv_ls.ide.reading.structure import functions
+from spirv_ls.steps import Steps
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.statement import Statement, position_of
 
@@ -54,7 +55,7 @@ def default_function(module: Module) -> Statement | None:
     return next((found for found in entries + list(functions(module)) if found and has_blocks(module, found)), None)
 
 
-def graph_of(module: Module, function: Statement) -> Work[Graph]:
+def graph_of(module: Module, function: Statement) -> Steps[Graph]:
     """An edge to a label that the function lacks is left out, and so is a block whose label is taken."""
     source, roles = module.source, Roles(module)
     labels = {label.words[0]: label for label in module.index.skeleton.within(LABELS, function)[::-1]}

@@ -11,8 +11,9 @@ from spirv_ls.ide.reading.blocks import Roles
 from spirv_ls.ide.reading.naming import debug_name, is_numeric, string_named, type_text, value_text
 from spirv_ls.ide.reading.operands import Paths, decoded_flags
 from spirv_ls.ide.reading.page import shortened
-from spirv_ls.ide.reading.places import Work, index_of, opcode, statements_on
+from spirv_ls.ide.reading.places import index_of, opcode, statements_on
 from spirv_ls.ide.reading.source_map import FindFile, Origin, extended_name, origin_of, text_of
+from spirv_ls.steps import Steps
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.statement import Statement
@@ -35,7 +36,7 @@ class Hint(NamedTuple):
         return self.kind == "operands"
 
 
-def hints(module: Module, first: int, last: int, kinds: Collection[str], find_file: FindFile) -> Work[list[Hint]]:
+def hints(module: Module, first: int, last: int, kinds: Collection[str], find_file: FindFile) -> Steps[list[Hint]]:
     """Those of the given kinds, from the first line to the last."""
     found: list[Hint] = []
     hinter = _Hinter(module, kinds, find_file)
@@ -91,7 +92,8 @@ class _Hinter:
     def _closing(self, instruction: Instruction) -> tuple[str | None, str]:
         statement, kinds = instruction.statement, self._kinds
         if instruction.op.name == "OpLabel":
-            return ", ".join(map(str, self._roles.of(statement))) if "blocks" in kinds else None, "blocks"
+            roles = ", ".join(map(str, self._roles.of(statement))) if "blocks" in kinds else None
+            return None if f"%{roles}" == statement.result else roles, "blocks"
         if _marks_line(statement):
             origin = origin_of(self._module, instruction) if "source" in kinds else None
             if origin is not None and origin == self._origin_above(statement):

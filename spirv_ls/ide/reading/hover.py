@@ -19,10 +19,11 @@ from spirv_ls.ide.reading import naming, reference
 from spirv_ls.ide.reading.blocks import Roles, predecessors, successors
 from spirv_ls.ide.reading.operands import Paths, decoded_flags
 from spirv_ls.ide.reading.page import Page
-from spirv_ls.ide.reading.places import Word, Work, mask_bit_at, mentions_by, opcode, word_at
+from spirv_ls.ide.reading.places import Word, mask_bit_at, mentions_by, opcode, word_at
 from spirv_ls.ide.reading.source_map import FindFile, Origin, origin_of, place_in_file, text_of
 from spirv_ls.ide.reading.structs import decoration_texts, describe_members
 from spirv_ls.spec.model import Form
+from spirv_ls.steps import Steps
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import imported_set, match
 from spirv_ls.syntax.scanner import Span
@@ -42,11 +43,11 @@ class Surroundings(NamedTuple):
     """What hover needs from outside the module."""
 
     is_markdown: bool
-    number_of: Callable[[str], Work[int | None]]
+    number_of: Callable[[str], Steps[int | None]]
     find_file: FindFile
 
 
-def hover(module: Module, line: int, column: int, around: Surroundings) -> Work[Hover | None]:
+def hover(module: Module, line: int, column: int, around: Surroundings) -> Steps[Hover | None]:
     word = word_at(module.source, line, column)
     if word is None:
         return None

@@ -6,7 +6,7 @@ from typing import Final
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.binary.encoder import id_number, ids_as_encoded, numbering
-from spirv_ls.ide.reading.places import Work
+from spirv_ls.steps import Steps
 from spirv_ls.syntax.statement import Statement
 
 _BATCH: Final = 512
@@ -21,7 +21,7 @@ class Numbering:
         self._batches: list[tuple[list[Statement], int]] = []  # each with how many ids were numbered before it
         self._preserving: tuple[list[Statement], dict[str, int]] = [], {}
 
-    def number(self, name: str) -> Work[int | None]:
+    def number(self, name: str) -> Steps[int | None]:
         if self.module.settings.preserve_numeric_ids:
             return (yield from self._among_preserved(name))
         statements, numbers, batches = self.module.source.statements, self._numbers, self._batches
@@ -43,7 +43,7 @@ class Numbering:
                     self._numbers.popitem()
                 return
 
-    def _among_preserved(self, name: str) -> Work[int | None]:
+    def _among_preserved(self, name: str) -> Steps[int | None]:
         """A numeric id anywhere takes its number from the others, so any edit means starting again."""
         if (own := id_number(name)) is not None:
             return own

@@ -1,10 +1,9 @@
-"""From lines to statements and back, and the shape of work that is done a little at a time."""
+"""From lines to statements and back."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Generator
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.skeleton import BOUNDS, LABELS
@@ -12,24 +11,11 @@ from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.statement import Statement, position_of
 
-Result = TypeVar("Result")
-# It may be paused at each `yield`, and must be dropped once the module is edited.
-Work: TypeAlias = Generator[None, None, Result]
-
 
 class Word(NamedTuple):
     statement: Statement
     place: int  # among the statement's words
     span: Span
-
-
-def finish(work: Work[Result]) -> Result:
-    try:
-        while True:
-            next(work)
-    except StopIteration as stop:
-        result: Result = stop.value
-        return result
 
 
 def opcode(statement: Statement | None) -> str:

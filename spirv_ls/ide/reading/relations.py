@@ -8,7 +8,8 @@ from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.skeleton import CALLS
 from spirv_ls.analysis.types import Unknown
 from spirv_ls.ide.navigation import id_at
-from spirv_ls.ide.reading.places import Work, function_around, mentions_by, opcode
+from spirv_ls.ide.reading.places import function_around, mentions_by, opcode
+from spirv_ls.steps import Steps
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.statement import Statement
 
@@ -54,7 +55,7 @@ def reference_count(module: Module, function: Statement) -> int:
     return len(module.index.mentions.get(function.result or "", ())) - 1
 
 
-def callers(module: Module, function: Statement) -> Work[Calls]:
+def callers(module: Module, function: Statement) -> Steps[Calls]:
     found: Calls = {}
     for call in mentions_by(module, "OpFunctionCall", function.words[0]):
         if call.words[_CALLEE : _CALLEE + 1] == function.words[:1] and (caller := function_around(module, call)):
@@ -63,7 +64,7 @@ def callers(module: Module, function: Statement) -> Work[Calls]:
     return found
 
 
-def callees(module: Module, function: Statement) -> Work[Calls]:
+def callees(module: Module, function: Statement) -> Steps[Calls]:
     found: Calls = {}
     for call in module.index.skeleton.within(CALLS, function):
         if len(call.words) > _CALLEE and (callee := function_named(module, call.words[_CALLEE])):

@@ -9,10 +9,11 @@ from typing import Final, NamedTuple
 from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.skeleton import BOUNDS, EXITS
 from spirv_ls.ide.reading import places
-from spirv_ls.ide.reading.places import Work, opcode, stretch
+from spirv_ls.ide.reading.places import opcode, stretch
 from spirv_ls.ide.reading.source_map import is_debug
 from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.sections import ALSO_GLOBAL, MERGES, UNPLACED, Section, section_of
+from spirv_ls.steps import Steps
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.statement import Statement, position_of
 
@@ -39,7 +40,7 @@ class Fold(NamedTuple):
     kind: str  # "section", "function", "construct", "string" or "debug"
 
 
-def sections(module: Module) -> Work[list[Run]]:
+def sections(module: Module) -> Steps[list[Run]]:
     """What comes before the first function. A broken or stray statement goes with those above it."""
     runs: list[Run] = []
     source, bounds = module.source, module.index.function_bounds
@@ -77,7 +78,7 @@ def construct_of(module: Module, merge: Statement) -> tuple[Statement, Statement
     return (places.block_around(module, merge) if opcode(merge) == "OpLoopMerge" else None) or merge, label
 
 
-def folds(module: Module) -> Work[list[Fold]]:
+def folds(module: Module) -> Steps[list[Fold]]:
     """In the order of the text. They nest, and no two start on one line."""
     source, found = module.source, []
 
@@ -110,7 +111,7 @@ def folds(module: Module) -> Work[list[Fold]]:
     return (yield from _nested(found))
 
 
-def _nested(found: list[Fold]) -> Work[list[Fold]]:
+def _nested(found: list[Fold]) -> Steps[list[Fold]]:
     kept: list[Fold] = []
     enclosing: list[Fold] = []
     for fold in sorted(found):
@@ -127,7 +128,7 @@ def _nested(found: list[Fold]) -> Work[list[Fold]]:
     return kept
 
 
-def selections(module: Module, line: int, column: int) -> Work[list[Span]]:
+def selections(module: Module, line: int, column: int) -> Steps[list[Span]]:
     """Ever larger stretches around a place, each holding the one before."""
     source = module.source
     statement = source.statement_at(line, column)
@@ -154,7 +155,7 @@ def selections(module: Module, line: int, column: int) -> Work[list[Span]]:
     return growing[1:] or growing
 
 
-def _constructs_around(module: Module, function: Statement, at: Statement) -> Work[list[tuple[Statement, Statement]]]:
+def _constructs_around(module: Module, function: Statement, at: Statement) -> Steps[list[tuple[Statement, Statement]]]:
     """The first and the last statement of each, with its whole header block, innermost first."""
     found, definitions = [], module.index.definitions
     label = places.block_around(module, at)

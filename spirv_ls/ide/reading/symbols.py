@@ -10,9 +10,10 @@ from spirv_ls.analysis.skeleton import LABELS
 from spirv_ls.ide.reading import naming, places
 from spirv_ls.ide.reading.blocks import Roles
 from spirv_ls.ide.reading.page import shortened
-from spirv_ls.ide.reading.places import Work, opcode, stretch
+from spirv_ls.ide.reading.places import opcode, stretch
 from spirv_ls.ide.reading.structure import functions, sections
 from spirv_ls.ide.slots import Sort, sort_of
+from spirv_ls.steps import Steps
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.statement import Statement
 
@@ -47,7 +48,7 @@ class Declared(NamedTuple):
     statement: Statement
 
 
-def outline(module: Module) -> Work[list[Symbol]]:
+def outline(module: Module) -> Steps[list[Symbol]]:
     """Plain constants are left out: there are many, and their names say all there is to say."""
     source, roles, found = module.source, Roles(module), []
     for title, statements in (yield from sections(module)):
@@ -70,7 +71,7 @@ def outline(module: Module) -> Work[list[Symbol]]:
     return found
 
 
-def declarations(module: Module) -> Work[list[Declared]]:
+def declarations(module: Module) -> Steps[list[Declared]]:
     """Functions, types, constants and globals."""
     found = []
     for statements in (functions(module), *[run.statements for run in (yield from sections(module))]):

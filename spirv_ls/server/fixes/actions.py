@@ -51,9 +51,11 @@ def code_actions(ls: Session, params: types.CodeActionParams) -> Sliced[list[Jso
         actions += [_quick_fix(ls, part, offer, params.context.diagnostics) for offer in found]
     if is_wanted(_FIX_ALL) and (only or any(offer.fix.trust is not Trust.CHOICE for offer in found)):
         lengthy.append(_FIX_ALL)
-    if is_wanted(_NAME_IDS) and can_name_on(module, span.line) and not numbers_matter(module):
+    # These two apply nearly everywhere, and would light the editor's bulb on every line.
+    is_asked = params.context.trigger_kind != types.CodeActionTriggerKind.Automatic
+    if is_asked and is_wanted(_NAME_IDS) and can_name_on(module, span.line) and not numbers_matter(module):
         lengthy.append(_NAME_IDS)
-    if is_wanted(_PRINT) and (fix := print_value(module, span.line, span.column)):
+    if is_asked and is_wanted(_PRINT) and (fix := print_value(module, span.line, span.column)):
         edit = workspace_edit(ls, part.document, _placed(part, fix.edits))
         actions.append({"title": fix.title, "kind": _PRINT, "edit": edit})
     for kind in lengthy:

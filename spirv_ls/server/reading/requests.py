@@ -6,10 +6,10 @@ from typing import Any
 
 from lsprotocol import types
 
-from spirv_ls.ide.reading.places import Result, finish
 from spirv_ls.server.documents import Part
 from spirv_ls.server.jobs import Sliced
 from spirv_ls.server.session import Session
+from spirv_ls.steps import Result, finish
 
 _SCREENFUL = 200  # lines
 

@@ -10,7 +10,7 @@ from textwrap import dedent
 from spirv_ls.ide.fixes.catalogue import offers
 from spirv_ls.ide.fixes.everything import fix_all
 from spirv_ls.ide.insertion import edited_text
-from spirv_ls.ide.reading.places import finish
+from spirv_ls.steps import finish
 from spirv_ls.syntax.scanner import Span
 from tests.support import analyse
 

@@ -4,8 +4,8 @@ from spirv_ls.binary.listing import Style, disassemble
 from spirv_ls.ide.fixes.naming import can_name_on, friendly_names, numbers_matter, renaming_edits
 from spirv_ls.ide.fixes.printing import print_value
 from spirv_ls.ide.insertion import edited_text
-from spirv_ls.ide.reading.places import finish
 from spirv_ls.spec.grammar import bundled_grammar
+from spirv_ls.steps import finish
 from tests.ide.cursor import at_cursor
 from tests.ide.fixes.support import shader, sides
 from tests.support import analyse, binary_of

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from spirv_ls.ide.fixes.everything import fix_all
 from spirv_ls.ide.insertion import Edit, edited_text
-from spirv_ls.ide.reading.places import finish
+from spirv_ls.steps import finish
 from spirv_ls.syntax.scanner import Span
 from tests.ide.fixes.support import all_offers, fixed_text, shader, sides
 from tests.ide.fixes.test_result_types import PARTS

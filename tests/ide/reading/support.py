@@ -5,7 +5,7 @@ from textwrap import dedent
 from spirv_ls.ide.reading.hints import hints
 from spirv_ls.ide.reading.hover import Surroundings, hover
 from spirv_ls.ide.reading.numbering import Numbering
-from spirv_ls.ide.reading.places import finish
+from spirv_ls.steps import finish
 from tests.ide.cursor import at_cursor
 from tests.support import analyse
 

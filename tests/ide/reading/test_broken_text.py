@@ -9,11 +9,11 @@ from spirv_ls.ide.navigation import id_at
 from spirv_ls.ide.reading import relations
 from spirv_ls.ide.reading.graph import default_function, graph_of, graphviz
 from spirv_ls.ide.reading.hints import hints
-from spirv_ls.ide.reading.places import finish
 from spirv_ls.ide.reading.structure import folds, functions, selections
 from spirv_ls.ide.reading.symbols import declarations, outline
 from spirv_ls.ide.reading.tokens import tokens
 from spirv_ls.settings import INLAY_HINTS
+from spirv_ls.steps import finish
 from tests.edits import random_edit
 from tests.ide.reading.support import SHADER, hover_in, no_file
 from tests.ide.reading.test_hints import DEBUG_INFO, NESTED

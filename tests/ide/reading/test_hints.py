@@ -1,6 +1,6 @@
 from spirv_ls.ide.reading.hints import hints
-from spirv_ls.ide.reading.places import finish
 from spirv_ls.ide.reading.source_map import SourceFile, SourceText, origin_of, place_in_file, place_in_module
+from spirv_ls.steps import finish
 from spirv_ls.syntax.matcher import match
 from tests.ide.reading.support import SHADER, hinted, no_file
 from tests.support import analyse
@@ -118,9 +118,8 @@ def test_operand_names_where_they_add_something():
     ]
 
 
-def test_block_roles():
+def test_block_roles_unless_the_name_says_it():
     assert said(hinted(SHADER, "blocks")) == [
-        "entry",
         "loop header",
         "true branch of %loop, switch header",
         "case 1, 2 of %body",

@@ -6,7 +6,7 @@ from benchmarks.modules import many_functions
 from spirv_ls.binary.container import Container
 from spirv_ls.binary.encoder import encode_into
 from spirv_ls.ide.reading.numbering import Numbering
-from spirv_ls.ide.reading.places import finish
+from spirv_ls.steps import finish
 from spirv_ls.syntax.scanner import Span
 from tests.ide.reading.support import SHADER
 from tests.mutants import corpus_samples, sample_of

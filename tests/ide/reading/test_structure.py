@@ -2,10 +2,10 @@ import pytest
 
 from spirv_ls.ide.reading import relations
 from spirv_ls.ide.reading.graph import MOST_LINES, default_function, graph_of, graphviz
-from spirv_ls.ide.reading.places import finish
 from spirv_ls.ide.reading.structure import folds, selections
 from spirv_ls.ide.reading.symbols import outline, rank
 from spirv_ls.ide.reading.tokens import MODIFIERS, TYPES, tokens
+from spirv_ls.steps import finish
 from tests.ide.reading.support import SHADER, shader_at, text_in
 from tests.support import analyse
 
