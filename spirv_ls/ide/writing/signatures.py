@@ -8,7 +8,7 @@ from spirv_ls.analysis.module import Module
 from spirv_ls.ide.results import parameter_types
 from spirv_ls.ide.writing.cursor import Cursor, is_read_whole, set_called
 from spirv_ls.ide.writing.items import summary_of
-from spirv_ls.spec.model import Form, Slot
+from spirv_ls.spec.model import Form, Kind, Slot
 from spirv_ls.syntax.instruction import UNCHECKED_ID, UNCHECKED_LITERAL, Instruction, Operand
 from spirv_ls.syntax.wording import kind_title, one_of, printable, slot_title, with_article
 
@@ -24,6 +24,8 @@ _FORMS = {
     Form.EXTENDED_INSTRUCTION: "an instruction of the set",
     Form.SPEC_OPERATION: "an opcode without its `Op`",
 }
+
+_ARGUMENT = Kind("IdRef", Form.ID)  # of a call; the name of its slot is shown whole
 
 
 class Parameter(NamedTuple):
@@ -96,15 +98,11 @@ def _arguments(module: Module, instruction: Instruction) -> list[tuple[Slot, Ope
     names = [parameter.words[0] for parameter in facts.parameters_of(function)] if function and types else []
     names += [f"Argument {number}" for number in range(len(names), len(types))]
     titles = [f"{name}: {facts.type_named(kind) or kind}" for name, kind in zip(names, types, strict=False)]
-    return [(_Argument(callee.slot.kind, printable(title)), None) for title in titles]
-
-
-class _Argument(Slot):
-    """Its name is shown whole."""
+    return [(Slot(_ARGUMENT, printable(title)), None) for title in titles]
 
 
 def _shown(slot: Slot, operand: Operand | None, pair: Slot | None) -> tuple[str, str, str]:
-    name = slot.name if isinstance(slot, _Argument) else slot_title(slot)
+    name = slot.name if slot.kind is _ARGUMENT else slot_title(slot)
     if pair is not None:
         is_first = slot is pair.kind.parts[0]
         return "[" * is_first, name, "" if is_first else "]..."
