@@ -24,6 +24,7 @@ from spirv_ls.syntax.statement import Finding, Statement
 # Instructions of these classes are mostly one of a kind.
 _UNSHARED: Final = frozenset({"Debug", "Annotation", "Mode-Setting", "Type-Declaration", "Constant-Creation"})
 _PLAIN_STRING: Final = re.compile(r'"[ !#-\[\]-~]{0,1000}"').fullmatch
+_logged: Final[set[str]] = set()  # what has failed
 
 
 class _Verdict(Enum):
@@ -145,5 +146,10 @@ def _apply(rules: Sequence[Rule], context: Context, instruction: Instruction) ->
 
 
 def _internal_error(statement: Statement, doing: str, error: Exception) -> Finding:
+    if doing not in _logged:
+        import logging  # it would add to the start-up of every command
+
+        _logged.add(doing)
+        logging.getLogger(__name__).error("failed in %s an instruction", doing, exc_info=error)
     message = f"spirv-ls failed in {doing} this instruction; please report it: {type(error).__name__}: {error}"
     return Finding(statement, 0, "internal-error", message)

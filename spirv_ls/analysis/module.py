@@ -14,9 +14,10 @@ from spirv_ls.analysis.index import Index, ids_in
 from spirv_ls.analysis.report import by_priority, with_suggestion
 from spirv_ls.analysis.shortlist import Shortlist
 from spirv_ls.analysis.unused import Unused
-from spirv_ls.binary.encoder import encode
+from spirv_ls.binary.encoder import encoding
 from spirv_ls.settings import Configuration, Settings, resolve
 from spirv_ls.spec.targets import TARGETS
+from spirv_ls.steps import Steps, finish
 from spirv_ls.syntax.diagnostic import Diagnostic, locate
 from spirv_ls.syntax.foreign import foreign_text
 from spirv_ls.syntax.header import header_end, read_header
@@ -188,11 +189,16 @@ class Module:
 
 def assemble(source: Source, settings: Settings) -> tuple[bytes | None, list[Diagnostic]]:
     """The binary, unless the text does not assemble, and what the encoder found."""
+    return finish(assembling(source, settings))
+
+
+def assembling(source: Source, settings: Settings) -> Steps[tuple[bytes | None, list[Diagnostic]]]:
     if source.lines == [""]:
         return None, [_EMPTY]
     if foreign := foreign_text(source):
         return None, [foreign]
-    binary, findings = encode(source.statements, source.grammar, settings.version, settings.preserve_numeric_ids)
+    keeps_numbers = settings.preserve_numeric_ids
+    binary, findings = yield from encoding(source.statements, source.grammar, settings.version, keeps_numbers)
     if any(found.code == "undefined-id" for found in findings):
         index = Index(source)
         findings = [with_suggestion(found, index) for found in findings]

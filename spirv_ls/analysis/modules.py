@@ -6,8 +6,9 @@ import time
 from bisect import bisect_right
 
 from spirv_ls.analysis.context import RuleBook
-from spirv_ls.analysis.module import Module, assemble
+from spirv_ls.analysis.module import Module, assembling
 from spirv_ls.settings import Configuration, resolve
+from spirv_ls.steps import Steps, finish
 from spirv_ls.syntax.diagnostic import Diagnostic
 from spirv_ls.syntax.header import read_header
 from spirv_ls.syntax.scanner import Span
@@ -108,10 +109,16 @@ def assemble_parts(
     parts: list[tuple[int, Source]], configuration: Configuration
 ) -> tuple[list[bytes], list[Diagnostic]]:
     """A binary for each module, or none unless all assemble; and what their headers and the encoder gave."""
+    return finish(assembling_parts(parts, configuration))
+
+
+def assembling_parts(
+    parts: list[tuple[int, Source]], configuration: Configuration
+) -> Steps[tuple[list[bytes], list[Diagnostic]]]:
     binaries, diagnostics = [], []
     for start, source in parts:
         settings, about_header = resolve(configuration, read_header(source))
-        binary, found = assemble(source, settings)
+        binary, found = yield from assembling(source, settings)
         diagnostics += [diagnostic.shifted(start) for diagnostic in about_header + found]
         if binary is not None:
             binaries.append(binary)

@@ -24,9 +24,14 @@ def by_priority(findings: list[Finding], source: Source, index: Index, ignored: 
     heapq.heapify(heap)
 
     def distinct() -> Iterator[Finding]:
-        previous = None
+        previous, failed = None, set()
         while heap:
             entry = heapq.heappop(heap)
+            if findings[entry[-1]].code == "internal-error":  # one faulty check must not bury the real problems
+                check, _, _ = entry[3].partition(";")
+                if check in failed:
+                    continue
+                failed.add(check)
             if entry[:4] != previous:  # several users of one declaration can each find its fault
                 previous = entry[:4]
                 yield with_suggestion(findings[entry[-1]], index)

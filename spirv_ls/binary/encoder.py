@@ -5,17 +5,20 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import count, filterfalse
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from spirv_ls.binary.container import LARGEST_ID, Container, version_problem
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.spec.numbers import U32
 from spirv_ls.spec.targets import Version
+from spirv_ls.steps import Steps, finish
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.literals import LiteralError, parse_integer
 from spirv_ls.syntax.matcher import NO_OPCODE, match
 from spirv_ls.syntax.statement import MOST_RIVALS, STAND_IN, Finding, Related, Severity, Statement
 from spirv_ls.syntax.wording import quote
+
+_STATEMENTS_IN_A_STEP: Final = 256
 
 
 class Encoded(NamedTuple):
@@ -24,6 +27,12 @@ class Encoded(NamedTuple):
 
 
 def encode(statements: Sequence[Statement], grammar: Grammar, version: Version, preserve_numeric_ids: bool) -> Encoded:
+    return finish(encoding(statements, grammar, version, preserve_numeric_ids))
+
+
+def encoding(
+    statements: Sequence[Statement], grammar: Grammar, version: Version, preserve_numeric_ids: bool
+) -> Steps[Encoded]:
     preserved = _preserved_numbers(statements) if preserve_numeric_ids else {}
     container = Container(version.word, bound=max(preserved.values(), default=0) + 1)
     return _Encoder(statements, grammar, container, preserved, 1).run()
@@ -36,7 +45,7 @@ def encode_into(
     first_free = max(container.bound, max(numbers.values(), default=0) + 1)
     # Only a damaged header leaves no room above the bound.
     encoder = _Encoder(statements, grammar, container, numbers, first_free if first_free < 1 << 31 else 1)
-    return encoder.run(), dict(encoder.numbers)
+    return finish(encoder.run()), dict(encoder.numbers)
 
 
 def id_number(name: str) -> int | None:
@@ -83,20 +92,32 @@ class _Encoder:
         self._definitions: defaultdict[str | int, list[Statement]] = defaultdict(list)
         self._stand_ins: dict[str, str] = {}
         self._asked_about_stand_in = False
-        for statement in statements:
-            if statement.result is not None:
-                self._define(statement.result, statement)
 
     def definitions(self, name: str) -> Sequence[Statement]:
         self._asked_about_stand_in |= name in self._stand_ins
         return self._definitions.get(self._preserved.get(name, name), ())
 
-    def run(self) -> Encoded:
+    def run(self) -> Steps[Encoded]:
+        starts = range(0, len(self._statements), _STATEMENTS_IN_A_STEP)
+        batches = [self._statements[start : start + _STATEMENTS_IN_A_STEP] for start in starts]
+        for batch in batches:
+            for statement in batch:
+                if statement.result is not None:
+                    self._define(statement.result, statement)
+            yield
         words: list[int] = []
-        numbers, stand_in = self.numbers, self._stand_ins.get
         # Statements that differ only in their values and labels are matched once.
         templates: dict[tuple[str, ...], list[int]] = {}
-        for statement in self._statements:
+        for batch in batches:
+            self._append(batch, templates, words)
+            yield
+        return self._packed(words)
+
+    def _append(
+        self, batch: Sequence[Statement], templates: dict[tuple[str, ...], list[int]], words: list[int]
+    ) -> None:
+        numbers, stand_in = self.numbers, self._stand_ins.get
+        for statement in batch:
             text = statement.words
             pattern = tuple(map(stand_in, text, text))
             template = templates.get(pattern)
@@ -107,7 +128,9 @@ class _Encoder:
                     templates[pattern] = template
             for item in template:
                 words.append(item if item >= 0 else numbers[text[~item]])
-        bound = self._container.bound
+
+    def _packed(self, words: list[int]) -> Encoded:
+        bound, numbers = self._container.bound, self.numbers
         if len(numbers) > len(self._preserved):
             bound = max(bound, next(reversed(numbers.values())) + 1)  # new numbers only rise
         if bound > LARGEST_ID + 1:

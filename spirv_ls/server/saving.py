@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from lsprotocol.types import MessageType
 
-from spirv_ls.analysis.modules import Modules, assemble_parts
+from spirv_ls.analysis.modules import Modules, assembling_parts
 from spirv_ls.binary.container import is_binary
 from spirv_ls.files.output import write_binary
 from spirv_ls.files.project import Project, binary_name, binary_path, numbered
@@ -100,10 +100,10 @@ class Assembly:
 
     def _assemble(self) -> Steps[Outcome]:
         name = binary_name(self.path)
-        encoded = yield from _until(lambda: self.is_outdated, self._encoded(self._shown.parts))
+        encoded = yield from _until(lambda: self.is_outdated, assembling_parts(self._shown.parts, self._configuration))
         if encoded is None:
             source = yield from self._parsed()
-            encoded = yield from self._encoded(split(source))
+            encoded = yield from assembling_parts(split(source), self._configuration)
         binaries, diagnostics = encoded
         if not binaries:
             cause = f"{self.path.name} does not assemble. {first_error(diagnostics)}"
@@ -118,10 +118,6 @@ class Assembly:
         kept = f" The binary that was there was not written by spirv-ls, and is kept as {', '.join(copies)}."
         errors = yield from _until(lambda: self.is_hurried, self._error_count())
         return written(outputs, kept if copies else "", errors or 0)
-
-    def _encoded(self, parts: list[tuple[int, Source]]) -> Steps[tuple[list[bytes], list[Diagnostic]]]:
-        yield
-        return assemble_parts(parts, self._configuration)
 
     def _error_count(self) -> Steps[int]:
         errors = yield from _until(lambda: self.is_outdated, _count_errors(self._shown))

@@ -1,8 +1,11 @@
 """A large save runs in slices, with other messages in between."""
 
+from itertools import count
+from types import SimpleNamespace
+
 import pytest
 
-from spirv_ls.server import saving
+from spirv_ls.server import assemblies, saving
 from tests.server.test_resilience import LONG, fail
 from tests.server.wire import Wire, at
 from tests.support import binary_of
@@ -41,6 +44,12 @@ def test_navigation_does_not_wait(wire, source):
     assert (len(wire.answers(number)), written(source)) == (1, None)
     wire.settle()
     assert (written(source), wire.shown()) == (binary_of(LONG), [])
+
+
+def test_encoding_itself_pauses(wire, source, monkeypatch):
+    monkeypatch.setattr(assemblies, "time", SimpleNamespace(perf_counter=count(step=0.0015).__next__))  # a step a slice
+    save(wire, source, LONG)
+    assert next(slices for slices in range(1000) if written(source) or not wire.session.work()) > 20
 
 
 @pytest.mark.parametrize("slices", [0, 1, 3, "until written"])
@@ -88,7 +97,7 @@ def test_shutdown_is_answered_once_the_binary_is_written_and_tells_of_a_copy(wir
 
 
 def test_fault_is_told_once_but_each_stale_binary_is(wire, source, monkeypatch):
-    monkeypatch.setattr(saving, "assemble_parts", fail)
+    monkeypatch.setattr(saving, "assembling_parts", fail)
     for _ in range(2):
         save(wire, source, LONG)
         wire.settle()

@@ -5,8 +5,11 @@ import logging
 import pytest
 from hypothesis import given, settings
 
+from spirv_ls.analysis import checker
+from spirv_ls.analysis.context import Rule
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide import navigation
+from spirv_ls.rules import RULES
 from spirv_ls.server import main, progress
 from spirv_ls.server.protocol import NOTIFICATIONS
 from tests.server import fuzz
@@ -186,6 +189,16 @@ def test_fault_in_a_feature_is_told_once_and_spares_the_others(wire, monkeypatch
     [message] = wire.shown()
     assert (method in message, len(logged(caplog))) == (True, 1)
     assert wire.ask("textDocument/documentSymbol", REQUESTS["textDocument/documentSymbol"])["result"]
+
+
+def test_fault_in_a_rule_is_told_once_and_spares_the_others(wire, monkeypatch, caplog):
+    monkeypatch.setattr(checker, "_logged", set())
+    monkeypatch.setitem(RULES.by_opcode, "OpIAdd", [Rule("faulty", fail), *RULES.by_opcode["OpIAdd"]])
+    wire.open(URI, LONG.replace("%s9 = OpIAdd %u32 %one", "%s9 = OpIAdd %void %one"))
+    wire.settle()
+    wire.edit(URI, at(10, 4), at(10, 4), "s")
+    first, second = wire.diagnostics(URI)
+    assert (first["code"], second["range"]["start"]["line"], len(logged(caplog))) == ("internal-error", 20, 1)
 
 
 def test_fault_in_checking_is_told_once_and_spares_navigation(wire, monkeypatch, caplog):
