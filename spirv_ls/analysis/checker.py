@@ -13,6 +13,7 @@ from enum import Enum, auto
 from typing import Final
 
 from spirv_ls.analysis.context import Context, Rule, RuleBook
+from spirv_ls.analysis.decorations import is_decorated_again
 from spirv_ls.analysis.facts import Facts, TooSpecific
 from spirv_ls.analysis.place import Place
 from spirv_ls.analysis.types import Unknown
@@ -23,6 +24,10 @@ from spirv_ls.syntax.statement import Finding, Statement
 
 # Instructions of these classes are mostly one of a kind.
 _UNSHARED: Final = frozenset({"Debug", "Annotation", "Mode-Setting", "Type-Declaration", "Constant-Creation"})
+# But compilers put these on thousands of values.
+_COMMON_DECORATIONS: Final = frozenset(
+    {"RelaxedPrecision", "NoContraction", "NonUniform", "FPFastMathMode", "Alignment", "FuncParamAttr"}
+)
 _PLAIN_STRING: Final = re.compile(r'"[ !#-\[\]-~]{0,1000}"').fullmatch
 _logged: Final[set[str]] = set()  # what has failed
 
@@ -77,8 +82,14 @@ class Checker:
             return False
         if op.name == "OpName" and len(words) == 3 and _PLAIN_STRING(words[2]):
             words = (words[0], words[1], '""')
+        elif op.name == "OpDecorate":
+            # Only a value's sole decoration is shared, so a stand-in has no others to conflict with.
+            if len(words) < 3 or words[2] not in _COMMON_DECORATIONS or is_decorated_again(self._facts, words[1], None):
+                return False
         elif op.category in _UNSHARED or op.name == "OpFunction":
             return False
+        elif op.name == "OpVariable" and len(words) > 4 and words[4] != "Function":
+            return False  # a global variable is judged with its decorations and its entry points
         if op.category == "Extension" and not op.has_type:
             return False
         signature = tuple(map(self._index.stand_ins.get, words, words))
@@ -126,9 +137,7 @@ class Checker:
         except Exception as error:
             return [_internal_error(statement, "reading", error)]
         context = Context(self._facts, instruction, is_signature)
-        _apply(self._rules.for_every_statement, context, instruction)
-        if instruction.complete:
-            _apply(self._rules.by_opcode.get(instruction.op.name, ()), context, instruction)
+        _apply(self._rules.rules_for(instruction), context, instruction)
         return context.findings
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple, NoReturn
 
@@ -11,6 +11,7 @@ from spirv_ls.analysis.facts import Facts, TooSpecific, query
 from spirv_ls.analysis.place import Place
 from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.settings import VALIDATOR_OPTIONS, Settings
+from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import STAND_IN, Finding, Related, Remedy, Severity, Statement
@@ -20,13 +21,44 @@ from spirv_ls.syntax.wording import quote
 class Rule(NamedTuple):
     code: str
     check: Callable[[Context, Instruction], None]
+    concerns: Callable[[Opcode], bool] | None = None  # for a general rule; None for every opcode
+    naming: Collection[str] = ()  # for an opcode's rule: what the first enumerant must be, if that matters
 
 
-class RuleBook(NamedTuple):
-    for_every_statement: Sequence[Rule]  # run on broken ones too
-    by_opcode: Mapping[str, Sequence[Rule]]  # run when every operand is sound
-    for_the_module: Sequence[Rule]  # run once, with the first statement
-    for_every_place: Sequence[Callable[[Place], None]]
+class RuleBook:
+    def __init__(
+        self,
+        for_every_statement: Sequence[Rule],
+        by_opcode: Mapping[str, Sequence[Rule]],
+        for_the_module: Sequence[Rule],
+        for_every_place: Sequence[Callable[[Place], None]],
+    ) -> None:
+        self.for_every_statement = for_every_statement  # run on broken ones too
+        self.by_opcode = by_opcode  # run when every operand is sound
+        self.for_the_module = for_the_module  # run once, with the first statement
+        self.for_every_place = for_every_place
+        self._chosen: dict[tuple[Opcode, str | None], list[Rule]] = {}
+
+    def rules_for(self, instruction: Instruction) -> list[Rule]:
+        """The general rules that concern it, then its own."""
+        op = instruction.op
+        key = (op, _first_enumerant(instruction) if instruction.complete else None)
+        chosen = self._chosen.get(key)
+        if chosen is None:
+            general = [rule for rule in self.for_every_statement if rule.concerns is None or rule.concerns(op)]
+            chosen = self._chosen[key] = general + (self.own_rules(instruction) if instruction.complete else [])
+        return chosen
+
+    def own_rules(self, instruction: Instruction) -> list[Rule]:
+        name = _first_enumerant(instruction)
+        return [rule for rule in self.by_opcode.get(instruction.op.name, ()) if not rule.naming or name in rule.naming]
+
+
+def _first_enumerant(instruction: Instruction) -> str:
+    for operand in instruction.written:
+        if operand.enumerants:
+            return operand.name
+    return ""
 
 
 # A device feature can turn these on, so they hold where Vulkan is only assumed.

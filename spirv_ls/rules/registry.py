@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from spirv_ls.analysis.context import Context, Rule, RuleBook
 from spirv_ls.analysis.place import Place
+from spirv_ls.spec.model import Opcode
 from spirv_ls.syntax.instruction import Instruction
 
 Check = Callable[[Context, Instruction], None]
@@ -17,22 +18,25 @@ _for_every_place: list[Callable[[Place], None]] = []
 RULES = RuleBook(_for_every_statement, _by_opcode, _for_the_module, _for_every_place)
 
 
-def rule(code: str, opcodes: str | Iterable[str]) -> Callable[[Check], Check]:
-    """Run a check on each sound instruction with one of these opcodes: main names, perhaps in a string."""
+def rule(code: str, opcodes: str | Iterable[str], naming: Collection[str] = ()) -> Callable[[Check], Check]:
+    """Run a check on each sound instruction with one of these opcodes: main names, perhaps in a string.
+
+    With `naming`, only if its first enumerant, such as its decoration or storage class, has one of those main names.
+    """
 
     def register(check: Check) -> Check:
         for opcode in opcodes.split() if isinstance(opcodes, str) else opcodes:
-            _by_opcode.setdefault(opcode, []).append(Rule(code, check))
+            _by_opcode.setdefault(opcode, []).append(Rule(code, check, naming=naming))
         return check
 
     return register
 
 
-def general_rule(code: str) -> Callable[[Check], Check]:
-    """Run a check on every statement, with as many operands as could be read."""
+def general_rule(code: str, concerns: Callable[[Opcode], bool] | None = None) -> Callable[[Check], Check]:
+    """Run a check on every statement whose opcode it concerns, with as many operands as could be read."""
 
     def register(check: Check) -> Check:
-        _for_every_statement.append(Rule(code, check))
+        _for_every_statement.append(Rule(code, check, concerns))
         return check
 
     return register

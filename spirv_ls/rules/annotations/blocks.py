@@ -48,10 +48,10 @@ def array_of_blocks(cx: Context, target: Operand, applied: Decoration) -> None:
         cx.error(applied.related, message, block.related, *cx.defined(target))
 
 
-@rule(CODE, VARIABLES)
+@rule(CODE, VARIABLES, naming=BLOCK_DECORATIONS)
 def buffer_is_a_block(cx: Context, inst: Instruction) -> None:
     storage = inst.operands[0].name
-    use = _first_buffers(cx.facts).get(cx.statement) if storage in BLOCK_DECORATIONS and cx.vulkan else None
+    use = _first_buffers(cx.facts).get(cx.statement) if cx.vulkan else None
     if use is None:
         return
     struct, wanted = use.type, BLOCK_DECORATIONS[storage]
@@ -81,9 +81,9 @@ def _first_buffers(facts: Facts) -> dict[Statement, Use]:
     return {use.statement: use for use in found.values()}
 
 
-@rule(CODE, "OpUntypedVariableKHR")
+@rule(CODE, "OpUntypedVariableKHR", naming=["Workgroup"])
 def untyped_workgroup_variable(cx: Context, inst: Instruction) -> None:
-    if inst.operands[0].name != "Workgroup" or len(inst.operands) < 2 or not cx.facts.declares("Shader"):
+    if len(inst.operands) < 2 or not cx.facts.declares("Shader"):
         return
     data = inst.operands[1]
     if not cx.type_named(data).is_struct or lacks(cx.facts, data.text, "Block"):

@@ -49,6 +49,7 @@ def _table(*rows: tuple[str, Target]) -> dict[str, Target]:
 _WRAPPING = ("OpIAdd", "OpISub", "OpIMul", "OpShiftLeftLogical", "OpSNegate", "OpExtInst")
 _SPEC_CONSTANTS = ("OpSpecConstant", "OpSpecConstantTrue", "OpSpecConstantFalse", "OpSpecConstantDataKHR")
 _ARRAYS = ("OpTypeArray", "OpTypeRuntimeArray", "OpTypeNodePayloadArrayAMDX")
+_NOT_A_TYPE = Target("anything but a type", lambda _cx, _name, opcode: not opcode.startswith("OpType"))
 _TARGETS = _table(
     ("SpecId", _opcodes("a scalar specialization constant", *_SPEC_CONSTANTS)),
     ("Block BufferBlock GLSLShared GLSLPacked CPacked", _opcodes("a struct type", "OpTypeStruct")),
@@ -64,7 +65,7 @@ _TARGETS = _table(
         Target("a variable or a pointer parameter", _is_memory_object),
     ),
     ("Uniform UniformId", Target("a value", _is_object)),
-    ("RelaxedPrecision", Target("anything but a type", lambda _cx, _name, opcode: not opcode.startswith("OpType"))),
+    ("RelaxedPrecision", _NOT_A_TYPE),
     (
         "NoSignedWrap NoUnsignedWrap",
         _opcodes("an integer addition, subtraction, product, negation or left shift", *_WRAPPING),
@@ -148,10 +149,12 @@ def _check_order(cx: Context, target: Operand, applied: Decoration) -> None:
 
 def check_target(cx: Context, target: Operand, applied: Decoration, is_sure: bool = True) -> bool:
     """Whether the target is one id, of a kind that the decoration is for."""
+    allowed, name = _TARGETS.get(applied.name), applied.operand.text
+    if allowed in (None, _NOT_A_TYPE) and cx.facts.type_of(target.text) is not None:
+        return True  # any value will do, so like statements can share this verdict
     opcode = cx.facts.opcode_of(target.text)
     if opcode is None or opcode == "OpDecorationGroup":
         return False
-    allowed, name = _TARGETS.get(applied.name), applied.operand.text
     if applied.name == "BuiltIn" and applied.parameters[0].name == "WorkgroupSize" and cx.facts.declares("Shader"):
         allowed, name = _CONSTANT, "BuiltIn WorkgroupSize"
     if allowed is None or allowed.accepts(cx, target.text, opcode):

@@ -39,10 +39,10 @@ def bound_storage(cx: Context, target: Operand, applied: Decoration) -> None:
     cx.vulkan_error(applied.operand, vuid, message, *cx.defined(target), *([binding.related] if binding else []))
 
 
-@rule("descriptor-binding", VARIABLES)
+@rule("descriptor-binding", VARIABLES, naming=_BOUND)
 def binding(cx: Context, inst: Instruction) -> None:
     storage = inst.operands[0].name
-    if storage not in _BOUND or not cx.vulkan:
+    if not cx.vulkan:
         return
     name = cx.statement.words[0]
     missing = [f"`{wanted}`" for wanted in ("DescriptorSet", "Binding") if lacks(cx.facts, name, wanted)]

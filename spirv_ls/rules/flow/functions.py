@@ -51,7 +51,8 @@ def parameter(cx: Context, inst: Instruction) -> None:
     parameters = cx.facts.parameters_of(owner) if owner else []
     if len(parameters) == len(found.operands) - 1:
         number = bisect_left(parameters, cx.statement.position, key=position_of) + 1
-        expect_result_type(cx, inst, found.part(number), f"{{}}, which is parameter {number} of {quote(found.name)}")
+        if (wanted := found.part(number)) is not cx.result_type:
+            expect_result_type(cx, inst, wanted, f"{{}}, which is parameter {number} of {quote(found.name)}")
 
 
 @rule(CODE, "OpFunctionCall")

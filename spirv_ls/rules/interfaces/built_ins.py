@@ -65,9 +65,9 @@ class _Site(NamedTuple):
         raise Unknown
 
 
-@rule(_TYPE, "OpDecorate")
+@rule(_TYPE, "OpDecorate", naming=["BuiltIn"])
 def decorated_id(cx: Context, inst: Instruction) -> None:
-    if inst.operands[1].name == "BuiltIn" and cx.vulkan:
+    if cx.vulkan:
         _check_id(cx, inst.operands[0].text, decoration_in(inst))
 
 

@@ -17,10 +17,8 @@ _MODE: Final = "FPFastMathDefault"
 _REPLACED_MODES: Final = ("ContractionOff", "SignedZeroInfNanPreserve")
 
 
-@rule("mode-operand", "OpExecutionModeId")
+@rule("mode-operand", "OpExecutionModeId", naming=[_MODE])
 def default_flags(cx: Context, inst: Instruction) -> None:
-    if inst.operands[1].name != _MODE:
-        return
     target, mode, subject, flags = inst.operands
     present = modes(cx.facts, target.text)
     for name in _REPLACED_MODES:
@@ -49,9 +47,9 @@ def _problem_with_flags(cx: Context, flags: Operand) -> str | None:
     return None
 
 
-@rule("mode-conflict", "OpDecorate")
+@rule("mode-conflict", "OpDecorate", naming=["NoContraction", "FPFastMathMode"])
 def replaced_decorations(cx: Context, inst: Instruction) -> None:
-    if inst.operands[1].name not in ("NoContraction", "FPFastMathMode") or not cx.facts.declares("FloatControls2"):
+    if not cx.facts.declares("FloatControls2"):
         return
     applied = decoration_in(inst)
     is_fast = any(flag.name == "Fast" for mask in applied.parameters for flag in mask.enumerants)

@@ -130,10 +130,10 @@ def one_of_a_kind(cx: Context, inst: Instruction) -> None:
                 cx.error(operands[variable.name], message, variable.related, first.related)
 
 
-@rule("interface-limit", VARIABLES)
+@rule("interface-limit", VARIABLES, naming=["PushConstant"])
 def one_push_constant_used(cx: Context, inst: Instruction) -> None:
     """Before SPIR-V 1.4 the interface does not list them, so it is their uses that count."""
-    if inst.operands[0].name != "PushConstant" or not cx.vulkan or cx.facts.settings.version >= _LISTS_ALL_GLOBALS:
+    if not cx.vulkan or cx.facts.settings.version >= _LISTS_ALL_GLOBALS:
         return
     name = cx.statement.words[0]
     for entry in entry_points_using(cx.facts, name):

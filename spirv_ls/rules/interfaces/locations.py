@@ -90,10 +90,10 @@ def placed_type(facts: Facts, variable: Variable, model: str) -> Type:
     return found
 
 
-@rule("location", VARIABLES)
+@rule("location", VARIABLES, naming=_OVERLAP)
 def has_locations(cx: Context, inst: Instruction) -> None:
     storage = inst.operands[0].name
-    if storage not in _OVERLAP or not cx.vulkan:
+    if not cx.vulkan:
         return
     name = cx.statement.words[0]
     variable = variable_named(cx.facts, name)

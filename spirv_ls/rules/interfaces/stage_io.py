@@ -49,11 +49,9 @@ _FRAGMENT_ONLY: Final = {"PerVertexKHR": "StandaloneSpirv-PerVertexKHR-06777", "
 _PER_PRIMITIVE_STORAGE: Final = {"Fragment": "Input", "MeshEXT": "Output"}
 
 
-@rule(_DECORATION, "OpDecorate")
+@rule(_DECORATION, "OpDecorate", naming=_STORAGE)
 def storage_class(cx: Context, inst: Instruction) -> None:
     target, applied = inst.operands[:2]
-    if applied.name not in _STORAGE:
-        return
     variable = variable_named(cx.facts, target.text)
     if variable is None:
         return
@@ -66,10 +64,10 @@ def storage_class(cx: Context, inst: Instruction) -> None:
         cx.vulkan_error(applied, vuid, f"`{applied.text}` is for {wanted}, {found}", variable.related)
 
 
-@rule("component", "OpDecorate OpMemberDecorate")
+@rule("component", "OpDecorate OpMemberDecorate", naming=["Component"])
 def component(cx: Context, inst: Instruction) -> None:
     applied, name = decoration_in(inst), inst.operands[0].text
-    if applied.name != "Component" or not cx.vulkan:
+    if not cx.vulkan:
         return
     if inst.op.name == "OpMemberDecorate":
         struct, member = cx.facts.type_named(name), inst.operands[1].number
@@ -130,9 +128,9 @@ def _check_decorations(cx: Context, variable: Variable, entry: EntryPoint) -> No
             cx.error(applied.related, message, *related)
 
 
-@rule(_TYPE, VARIABLES)
+@rule(_TYPE, VARIABLES, naming=IN_OR_OUT)
 def no_special_floats(cx: Context, inst: Instruction) -> None:
-    variable = variable_named(cx.facts, cx.statement.words[0]) if inst.operands[0].name in IN_OR_OUT else None
+    variable = variable_named(cx.facts, cx.statement.words[0])
     if variable is None or variable.data is None or not cx.vulkan:
         return
     if found := cx.facts.fold(_encoded_float, variable.data):

@@ -59,7 +59,7 @@ def size_in_a_mode(cx: Context, inst: Instruction) -> None:
         _check_sizes(cx, inst, sizes, [target.text])
 
 
-@rule(CODE, "OpDecorate")
+@rule(CODE, "OpDecorate", naming=["BuiltIn"])
 def size_in_a_constant(cx: Context, inst: Instruction) -> None:
     constant = cx.facts.instruction(inst.operands[0].text) if _is_size_decoration(inst) else None
     if constant is not None and constant.op.name == "OpConstantComposite" and len(constant.operands) == 3:

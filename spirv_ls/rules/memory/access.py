@@ -37,7 +37,7 @@ def _is_before_legalization(cx: Context) -> bool:
 @rule(CODE, "OpLoad")
 def load(cx: Context, inst: Instruction) -> None:
     pointer = expect(cx, inst.operands[0], p.POINTER)
-    if pointer.is_typed_pointer:
+    if pointer.is_typed_pointer and pointer.pointee is not cx.result_type:
         expect_result_type(cx, inst, pointer.pointee, f"{{}}, which {quote(inst.operands[0].text)} points to")
     if cx.facts.contains(cx.result_type, is_runtime_array) and not _is_before_legalization(cx):
         message = f"`{cx.result_type}` has no fixed size, so it cannot be loaded whole; load its elements"
@@ -75,14 +75,14 @@ def _share_layout(facts: Facts, first: Type, second: Type) -> bool:
 @rule("read-only-memory", "OpStore")
 def writable(cx: Context, inst: Instruction) -> None:
     target, stored = inst.operands[:2]
-    storage, name = cx.type_of(target).storage, quote(target.text)
+    storage = cx.type_of(target).storage
     if storage in _READ_ONLY:
-        cx.fail(target, f"{name} points into `{storage}`, which is read-only", *cx.defined(target))
+        cx.fail(target, f"{quote(target.text)} points into `{storage}`, which is read-only", *cx.defined(target))
     if not cx.vulkan or storage is None:
         return
     if storage == "Uniform" and (held := held_by(cx.facts, origin(cx.facts, target.text))):
         if block := decoration(cx.facts, without_array(held).name, "Block"):
-            message = f"{name} points into a `Uniform` block, which is read-only; use `StorageBuffer`"
+            message = f"{quote(target.text)} points into a `Uniform` block, which is read-only; use `StorageBuffer`"
             cx.vulkan_error(target, "StandaloneSpirv-Uniform-06925", message, block.related)
     elif cx.facts.contains(cx.type_of(stored), _is_handle) and not _is_before_legalization(cx):
         message = f"images, samplers and acceleration structures cannot be stored, but {cx.describe(stored)}"

@@ -9,9 +9,10 @@ from spirv_ls.analysis.types import Type
 from spirv_ls.rules.memory.variables import storage_and_type, type_operand
 from spirv_ls.rules.registry import general_rule, rule
 from spirv_ls.rules.shared.models import addressing_model
-from spirv_ls.rules.shared.opcodes import VARIABLES, opcodes
+from spirv_ls.rules.shared.opcodes import VARIABLES, opcodes, takes_ids
 from spirv_ls.rules.shared.pointers import VARIABLE_POINTERS, is_logical_pointer, may_vary, restricts_pointers
 from spirv_ls.rules.shared.reporting import is_otherwise_sound
+from spirv_ls.spec.model import Opcode
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Remedy
 from spirv_ls.syntax.wording import quote
@@ -57,13 +58,23 @@ def _refusal(facts: Facts, found: Type | None, if_variable: bool) -> str | None:
     return _why_not(found) if if_variable else f"a logical pointer, such as this `{found}`"
 
 
-@general_rule(CODE)
+def _may_give_wrongly(op: Opcode) -> bool:
+    """What a call gives and a return takes is judged once, at the function. A literal is never a pointer."""
+    return op.has_type and op.name not in _GIVE and op.name not in ("OpUndef", "OpFunctionCall", "OpConstant")
+
+
+def _may_take_wrongly(op: Opcode) -> bool:
+    return op.name not in _TAKE and not op.name.startswith(_FAMILIES_THAT_TAKE)
+
+
+@general_rule(
+    CODE, lambda op: not op.declares_type and (_may_give_wrongly(op) or (_may_take_wrongly(op) and takes_ids(op)))
+)
 def given_or_taken(cx: Context, inst: Instruction) -> None:
     facts, opcode = cx.facts, inst.op.name
-    if not inst.complete or inst.op.declares_type:
+    if not inst.complete:
         return
-    # What a call gives and a return takes is judged once, at the function.
-    if inst.op.has_type and opcode not in _GIVE and opcode not in ("OpUndef", "OpFunctionCall"):
+    if _may_give_wrongly(inst.op):
         refusal = _refusal(facts, facts.type_named(inst.result_type.text), opcode in _GIVE_VARIABLE)
         if refusal and restricts_pointers(facts) and is_otherwise_sound(cx, inst):
             if opcode == "OpFunction":
@@ -72,7 +83,7 @@ def given_or_taken(cx: Context, inst: Instruction) -> None:
             cx.fail(
                 inst.result_type, f"`{inst.name}` cannot give {refusal}", *cx.defined(inst.result_type), remedy=remedy
             )
-    if opcode not in _TAKE and not opcode.startswith(_FAMILIES_THAT_TAKE) and restricts_pointers(facts):
+    if _may_take_wrongly(inst.op) and restricts_pointers(facts):
         for operand in inst.operands:
             if operand.is_id and (refusal := _refusal(facts, facts.type_of(operand.text), opcode in _TAKE_VARIABLE)):
                 if is_otherwise_sound(cx, inst):

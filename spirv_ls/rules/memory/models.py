@@ -54,12 +54,12 @@ _LIMITS = {
 }
 
 
-@rule(CODE, "OpVariable OpTypePointer")
+@rule(CODE, "OpVariable OpTypePointer", naming=_LIMITS)
 def used_by_other_model(cx: Context, inst: Instruction) -> None:
     """Found from the declaration, so that loads and stores need not ask which function they are in."""
     facts, storage = cx.facts, inst.operands[0].name
-    limit = _LIMITS.get(storage)
-    if limit is None or (limit.is_vulkan_only and not cx.vulkan) or models_in_module(facts) <= set(limit.models):
+    limit = _LIMITS[storage]
+    if (limit.is_vulkan_only and not cx.vulkan) or models_in_module(facts) <= set(limit.models):
         return
     name, allowed = cx.statement.words[0], limit.models
     if storage == "Output" and inst.op.name == "OpVariable" and _is_refused_as_built_in(facts, name):

@@ -9,7 +9,7 @@ from spirv_ls.analysis.types import Type
 from spirv_ls.rules.memory.variables import storage_and_type, type_operand
 from spirv_ls.rules.registry import general_rule, rule
 from spirv_ls.rules.shared.composites import without_array
-from spirv_ls.rules.shared.opcodes import VARIABLES, makes_constant, opcodes
+from spirv_ls.rules.shared.opcodes import VARIABLES, makes_constant, opcodes, takes_ids
 from spirv_ls.rules.shared.pointers import PHYSICAL, pointee_of
 from spirv_ls.rules.shared.reporting import cited, is_otherwise_sound
 from spirv_ls.syntax.instruction import Instruction, Operand
@@ -95,12 +95,16 @@ def _refuse(cx: Context, at: Operand, doing: str, capabilities: list[str]) -> No
     cx.fail(at, message, *cx.defined(at), remedy=Remedy(capabilities=tuple(capabilities)))
 
 
-@general_rule(CODE)
+def _never_gives(opcode: str) -> bool:
+    return opcode in _NEVER_GIVE or makes_constant(opcode)
+
+
+@general_rule(CODE, lambda op: _never_gives(op.name) or (op.name not in _TAKE and takes_ids(op)))
 def computed(cx: Context, inst: Instruction) -> None:
     facts, opcode = cx.facts, inst.op.name
     if not _lacking(facts) or not inst.complete:
         return
-    if opcode in _NEVER_GIVE or makes_constant(opcode):
+    if _never_gives(opcode):
         result = facts.type_named(inst.result_type.text) if inst.op.has_type else None
         if (missing := _missing(facts, result, opcode)) and is_otherwise_sound(cx, inst):
             _refuse(cx, inst.result_type, f"making `{result}` with `{inst.name}`", missing[:1])

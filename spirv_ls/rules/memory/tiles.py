@@ -14,7 +14,7 @@ from spirv_ls.syntax.statement import Related, Statement
 from spirv_ls.syntax.wording import quote
 
 
-@rule("variable-type", "OpVariable")
+@rule("variable-type", "OpVariable", naming=["TileImageEXT", "TileAttachmentQCOM"])
 def tile_type(cx: Context, inst: Instruction) -> None:
     storage, held = storage_and_type(cx, inst)
     while storage == "TileImageEXT" and held.is_array:
@@ -34,10 +34,9 @@ def tile_type(cx: Context, inst: Instruction) -> None:
     cx.error(at, message + cited(cx, f"StandaloneSpirv-{vuid}"), *cx.defined(at))
 
 
-@rule("storage-class", VARIABLES)
+@rule("storage-class", VARIABLES, naming=["TileAttachmentQCOM"])
 def tile_attachment(cx: Context, inst: Instruction) -> None:
-    if storage_and_type(cx, inst)[0] != "TileAttachmentQCOM":
-        return
+    storage_and_type(cx, inst)
     facts, name = cx.facts, cx.statement.words[0]
     if lacks(facts, name, "DescriptorSet") or lacks(facts, name, "Binding"):
         message = f"the tile attachment {quote(name)} needs both `DescriptorSet` and `Binding`"

@@ -42,10 +42,10 @@ def _is_misplaced(cx: Context, storage: Operand) -> bool:
     return (storage.name == "Function") != (cx.facts.function_around(cx.statement) is not None)
 
 
-@rule("storage-class", VARIABLES)
+@rule("storage-class", VARIABLES, naming=["Generic", PHYSICAL])
 def storage_class(cx: Context, inst: Instruction) -> None:
     storage = inst.operands[0]
-    if storage.name in ("Generic", PHYSICAL) and not _is_misplaced(cx, storage):
+    if not _is_misplaced(cx, storage):
         cx.fail(storage, f"`{storage.text}` is only for pointers: no variable can be declared in it")
 
 

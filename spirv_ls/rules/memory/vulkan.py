@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.decorations import decoration_in
 from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.types import Type
 from spirv_ls.rules.memory.access import OPAQUE_RESOURCES
@@ -125,10 +124,10 @@ def invariant_member(cx: Context, inst: Instruction) -> None:
         )
 
 
-@rule("storage-class", "OpDecorate")
+@rule("storage-class", "OpDecorate", naming=["Invariant"])
 def invariant_variable(cx: Context, inst: Instruction) -> None:
-    target, applied = inst.operands[0], decoration_in(inst)
-    if applied.name == "Invariant" and cx.facts.opcode_of(target.text) in VARIABLES:
+    target = inst.operands[0]
+    if cx.facts.opcode_of(target.text) in VARIABLES:
         storage = cx.type_of(target).storage
         if storage not in ("Input", "Output", None):
             message = f"`Invariant` is for variables in `Input` or `Output`, but {quote(target.text)} is in `{storage}`"

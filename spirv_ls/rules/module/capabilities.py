@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirv_ls.analysis.context import Context
 from spirv_ls.rules.registry import general_rule, rule
+from spirv_ls.rules.shared.opcodes import may_take
 from spirv_ls.spec.model import ALWAYS, Enumerant, Form, Needs
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand
@@ -50,7 +51,9 @@ _FREELY_DECLARED_BUILT_INS = ("PointSize", "ClipDistance", "CullDistance")
 _AMD_GROUP_OPERATIONS = ("Reduce", "InclusiveScan", "ExclusiveScan")
 
 
-@general_rule("missing-capability")
+@general_rule(
+    "missing-capability", lambda op: op.needs is not ALWAYS or may_take(op, lambda kind: bool(kind.enumerants))
+)
 def enabled(cx: Context, inst: Instruction) -> None:
     if inst.op.needs is not ALWAYS and not _opcode_is_enabled(cx, inst):
         return  # its operands mostly need the same thing
@@ -146,20 +149,17 @@ def vector_size(cx: Context, inst: Instruction) -> None:
             cx.error(size, message, remedy=Remedy(capabilities=enabling))
 
 
-@rule("missing-capability", "OpDecorate")
+@rule("missing-capability", "OpDecorate", naming=["FPRoundingMode"])
 def rounding_mode(cx: Context, inst: Instruction) -> None:
     decoration = inst.written[1]
-    if decoration.name == "FPRoundingMode":
-        with cx.under_vulkan():
-            _has_capability(cx, decoration, decoration.text, _STORAGE_16)
+    with cx.under_vulkan():
+        _has_capability(cx, decoration, decoration.text, _STORAGE_16)
 
 
-@rule("missing-capability", "OpCapability")
+@rule("missing-capability", "OpCapability", naming=["CooperativeMatrixKHR"])
 def cooperative_matrix_memory_model(cx: Context, inst: Instruction) -> None:
-    capability = inst.operands[0]
-    is_in_shader = capability.name == "CooperativeMatrixKHR" and cx.facts.declares("Shader")
-    if is_in_shader and not cx.facts.has_capability("VulkanMemoryModel"):
-        cx.error(capability, "in a shader, `CooperativeMatrixKHR` needs the capability `VulkanMemoryModel`")
+    if cx.facts.declares("Shader") and not cx.facts.has_capability("VulkanMemoryModel"):
+        cx.error(inst.operands[0], "in a shader, `CooperativeMatrixKHR` needs the capability `VulkanMemoryModel`")
 
 
 @rule("version-too-old", "OpExtension")

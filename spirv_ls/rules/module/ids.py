@@ -17,7 +17,7 @@ def undefined_id(cx: Context, inst: Instruction) -> None:
             cx.error(operand, f"{quote(operand.text)} is not defined")
 
 
-@general_rule("duplicate-id")
+@general_rule("duplicate-id", lambda op: op.has_result)
 def duplicate_id(cx: Context, inst: Instruction) -> None:
     name = inst.statement.result
     if name is None or name.startswith(STAND_IN) or inst.statement.op is None:
@@ -31,7 +31,7 @@ def duplicate_id(cx: Context, inst: Instruction) -> None:
             cx.error(finding.word, finding.message, *finding.related)
 
 
-@general_rule("not-a-type")
+@general_rule("not-a-type", lambda op: op.has_type)
 def result_type_is_a_type(cx: Context, inst: Instruction) -> None:
-    if inst.op.has_type and inst.written and inst.result_type.is_id:
+    if inst.written and inst.result_type.is_id:
         cx.type_named(inst.result_type)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Final
+
+from spirv_ls.spec.model import Form, Kind, Opcode
 
 VARIABLES: Final = ("OpVariable", "OpUntypedVariableKHR")
 _CHAINS: Final = ("AccessChain", "InBoundsAccessChain", "PtrAccessChain", "InBoundsPtrAccessChain")
@@ -17,3 +20,21 @@ def opcodes(names: str) -> frozenset[str]:
 def makes_constant(opcode: str) -> bool:
     """Specialisation constants included."""
     return opcode.startswith(("OpConstant", "OpSpecConstant"))
+
+
+def may_take(op: Opcode, test: Callable[[Kind], bool]) -> bool:
+    """Whether an operand after the result type can be of such a kind, as a parameter of an enumerant included."""
+    waiting, seen = [slot.kind for slot in op.slots[op.has_type :]], set()
+    while waiting:
+        kind = waiting.pop()
+        if test(kind) or kind.form in (Form.EXTENDED_INSTRUCTION, Form.SPEC_OPERATION):
+            return True
+        if kind not in seen:
+            seen.add(kind)
+            waiting += [slot.kind for slot in kind.parts]
+            waiting += [slot.kind for enumerant in kind.by_value.values() for slot in enumerant.parameters]
+    return False
+
+
+def takes_ids(op: Opcode) -> bool:
+    return may_take(op, lambda kind: kind.form is Form.ID)

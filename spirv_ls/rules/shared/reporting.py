@@ -53,7 +53,7 @@ def is_otherwise_sound(cx: Context, inst: Instruction) -> bool:
     """
     cx.statement  # noqa: B018 - a fault is reported on the statement itself, never on its signature
     trial = Context(cx.facts, inst, is_signature=False)
-    for own in RULES.by_opcode.get(inst.op.name, ()):
+    for own in RULES.own_rules(inst):
         with suppress(Unknown):
             own.check(trial, inst)
     return all(found.severity is not Severity.ERROR for found in (*cx.findings, *trial.findings))

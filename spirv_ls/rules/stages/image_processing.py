@@ -42,12 +42,9 @@ def block_match(cx: Context, inst: Instruction) -> None:
                 _require_decoration(cx, inst, operand, _SAMPLER)
 
 
-@general_rule(CODE)
+@general_rule(CODE, lambda op: op.category == "Image" and not op.name.endswith(("QCOM", "OpSampledImage")))
 def ordinary_use(cx: Context, inst: Instruction) -> None:
-    name = inst.op.name
-    if inst.op.category != "Image" or name.endswith("QCOM") or name == "OpSampledImage" or not inst.complete:
-        return
-    if cx.facts.has_extension("SPV_QCOM_image_processing", "SPV_QCOM_image_processing2"):
+    if inst.complete and cx.facts.has_extension("SPV_QCOM_image_processing", "SPV_QCOM_image_processing2"):
         operand = inst.operands[0]
         for load in _sources(cx.facts, operand):
             for reserving in _DECORATIONS if load.op.name == "OpLoad" else ():

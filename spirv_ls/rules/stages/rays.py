@@ -84,10 +84,10 @@ _VARIABLES = {
 }
 
 
-@general_rule("ray-operand")
+@general_rule("ray-operand", lambda op: op.name.startswith(_FAMILIES))
 def ray_instruction(cx: Context, inst: Instruction) -> None:
     name = inst.op.name
-    if not name.startswith(_FAMILIES) or not inst.complete:
+    if not inst.complete:
         return
     if name.startswith(_HIT_OBJECTS) and name != "OpHitObjectRecordMissMotionNV":
         only_in_models(cx, None, f"`{inst.name}`", ("RayGenerationKHR",) if "Reorder" in name else TRACING)

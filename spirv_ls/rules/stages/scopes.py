@@ -9,6 +9,7 @@ from spirv_ls.analysis.types import Unknown
 from spirv_ls.rules.patterns import INT32
 from spirv_ls.rules.registry import general_rule
 from spirv_ls.rules.shared.models import ALONG_A_RAY, CONTROL, RAY_TRACING, WITH_WORKGROUPS, memory_model
+from spirv_ls.rules.shared.opcodes import may_take
 from spirv_ls.rules.shared.operands import is_constant, require
 from spirv_ls.rules.shared.reach import not_in_models, only_in_models
 from spirv_ls.rules.shared.reporting import a_or_an, advisory, need_capability
@@ -24,10 +25,10 @@ _VULKAN_MEMORY_SCOPES = ("Device", "QueueFamily", "Workgroup", "ShaderCallKHR", 
 _SUBGROUPS_IN_VULKAN_1_0 = ("SubgroupBallotKHR", "SubgroupVoteKHR")
 
 
-@general_rule(CODE)
+@general_rule(CODE, lambda op: not op.declares_type and may_take(op, lambda kind: kind.name == "IdScope"))
 def scopes(cx: Context, inst: Instruction) -> None:
     for operand in inst.written:
-        if operand.slot.kind.name == "IdScope" and inst.complete and not inst.op.declares_type:
+        if operand.slot.kind.name == "IdScope" and inst.complete:
             with suppress(Unknown):
                 _check(cx, inst, operand)
 

@@ -44,9 +44,9 @@ class _Semantics(NamedTuple):
         return f"{quote(self.operand.text)} is `{'|'.join(self.bits) or 'Relaxed'}` ({self.value:#x})"
 
 
-@general_rule("memory-semantics")
+@general_rule("memory-semantics", lambda op: op.category in ("Atomic", "Barrier"))
 def semantics(cx: Context, inst: Instruction) -> None:
-    if inst.op.category not in ("Atomic", "Barrier") or not inst.complete:
+    if not inst.complete:
         return
     scope = [operand for operand in inst.written if operand.slot.kind.name == "IdScope"][-1:]
     read = []

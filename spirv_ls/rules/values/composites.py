@@ -86,8 +86,9 @@ def construct(cx: Context, inst: Instruction) -> None:
             if cx.type_of(part) is not wanted:
                 role = f"member {number}" if result.is_struct else f"each {part_name(result)}"
                 unfit.append((part, f"`{wanted}` for {role} of `{result}`", wanted))
-    with advisory_if(cx, is_tolerated):
-        _report_unfit(cx, inst, unfit)
+    if unfit:
+        with advisory_if(cx, is_tolerated):
+            _report_unfit(cx, inst, unfit)
 
 
 def _report_unfit(cx: Context, inst: Instruction, unfit: list[tuple[Operand, str, Type]]) -> None:

@@ -89,12 +89,10 @@ def function_pointer(cx: Context, inst: Instruction) -> None:
         cx.mismatch(inst.result_type, f"to give a pointer to {quote(found.name)}, the type of its function")
 
 
-@general_rule(CODE)
+@general_rule(CODE, lambda op: op.name in ("OpConstant", "OpSpecConstant", "OpSwitch"))
 def raw_literal(cx: Context, inst: Instruction) -> None:
     """Only a raw word can set the bits that a narrow number leaves over, or give a literal to what is no number."""
-    if inst.complete or inst.findings or inst.op.name not in ("OpConstant", "OpSpecConstant", "OpSwitch"):
-        return
-    if len(inst.written) < 2 or not inst.written[0].is_id:
+    if inst.complete or inst.findings or len(inst.written) < 2 or not inst.written[0].is_id:
         return
     if inst.op.name == "OpSwitch":
         selector = cx.type_of(inst.written[0])

@@ -138,11 +138,9 @@ def function_type(cx: Context, inst: Instruction) -> None:
             require_type(cx, inst, parameter, _NOT_VOID, "a parameter")
 
 
-@general_rule("duplicate-type")
+@general_rule("duplicate-type", lambda op: op.declares_type and op.name not in _REPEATABLE)
 def duplicate_type(cx: Context, inst: Instruction) -> None:
-    if not inst.op.declares_type or inst.op.name in _REPEATABLE or not inst.complete:
-        return
-    first = _repeated(cx.facts, inst.op.name).get(cx.statement)
+    first = _repeated(cx.facts, inst.op.name).get(cx.statement) if inst.complete else None
     if first is not None and not cx.facts.has_extension("SPV_VALIDATOR_ignore_type_decl_unique"):
         message = (
             f"this type is already declared as {quote(first.words[0])}; only arrays, structs and pointers may repeat"

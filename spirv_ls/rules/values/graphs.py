@@ -36,9 +36,9 @@ def graph_type(cx: Context, inst: Instruction) -> None:
             require_type(cx, inst, port, _PORT, "an input or output")
 
 
-@rule(CODE, "OpCapability")
+@rule(CODE, "OpCapability", naming=["GraphARM"])
 def has_entry_point(cx: Context, inst: Instruction) -> None:
-    if inst.operands[0].name == "GraphARM" and cx.facts.lacks("OpGraphEntryPointARM") and not cx.facts.may_hide(""):
+    if cx.facts.lacks("OpGraphEntryPointARM") and not cx.facts.may_hide(""):
         cx.error(inst.operands[0], "a module with the capability `GraphARM` needs an `OpGraphEntryPointARM`")
 
 

@@ -39,7 +39,7 @@ def operation(cx: Context, inst: Instruction) -> None:
     assert inst.inner is not None
     unwrapped = Instruction(inst.statement, inst.inner)
     unwrapped.written, unwrapped.complete = [inst.result_type, *inst.operands[1:]], True
-    for own in RULES.by_opcode.get(inst.inner.name, ()):
+    for own in RULES.own_rules(unwrapped):
         if own.code in _TYPE_RULES:
             cx.code = own.code
             with suppress(Unknown):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from spirv_ls.analysis.context import Context
 from spirv_ls.rules.registry import general_rule
-from spirv_ls.rules.shared.opcodes import opcodes
+from spirv_ls.rules.shared.opcodes import opcodes, takes_ids
 from spirv_ls.rules.shared.reporting import is_otherwise_sound
-from spirv_ls.spec.model import Form
+from spirv_ls.spec.model import Form, Opcode
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import STAND_IN
 from spirv_ls.syntax.wording import quote
@@ -24,14 +24,20 @@ _TAKE_OTHER_IDS = opcodes(
 # The grammar's names for the operands that are functions.
 _FUNCTION_ROLES = frozenset({"Function", "Invoke", "Func", "CombineFunc"})
 _TAKE_FUNCTIONS = opcodes("CooperativeMatrixLoadTensorNV TaskSequenceCreateALTERA")
+# The literal of a constant already needs a number type.
+_ANY_RESULT = opcodes("AsmINTEL Constant SpecConstant")
 # spirv-val lets these pass for values wherever it checks no type.
 _TOLERATED = opcodes("String ExtInstImport DecorationGroup")
 
 
-@general_rule("not-a-value")
+def _takes_values(op: Opcode) -> bool:
+    return not (op.declares_type or op.category in _NAME_ANYTHING or op.name in _TAKE_OTHER_IDS)
+
+
+@general_rule("not-a-value", lambda op: _takes_values(op) and takes_ids(op))
 def operands_are_values(cx: Context, inst: Instruction) -> None:
     op = inst.inner if inst.op.name == "OpSpecConstantOp" and inst.inner is not None else inst.op
-    if op.declares_type or op.category in _NAME_ANYTHING or op.name in _TAKE_OTHER_IDS or not inst.complete:
+    if not inst.complete or not _takes_values(op):
         return
     if op.category == "Extension" and not _computes(cx, inst):
         return
@@ -67,10 +73,12 @@ def _check_value(cx: Context, inst: Instruction, operand: Operand) -> None:
         report(operand, f"`{inst.name}` needs a value here, but {cx.describe(operand)}", *cx.defined(operand))
 
 
-@general_rule("type-declaration")
+@general_rule(
+    "type-declaration", lambda op: takes_ids(op) if op.declares_type else op.has_type and op.name not in _ANY_RESULT
+)
 def function_type_use(cx: Context, inst: Instruction) -> None:
     op = inst.op
-    if not (op.has_type or op.declares_type) or not inst.complete or op.name == "OpAsmINTEL":
+    if not inst.complete:
         return
     takes_types = op.declares_type or op.name.startswith("OpUntyped")
     for operand in inst.written if takes_types else inst.written[:1]:
