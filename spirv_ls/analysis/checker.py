@@ -83,8 +83,7 @@ class Checker:
         if op.name == "OpName" and len(words) == 3 and _PLAIN_STRING(words[2]):
             words = (words[0], words[1], '""')
         elif op.name == "OpDecorate":
-            # Only a value's sole decoration is shared, so a stand-in has no others to conflict with.
-            if len(words) < 3 or words[2] not in _COMMON_DECORATIONS or is_decorated_again(self._facts, words[1], None):
+            if len(words) < 3 or words[2] not in _COMMON_DECORATIONS or not self._is_sole_decoration(words[1]):
                 return False
         elif op.category in _UNSHARED or op.name == "OpFunction":
             return False
@@ -101,6 +100,13 @@ class Checker:
             signature = tuple([w if w in constants else general for w, general in zip(words, signature, strict=True)])
             verdict = self._query(signature, self._judge)
         return verdict is _Verdict.SOUND
+
+    def _is_sole_decoration(self, target: str) -> bool:
+        """Only such a one is shared, so a stand-in has no others to conflict with."""
+        try:
+            return not is_decorated_again(self._facts, target, None)
+        except Unknown:  # the module is still being built
+            return False
 
     def _check_place(self, statement: Statement, found: list[Finding]) -> None:
         self.place.move_to(statement, found)

@@ -221,16 +221,10 @@ class Facts:
         return self._capabilities(words) if key[1] == "OpCapability" else self._extensions(words)
 
     def _capabilities(self, words: list[str]) -> frozenset[str]:
-        """Those named or misspelt, those that they imply, and the aliases of all."""
+        """What those that are named or misspelt bring."""
         known = self.grammar.kinds["Capability"].enumerants
         meant = [word if word in known else suggest(word, known) for word in words if not word.startswith("OpC")]
-        waiting, found = [known[name] for name in meant if name], set()
-        while waiting:
-            capability = waiting.pop()
-            if capability not in found:
-                found.add(capability)
-                waiting += [known[name] for name in capability.needs.capabilities]
-        return frozenset(name for name, capability in known.items() if capability in found)
+        return implied_by(self.grammar, [name for name in meant if name])
 
     def _extensions(self, words: list[str]) -> frozenset[str]:
         names = set()
@@ -278,6 +272,18 @@ class Facts:
             following = self.index.skeleton.after(BOUNDS, positions[at])
             at = bisect_left(positions, following.position) if following else len(positions)
         return found
+
+
+def implied_by(grammar: Grammar, capabilities: Sequence[str]) -> frozenset[str]:
+    """These capabilities, those that they imply, and the aliases of all."""
+    known = grammar.kinds["Capability"].enumerants
+    waiting, found = [known[name] for name in capabilities if name in known], set()
+    while waiting:
+        capability = waiting.pop()
+        if capability not in found:
+            found.add(capability)
+            waiting += [known[name] for name in capability.needs.capabilities]
+    return frozenset(name for name, capability in known.items() if capability in found)
 
 
 def _folded(facts: Facts, combine: Callable[[Facts, Type, list[Value]], Value], name: str) -> Value | None:

@@ -14,7 +14,7 @@ from spirv_ls.analysis.skeleton import BOUNDING, BOUNDS, LABELS
 from spirv_ls.spec.sections import ALSO_GLOBAL, UNPLACED
 from spirv_ls.syntax.heads import STRAY_CODES
 from spirv_ls.syntax.source import Change, Source
-from spirv_ls.syntax.statement import Finding, Related, Statement, position_of
+from spirv_ls.syntax.statement import Finding, Related, Severity, Statement, position_of
 
 # These say nothing of the section, or of the part of a function, that they are in.
 FLOATING: Final = (ALSO_GLOBAL | UNPLACED) - {"OpVariable", "OpUntypedVariableKHR"}
@@ -65,9 +65,10 @@ class Place:
         return self._statements[self._index - distance] if distance <= self._index else None
 
     def error(self, word: int | None, code: str, message: str, *related: Related) -> None:
-        """Report at a word's index, or with None at the opcode, unless something is already said of that word."""
+        """Report at a word's index, or with None at the opcode, unless that word already has an error."""
         word = self.statement.opcode_index if word is None else word
-        if not any(found.word == word and found.statement is self.statement for found in self._findings[-64:]):
+        errors = [found for found in self._findings[-64:] if found.severity is Severity.ERROR]
+        if not any(found.word == word and found.statement is self.statement for found in errors):
             self._findings.append(Finding(self.statement, word, code, message, related=related))
 
     def edited(self, change: Change) -> list[Statement]:

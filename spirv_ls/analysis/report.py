@@ -1,11 +1,13 @@
-"""From what the checks found to what is shown: silenced, without repeats, with suggestions, and within a limit."""
+"""From what the checks found to what is shown: each cause once, unless silenced, with suggestions."""
 
 from __future__ import annotations
 
 import heapq
 from collections.abc import Iterator
 from functools import cache, partial
+from itertools import filterfalse
 
+from spirv_ls.analysis.causes import Causes
 from spirv_ls.analysis.index import Index
 from spirv_ls.syntax.diagnostic import Diagnostic, locate
 from spirv_ls.syntax.header import ignored_at
@@ -34,12 +36,14 @@ def by_priority(findings: list[Finding], source: Source, index: Index, ignored: 
                 failed.add(check)
             if entry[:4] != previous:  # several users of one declaration can each find its fault
                 previous = entry[:4]
-                yield with_suggestion(findings[entry[-1]], index)
+                yield findings[entry[-1]]
 
     silenced = cache(partial(ignored_at, source))
-    for finding in distinct():
-        found = locate([finding], source)[0]
+    causes = Causes(source.grammar, index)
+    for finding in filterfalse(causes.explain, distinct()):
+        found = locate([with_suggestion(finding, index)], source)[0]
         if found.code not in silenced(found.span.line):
+            causes.add(finding)
             yield found
 
 

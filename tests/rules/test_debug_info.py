@@ -173,3 +173,11 @@ def test_shared_verdicts_follow_edits(old, new):
     column = text.split("\n")[line].index(old)
     edited.edit(Span(line, column, line, column + len(old)), new)
     assert edited.diagnostics() == analyse(text.replace(old, new)).diagnostics() != []
+
+
+def test_an_instruction_by_number_has_its_place():
+    assert [found.message for found in analyse(module(body=debug("35 %name"))).diagnostics()] == [
+        "`DebugSource` belongs before the first function"
+    ]
+    assert [found.code for found in analyse(module(debug("24"))).diagnostics()] == ["section-order"]
+    check(module(body=debug("24")))

@@ -1,5 +1,6 @@
 import pytest
 
+from spirv_ls.syntax.scanner import Span
 from tests.support import analyse, check, check_fragment, completed
 
 VARIABLE = "%p_private = OpTypePointer Private %u32\n%private = OpVariable %p_private Private\n"
@@ -184,3 +185,11 @@ def test_half_typed_linkage_gives_no_further_error():
 def test_vulkan_memory_model_has_no_coherence_decorations(line):
     text = completed(f"OpCapability VulkanMemoryModel\n{line}\n{VARIABLE}").replace("GLSL450", "Vulkan")
     expect_one(text, f"{line.split()[-1]} error decoration-unsupported", "on each access")
+
+
+def test_a_shared_decoration_is_checked_again_when_another_joins_it():
+    text = completed("OpDecorate %x NoContraction\n%x = OpFAdd %f32 %f0 %f0")
+    module, line = analyse(text, editable=True), text.split("\n").index("OpDecorate %x NoContraction")
+    assert module.diagnostics() == []
+    module.edit(Span(line, 0, line, 0), "OpDecorate %x NoContraction\n")
+    assert [(found.span.line, found.code) for found in module.diagnostics()] == [(line + 1, "decoration-repeated")]

@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.support import analyse, check_fragment, completed
+from spirv_ls.syntax.diagnostic import locate
+from spirv_ls.syntax.statement import Severity
+from tests.support import analyse, check_fragment, completed, expect_marked
 
 VERTEX = 'OpEntryPoint Vertex %main "main"\n'
 UNTYPED = 'OpCapability UntypedPointersKHR\nOpExtension "SPV_KHR_untyped_pointers"\n'
@@ -201,8 +203,18 @@ def test_storage_classes_follow_calls_to_the_entry_point(model, storage, use, pa
     expect_said(said(fragment, "storage-class-stage", target_env="vulkan1.3"), part)
 
 
+def check_every_finding(fragment):
+    """Also those that one cause keeps from being shown."""
+
+    def located(text):
+        module = analyse(text)
+        return locate([found for found in module.findings() if found.severity is Severity.ERROR], module.source)
+
+    expect_marked(completed(fragment), located)
+
+
 def test_small_types_are_only_moved():
-    check_fragment("""
+    check_every_finding("""
         OpCapability StorageInputOutput16
         %f16 = OpTypeFloat 16
         %holder = OpTypeStruct %f16

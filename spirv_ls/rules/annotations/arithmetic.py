@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.decorations import Decoration
 from spirv_ls.rules.annotations.dispatch import at_value, decoration_rule
+from spirv_ls.rules.shared.imports import import_of
 from spirv_ls.spec.sections import Section, section_of
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match
@@ -70,6 +71,5 @@ def _check_rounded_uses(cx: Context, target: Operand, applied: Decoration) -> No
 
 
 def _only_describes(cx: Context, use: Instruction) -> bool:
-    imported = cx.facts.definition(use.operands[0].text) if use.op.name.startswith("OpExtInst") else None
-    is_non_semantic = imported is not None and imported.words[-1].startswith('"NonSemantic.')
-    return is_non_semantic or section_of(use.op) <= Section.ANNOTATIONS
+    imported = import_of(cx.facts, use.statement)
+    return (imported is not None and imported.non_semantic) or section_of(use.op) <= Section.ANNOTATIONS

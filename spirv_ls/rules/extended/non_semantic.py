@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.facts import Facts
-from spirv_ls.rules.extended.sets import EXTENDED_OPCODES, import_named, import_of
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.imports import EXTENDED_OPCODES, import_named, import_of
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Statement
 from spirv_ls.syntax.wording import quote

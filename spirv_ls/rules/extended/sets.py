@@ -2,38 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
 from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.facts import Facts, query
+from spirv_ls.analysis.facts import Facts
 from spirv_ls.analysis.types import Unknown
 from spirv_ls.rules.registry import rule
+from spirv_ls.rules.shared.imports import EXTENDED_OPCODES, NAME_WORD, Import, import_named, import_of
 from spirv_ls.syntax.instruction import Instruction, Operand
-from spirv_ls.syntax.matcher import imported_set, match
+from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.statement import Statement
 
-EXTENDED_OPCODES = ("OpExtInst", "OpExtInstWithForwardRefsKHR")
 ANY_INSTRUCTION = "*"
 OTHER_SETS = "*"
-
-_NAME_WORD = 5
-_VERSIONED = re.compile(
-    r"(NonSemantic\.(?:Shader\.DebugInfo|Graph\.DebugInfo|ClspvReflection)|Arm\.ExperimentalMLOperations)\.(.*)",
-    re.DOTALL,
-)
-
-
-class Import(NamedTuple):
-    family: str  # the set's name without its version
-    version: int | None  # None if its name holds no number
-    numbered: dict[int, str]
-
-    @property
-    def non_semantic(self) -> bool:
-        return self.family.startswith("NonSemantic.")
 
 
 class Call(NamedTuple):
@@ -63,25 +46,6 @@ def extended_rule(code: str, families: str, names: str = ANY_INSTRUCTION) -> Cal
     return register
 
 
-@query
-def import_named(facts: Facts, name: str) -> Import | None:
-    definition = facts.definition(name)
-    is_import = definition is not None and facts.opcode_of(name) == "OpExtInstImport"
-    found = imported_set(definition, facts.grammar) if definition and is_import else None
-    if found is None:
-        return None
-    numbered = {op.number: op.name for op in found.instructions.values()}
-    if versioned := _VERSIONED.fullmatch(found.name):
-        return Import(versioned[1], _number(versioned[2]), numbered)
-    return Import(found.name, None, numbered)
-
-
-def import_of(facts: Facts, statement: Statement) -> Import | None:
-    """The set that a statement calls into, if it does."""
-    is_call = statement.op is not None and statement.op.name in EXTENDED_OPCODES and len(statement.words) > _NAME_WORD
-    return import_named(facts, statement.words[4]) if is_call else None
-
-
 def made_by(facts: Facts, name: str, *families: str) -> str:
     """The instruction of these sets that defines an id, or else its opcode. Where that is unclear, the rule ends."""
     definition = facts.definition(name)
@@ -94,9 +58,9 @@ def made_by(facts: Facts, name: str, *families: str) -> str:
         raise Unknown
     if imported.family not in families:
         return definition.op.name
-    word = definition.words[_NAME_WORD]
-    if (number := _number(word)) is not None:
-        return imported.numbered.get(number, definition.op.name)
+    word = imported.instruction(definition.words[NAME_WORD])
+    if word.isdigit():
+        return definition.op.name
     if word not in imported.numbered.values():
         raise Unknown
     return word
@@ -139,9 +103,5 @@ def _by_name(facts: Facts, inst: Instruction, imported: Import) -> Instruction:
     if name is None:
         return inst
     old = inst.statement
-    words = (*old.words[:_NAME_WORD], name, *old.words[_NAME_WORD + 1 :])
+    words = (*old.words[:NAME_WORD], name, *old.words[NAME_WORD + 1 :])
     return match(Statement(words, old.op, old.result, old.position), facts)
-
-
-def _number(text: str) -> int | None:
-    return int(text) if text.isascii() and text.isdigit() and len(text) <= 10 else None

@@ -7,7 +7,8 @@ from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.types import Unknown
 from spirv_ls.rules.extended.debug_info import DEBUG_SETS, KERNEL, SHADER, operand_named
 from spirv_ls.rules.extended.references import number_in, string_named
-from spirv_ls.rules.extended.sets import Call, call_named, extended_rule, import_of, made_by
+from spirv_ls.rules.extended.sets import Call, call_named, extended_rule, made_by
+from spirv_ls.rules.shared.imports import import_of
 from spirv_ls.syntax.instruction import Operand
 from spirv_ls.syntax.wording import plural, quote
 

@@ -14,10 +14,10 @@ from spirv_ls.analysis.flow import ask, is_terminated
 from spirv_ls.analysis.place import FLOATING, Place
 from spirv_ls.analysis.skeleton import EXITS, LABELS
 from spirv_ls.rules.registry import module_rule, place_rule, rule
+from spirv_ls.rules.shared.imports import EXTENDED_OPCODES, NAME_WORD, import_of
 from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.sections import MERGES, TERMINATORS, UNPLACED, Section, section_of
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.matcher import imported_set
 from spirv_ls.syntax.statement import Related, Statement
 from spirv_ls.syntax.wording import quote
 
@@ -66,7 +66,7 @@ _BRANCHES_AFTER = {
     "OpLoopMerge": ("OpBranch", "OpBranchConditional"),
 }
 _LINES = ("OpLine", "OpNoLine")
-_DEBUG_SETS = ("DebugInfo", "OpenCL.DebugInfo.100", "NonSemantic.Shader.DebugInfo.")
+_DEBUG_SETS = ("DebugInfo", "OpenCL.DebugInfo.100", "NonSemantic.Shader.DebugInfo")
 _DEBUG_IN_FUNCTIONS = (
     *("DebugScope", "DebugNoScope", "DebugDeclare", "DebugValue"),
     *("DebugLine", "DebugNoLine", "DebugFunctionDefinition"),
@@ -239,44 +239,28 @@ def _outside_block(place: Place, name: str, previous: Statement) -> None:
     place.error(None, BLOCK_ORDER, f"{name} needs an `OpLabel` before it: {why}", _at(previous, "this is above it"))
 
 
-@query
-def _set_name(facts: Facts, name: str) -> str | None:
-    definition = facts.definition(name)
-    found = imported_set(definition, facts.grammar) if definition and _opcode(definition) == "OpExtInstImport" else None
-    return found.name if found else None
-
-
-def _set_of(facts: Facts, statement: Statement) -> str | None:
-    """The set of an extended instruction; None if it cannot be told, and empty for any other instruction."""
-    if not _opcode(statement).startswith("OpExtInst"):
-        return ""
-    return _set_name(facts, statement.words[4]) if len(statement.words) > 5 else None
-
-
 def _may_lead(facts: Facts, statement: Statement) -> bool:
     """Whether a floating instruction may stand among a block's phis and variables."""
-    imported = _set_of(facts, statement)
-    return _opcode(statement) in _LINES or imported is None or imported.startswith(_DEBUG_SETS)
+    if _opcode(statement) not in EXTENDED_OPCODES:
+        return _opcode(statement) in _LINES
+    imported = import_of(facts, statement)
+    return imported is None or imported.family in _DEBUG_SETS
 
 
 def _floating(place: Place, earlier: Statement | None) -> None:
     statement = place.statement
-    imported = _set_of(place.facts, statement)
-    if _opcode(statement) in _LINES or _opcode(statement) in UNPLACED or imported is None:
+    opcode, imported = _opcode(statement), import_of(place.facts, statement)
+    if opcode in _LINES or opcode in UNPLACED or (imported is None and opcode in EXTENDED_OPCODES):
         return
-    name = quote(statement.words[5] if imported else statement.words[2])
-    is_debug = imported.startswith(_DEBUG_SETS) and statement.words[5].startswith("Debug")
-    is_global_debug = is_debug and statement.words[5] not in _DEBUG_IN_FUNCTIONS
+    called = imported.instruction(statement.words[NAME_WORD]) if imported else statement.words[2]
+    name = quote(called)
+    is_debug = imported is not None and imported.family in _DEBUG_SETS and called.startswith("Debug")
+    is_global_debug = is_debug and called not in _DEBUG_IN_FUNCTIONS
     if _opcode(place.bound) != "OpFunction":
-        is_free = imported.startswith("NonSemantic.") and not is_debug
-        is_declaration = (is_global_debug or not imported) and place.bound is None
+        is_free = imported is not None and imported.non_semantic and not is_debug
+        is_declaration = (is_global_debug or imported is None) and place.bound is None
         is_in_stray_body = earlier is not None and (_role(earlier) in _IN_A_BLOCK or _role(earlier) is Role.UNKNOWN)
-        if not (
-            is_free
-            or is_declaration
-            or is_in_stray_body
-            or (statement.words[5:6] and not statement.words[5].isidentifier())
-        ):
+        if not (is_free or is_declaration or is_in_stray_body or not called.isidentifier()):
             where = "before the first function" if is_global_debug else "inside a function"
             place.error(None, SECTION_ORDER, f"{name} belongs {where}")
     elif is_global_debug:

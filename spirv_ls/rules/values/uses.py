@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirv_ls.analysis.context import Context
 from spirv_ls.rules.registry import general_rule
+from spirv_ls.rules.shared.imports import import_of
 from spirv_ls.rules.shared.opcodes import opcodes, takes_ids
 from spirv_ls.rules.shared.reporting import is_otherwise_sound
 from spirv_ls.spec.model import Form, Opcode
@@ -48,9 +49,8 @@ def operands_are_values(cx: Context, inst: Instruction) -> None:
 
 def _computes(cx: Context, inst: Instruction) -> bool:
     """Whether it is an extended instruction that is more than a remark about the module."""
-    imported = cx.facts.definition(inst.operands[0].text) if inst.op.has_type else None
-    name = imported.words[-1] if imported is not None else "DebugInfo"
-    return "DebugInfo" not in name and "NonSemantic." not in name
+    imported = import_of(cx.facts, inst.statement)
+    return imported is not None and not imported.non_semantic and "DebugInfo" not in imported.family
 
 
 def _check_value(cx: Context, inst: Instruction, operand: Operand) -> None:
