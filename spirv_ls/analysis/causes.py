@@ -7,7 +7,7 @@ from typing import Final
 from spirv_ls.analysis.facts import implied_by
 from spirv_ls.analysis.index import Index
 from spirv_ls.spec.grammar import Grammar
-from spirv_ls.syntax.statement import Finding, Severity
+from spirv_ls.syntax.statement import Finding, Severity, Statement
 
 # Under other codes, declaring something is one way out among several.
 _ABOUT_ENABLING: Final = frozenset({"missing-capability", "missing-extension", "storage-only-type"})
@@ -24,12 +24,16 @@ class Causes:
         self._index = index
         self._remedies: list[list[frozenset[str]]] = []  # of each finding: for each choice, all that it would enable
         self._mistyped: set[str] = set()  # values with a wrong result type, and types that are declared wrongly
+        self._late: set[str] = set()  # ids that are defined after a use
+        self._misplaced: Statement | None = None  # the last statement that is in the wrong section
 
     def explain(self, finding: Finding) -> bool:
         """Whether it follows from one that is already shown."""
         if finding.code in _ABOUT_ENABLING:
             wanted = _choices(finding)
             return any(not any(enabled.isdisjoint(wanted) for enabled in remedy) for remedy in self._remedies)
+        if finding.code == "defined-too-late":
+            return finding.statement is self._misplaced or finding.statement.words[finding.word] in self._late
         return bool(self._mistyped) and finding.code.endswith("-type") and self._is_about_mistyped(finding)
 
     def add(self, finding: Finding) -> None:
@@ -37,6 +41,10 @@ class Causes:
         if finding.code in _ABOUT_ENABLING:
             if choices := _choices(finding):
                 self._remedies.append([implied_by(self._grammar, [name]) | {name} for name in choices])
+        elif finding.code == "defined-too-late":
+            self._late.add(statement.words[finding.word])
+        elif finding.code == "section-order":
+            self._misplaced = statement
         elif finding.severity is Severity.ERROR and op is not None and statement.result is not None:
             is_wrong_result = op.has_type and finding.word == _RESULT_TYPE and finding.code.endswith("-type")
             if is_wrong_result or (op.name in _PLAIN_TYPES and finding.code == "type-declaration"):

@@ -74,3 +74,17 @@ def test_users_of_a_type_that_is_declared_wrongly_are_not_blamed():
 def test_a_warning_on_a_word_does_not_hide_an_error_there():
     text = completed("OpCapability SubgroupVoteKHR\n%x = OpSubgroupAllKHR %bool %late\n%late = OpUndef %u32")
     assert "defined-too-late" in [found.code for found in analyse(text).diagnostics()]
+
+
+def test_a_definition_that_comes_too_late_is_told_at_its_first_use():
+    check_fragment("""
+        %x = OpFNegate %f32 %late
+        ;                   ^^^^^ defined-too-late
+        %y = OpFNegate %f32 %late
+        %late = OpFNegate %f32 %f0
+    """)
+
+
+def test_an_instruction_in_the_wrong_section_is_not_also_blamed_for_its_operands():
+    text = completed("").replace("%void = OpTypeVoid", "%x = OpFNegate %f32 %f0\n%void = OpTypeVoid")
+    assert [found.code for found in analyse(text).diagnostics()] == ["section-order"]
