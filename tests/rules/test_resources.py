@@ -126,3 +126,12 @@ def test_a_missing_block_is_told_once_however_many_variables_hold_it():
     lines = "OpDecorate %r ArrayStride 4; OpMemberDecorate %s 0 Offset 0; %r = OpTypeRuntimeArray %u32"
     variables = [f"StorageBuffer %s, DescriptorSet 0, Binding {number}" for number in range(2)]
     expect(stage("GLCompute", *variables, lines=f"{lines}; %s = OpTypeStruct %r"), "type-declaration: `Block`")
+
+
+@pytest.mark.parametrize(
+    ("bytes_apart", "finding"), [(0xFFFFFFFF, "warning layout-stride"), (0xFFFFFFFD, "layout-stride")]
+)
+def test_the_largest_stride_passes_the_reference(bytes_apart, finding):
+    lines = f"OpDecorate %s Block; OpDecorate %r ArrayStride {bytes_apart}; OpMemberDecorate %s 0 Offset 0"
+    types = "%r = OpTypeRuntimeArray %u32; %s = OpTypeStruct %r"
+    expect(stage("GLCompute", "StorageBuffer %s, DescriptorSet 0, Binding 0", lines=f"{lines}; {types}"), finding)

@@ -170,6 +170,8 @@ def _wrong_array_stride(facts: Facts, array: Type, placed: Placed, packing: Pack
     needed = extent(facts, array.element, packing, matrix)
     needed = needed._replace(alignment=extent(facts, array, packing, matrix).alignment)
     if applied := array_stride(facts, array):
+        if packing.is_lenient and bytes_given(facts, applied) == ADDRESS_SPACE - 1:  # it takes this for "not yet known"
+            return
         yield from _wrong_stride(facts, applied, f"`{array.element}`", needed, packing, array)
     elif lacks(facts, array.name, "ArrayStride", "ArrayStrideIdEXT"):
         advice = f": use {round_up(needed.size, needed.alignment)}" if needed.size else ""
