@@ -4,7 +4,7 @@ import pytest
 
 from tests.analysis.test_edits_equal_fresh import edit_and_undo
 from tests.rules.choices import cases, check_choice, enabling
-from tests.support import completed
+from tests.support import check_fragment, completed
 
 COOPERATIVE = (
     enabling(
@@ -183,3 +183,26 @@ def test_graphs(text, said):
 @pytest.mark.parametrize("text", [GRAPH, COOPERATIVE, TENSORS], ids=["graph", "cooperative", "tensors"])
 def test_edits_equal_a_fresh_analysis(text):
     edit_and_undo(completed(text), seed=0, rounds=40)
+
+
+def test_a_fixed_extent_counts_in_a_specialised_shape():
+    check_fragment("""
+        OpCapability TensorsARM
+        OpExtension "SPV_ARM_tensors"
+        %extents = OpTypeArray %u32 %u2
+        %n = OpSpecConstant %u32 0
+        %shape = OpSpecConstantComposite %extents %n %u0
+        %tensor = OpTypeTensorARM %f32 %u2 %shape
+        ;                                  ^^^^^^ type-declaration: has a 0
+    """)
+
+
+def test_a_shuffle_of_vectors_sized_by_id_is_only_warned_of():
+    check_fragment("""
+        OpCapability LongVectorEXT
+        OpExtension "SPV_EXT_long_vector"
+        %by_id = OpTypeVectorIdEXT %f32 %u2
+        %zeros = OpConstantNull %by_id
+        %r = OpVectorShuffle %by_id %zeros %zeros 0 4
+        ;                                           ^ warning composite-type: out of range
+    """)

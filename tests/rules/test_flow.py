@@ -215,3 +215,34 @@ def test_a_leading_comment_silences_a_code_in_the_file():
         %a = OpFAdd %f32 %f32 %nothing
         %b = OpLogicalNot %bool %u0
         ;                       ^^^ logic-type""")
+
+
+@pytest.mark.parametrize(("declared", "severity"), [("%u32", "warning "), ("%f32", "")])
+def test_a_function_may_leave_out_only_its_last_parameters(declared, severity):
+    check_fragment(f"""
+        %takes_two = OpTypeFunction %void %u32 %f32
+        %f = OpFunction %void None %takes_two
+        ;                          ^^^^^^^^^^ {severity}call-type: declares 1
+        %x = OpFunctionParameter {declared}
+        %start = OpLabel
+        OpReturn
+        OpFunctionEnd
+    """)
+
+
+def test_raw_words_do_not_excuse_a_result_type_that_comes_later():
+    check_fragment("""
+        %seven = OpConstant %later !7 !0
+        ;                   ^^^^^^ defined-too-late
+        %later = OpTypeInt 64 1
+    """)
+
+
+def test_an_alias_scope_follows_its_domain():
+    check_fragment("""
+        OpCapability MemoryAccessAliasingINTEL
+        OpExtension "SPV_INTEL_memory_access_aliasing"
+        %scope = OpAliasScopeDeclINTEL %domain
+        ;                              ^^^^^^^ defined-too-late
+        %domain = OpAliasDomainDeclINTEL
+    """)

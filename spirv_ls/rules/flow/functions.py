@@ -37,11 +37,13 @@ def function(cx: Context, inst: Instruction) -> None:
     if found.op != "OpTypeFunction":
         cx.fail(operand, f"`{inst.name}` needs a function type, but {cx.describe(operand)}", *cx.defined(operand))
     expect_result_type(cx, inst, found.part(0), f"{{}}, which {quote(operand.text)} returns")
-    wanted, given = len(found.operands) - 1, len(cx.facts.parameters_of(cx.statement))
+    parameters = cx.facts.parameters_of(cx.statement)
+    wanted, given = len(found.operands) - 1, len(parameters)
     if given != wanted:
         message = f"{quote(operand.text)} has {plural(wanted, 'parameter')}, but the function declares {given}"
-        # spirv-val lets a function leave parameters out.
-        (cx.error if given > wanted else cx.warning)(operand, message, *cx.defined(operand))
+        # spirv-val lets a function leave its last parameters out.
+        is_prefix = [each.result_type for each in parameters] == [each.text for each in found.operands[1 : given + 1]]
+        (cx.warning if is_prefix else cx.error)(operand, message, *cx.defined(operand))
 
 
 @rule(CODE, "OpFunctionParameter")

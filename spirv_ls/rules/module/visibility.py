@@ -69,7 +69,7 @@ def _look_closer(place: Place, word: int, definition: Statement) -> None:
         op is None
         or definition.op is None
         or op.name in _DESCRIBING
-        or statement.has_raw_words
+        or (statement.has_raw_words and not (op.has_type and word == 3))
         or place.has_stray_lines
     ):
         return
@@ -94,6 +94,8 @@ def _may_refer_ahead(place: Place, word: int, definition: Statement) -> bool:
         return not (op.has_type and word == 3)
     if op.name in ("OpGroupDecorate", "OpGroupMemberDecorate"):
         return word > 1
+    if section_of(op) is Section.ALIAS_SCOPES:
+        return False
     if section_of(op) < Section.DECLARATIONS:
         return op.name != "OpSource" or definition.op.name == "OpString"
     if op.name == "OpExtInst":

@@ -146,11 +146,11 @@ def shuffle(cx: Context, inst: Instruction) -> None:
         cx.error(inst.result_type, f"`{inst.name}` needs {indices} for `{cx.result_type}`, but has {len(selectors)}")
     if first.count is not None and second.count is not None:
         available = first.count + second.count
-        for selector in selectors:
-            if available <= selector.number != _UNDEFINED_COMPONENT:
-                cx.error(
-                    selector, f"index {selector.number} is out of range: the two vectors have {available} components"
-                )
+        with advisory_if(cx, ID_VECTOR in (first.op, second.op)):
+            for selector in selectors:
+                if available <= selector.number != _UNDEFINED_COMPONENT:
+                    message = f"index {selector.number} is out of range: the two vectors have {available} components"
+                    cx.error(selector, message)
 
 
 @rule(CODE, "OpCopyLogical")

@@ -20,6 +20,6 @@ def is_shaped(tensor: Type) -> bool:
 def listed_integers(facts: Facts, name: str) -> list[int | None] | None:
     """The elements of a constant array that lists them, each None if it is not fixed."""
     constant = facts.instruction(name)
-    if constant is None or constant.op.name != "OpConstantComposite":
+    if constant is None or constant.op.name not in ("OpConstantComposite", "OpSpecConstantComposite"):
         return None
     return [facts.integer_named(element.text) for element in constant.operands]
