@@ -109,3 +109,13 @@ def test_deep_and_doubling_types_are_walked_once():
     types = "".join(f"%t{n + 1} = OpTypeArray %t{n} %u2\n" for n in range(3000))
     text = completed(f"%t0 = OpTypeSampler\n{types}%s = OpTypeStruct %t3000 %t3000\n%c = OpConstantNull %s")
     assert [found.code for found in analyse(text).diagnostics()] == ["constant"]
+
+
+def test_a_node_payload_array_holds_a_type():
+    check_fragment("""
+        OpCapability ShaderEnqueueAMDX
+        OpExtension "SPV_AMDX_shader_enqueue"
+        %right = OpTypeNodePayloadArrayAMDX %record
+        %wrong = OpTypeNodePayloadArrayAMDX %u0
+        ;                                   ^^^ not-a-type
+    """)

@@ -90,6 +90,11 @@ def array_element(cx: Context, inst: Instruction) -> None:
         cx.vulkan_error(element, _RUNTIME_ARRAY_VUID, message, *cx.defined(element))
 
 
+@rule(CODE, "OpTypeNodePayloadArrayAMDX")
+def payload_element(cx: Context, inst: Instruction) -> None:
+    cx.type_named(inst.operands[0])
+
+
 @rule(CODE, "OpTypeArray")
 def array_length(cx: Context, inst: Instruction) -> None:
     length = constant_value(cx, inst.operands[1])
