@@ -39,7 +39,9 @@ def main():
     print("| Work |", " | ".join(results), "|\n|---|" + "---|" * len(results))
     for name in dict.fromkeys(name for times, _ in results.values() for name in times):
         print(f"| {name} |", " | ".join(cell(times, name, options.worst) for times, _ in results.values()), "|")
-    print("| server's peak memory |", " | ".join(f"{mb:.0f} MB" if mb else "" for _, mb in results.values()), "|")
+    for name in next(iter(results.values()))[1]:
+        sizes = (memory[name] for _, memory in results.values())
+        print(f"| {name} |", " | ".join(f"{size:.0f} MB" if size else "" for size in sizes), "|")
 
     floors = [requirement.rpartition("=")[::2] for requirement in options.require]
     missed = [

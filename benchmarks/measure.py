@@ -32,10 +32,13 @@ def measure(command, text, runs):
         path.write_text(text, encoding="utf-8")
         timings = list(work.programs(command, path, Path(scratch, "out.spv"), runs))
         client = Client(command, path)
-        requests = (family.requests(client, lines) for family in (work, reading, writing, fixes))
-        for name, seconds in chain(timings, work.opening(client, text, lines), work.edits(client, lines), *requests):
+        requests = (family.requests(client, lines) for family in (work, reading, writing))
+        timings += chain(work.opening(client, text, lines), work.edits(client, lines), *requests)
+        memory = {"Server's peak memory": client.peak_megabytes()}
+        timings += fixes.requests(client, lines)
+        memory['The same after "fix all", which analyses a copy'] = client.peak_megabytes()
+        for name, seconds in timings:
             times[name].append(seconds)
-        memory = client.peak_megabytes()
         client.close()
     return times, memory
 

@@ -66,9 +66,10 @@ def module_rows(times, memory, small):
         ("Slowest request while all users are checked", "20 ms"): milliseconds(
             max(times["definition while that is checked"])
         ),
-        ("Slowest kind of short request", "100x faster"): faster(
+        ("Slowest kind of short request, but for the next", "100x faster"): faster(
             times, max(short, key=lambda name: median(times[name]))
         ),
+        ("Completion of every capability", "100x faster"): faster(times, "capability completion"),
         ("99th percentile of short requests", "20x faster"): f"{median(times[PAIR]) / tail:.0f}x",
         ("Slowest keystroke during outline, folding, tokens or lenses", "20 ms"): milliseconds(held_up),
         ("Open until definition, to the pair", "0.5 at most"): slower(times, "open, until definition works"),
@@ -77,7 +78,7 @@ def module_rows(times, memory, small):
         ("`as`, to spirv-as", "2 at most"): slower(times, "`as`, whole process", "spirv-as"),
         ("Save to binary, to spirv-as", "2 at most"): slower(times, "save to binary", "spirv-as"),
         ("`dis`, to spirv-dis", "2 at most"): slower(times, "`dis`, whole process", "spirv-dis"),
-        ("Server's peak memory", "250 MB"): f"{memory:.0f} MB" if memory else "",
+        **{(name, "250 MB"): f"{megabytes:.0f} MB" if megabytes else "" for name, megabytes in memory.items()},
     }
 
 

@@ -10,6 +10,7 @@ from spirv_ls.analysis.checker import WHOLE_MODULE, Checker
 from spirv_ls.analysis.context import RuleBook
 from spirv_ls.analysis.engine import Engine
 from spirv_ls.analysis.facts import Facts
+from spirv_ls.analysis.hints import PlacedHints
 from spirv_ls.analysis.index import Index, ids_in
 from spirv_ls.analysis.report import by_priority, with_suggestion
 from spirv_ls.analysis.shortlist import Shortlist
@@ -45,6 +46,7 @@ class Module:
         self._engine: Engine[Statement] = Engine(records=editable)
         self.facts = Facts(source.grammar, self.index, self._engine, self.settings)
         self._checker = Checker(rules, self.facts, source)
+        self._hints: PlacedHints | None = None
         self._unused: Unused | None = None
         self._shortlist: Shortlist | None = None
         self._engine.start([*source.statements, WHOLE_MODULE])
@@ -72,7 +74,10 @@ class Module:
 
     def edit(self, span: Span, text: str) -> None:
         first = self.source.statements[:1]
+        line_count = len(self.source.lines)
         change = self.source.replace(span, text)
+        if self._hints is not None and not self._hints.follow(span, len(self.source.lines) - line_count):
+            self._hints = None
         for statement in change.removed:
             self._engine.forget(statement)
             self._checker.record(statement, [])
@@ -94,6 +99,7 @@ class Module:
         self._configuration = configuration
         self.settings, self._header_diagnostics = resolve(configuration, self._header)
         self.facts.set_settings(self.settings)
+        self._hints = None
 
     def check(self, seconds: float = float("inf")) -> bool:
         """Run pending checks for about that long. Return whether all are done."""
@@ -121,9 +127,12 @@ class Module:
         return [*sorted(shown), Diagnostic(last.span, "too-many-diagnostics", message, last.severity)]
 
     def hints(self) -> list[Diagnostic]:
-        """The first unreachable blocks and unused ids. There are few enough to send after every keystroke."""
+        """The first unreachable blocks and unused ids. It is the same list for as long as they stay where they are."""
         findings = [found for found in self._listed_findings() if found.severity is Severity.HINT]
-        return list(islice(self._shown(findings + self._unused_ids().first(MOST_HINTS)), MOST_HINTS))
+        findings += self._unused_ids().first(MOST_HINTS)
+        if self._hints is None or self._hints.findings != findings:
+            self._hints = PlacedHints(findings, list(islice(self._shown(findings), MOST_HINTS)), self.source)
+        return self._hints.placed
 
     def findings(self) -> list[Finding]:
         """What lies behind the diagnostics and hints, in no order, with those that are silenced."""

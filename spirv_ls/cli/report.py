@@ -41,11 +41,12 @@ class TextReport:
     def _excerpt(self, lines: list[str], span: Span, colour: str) -> str:
         if lines in ([], [""]):
             return ""
-        line = lines[span.line].rstrip("\r\n")
-        start, stop = max(span.column - _CONTEXT, 0), span.column + _CONTEXT
-        end = min(span.end_column if span.end_line == span.line else len(line), stop)
+        line = lines[span.line]
+        length = len(line) - len(line[-2:]) + len(line[-2:].rstrip("\r\n"))  # the line may be too long to copy
+        start, stop = max(span.column - _CONTEXT, 0), min(span.column + _CONTEXT, length)
+        end = min(span.end_column if span.end_line == span.line else length, stop)
         before = "..." * (start > 0) + _shown(line[start : span.column])
-        word, after = _shown(line[span.column : end]), _shown(line[end:stop]) + "..." * (stop < len(line))
+        word, after = _shown(line[span.column : end]), _shown(line[end:stop]) + "..." * (stop < length)
         number = f"{span.line + 1:5} |"
         underline = " " * _width(before) + self._paint("^" * max(_width(word), 1), colour)
         gutter = "|".rjust(len(number))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from lsprotocol import types
@@ -74,6 +74,7 @@ class Document:
         self.path = path_of(item.uri)
         self.version = item.version
         self.encoding = encoding
+        self._sent_hints: tuple[list[Diagnostic], int, list[Json]] = [], 0, []
         self._is_refused = len(item.text) > LARGEST_FILE
         self.load("" if self._is_refused else item.text, configuration, grammar)
 
@@ -106,8 +107,15 @@ class Document:
             if len(found) < MOST_DIAGNOSTICS:
                 found += map(part.diagnostic, part.module.diagnostics(MOST_DIAGNOSTICS - len(found)))
         room = min(MOST_HINTS, MOST_DIAGNOSTICS - len(found))
-        found += islice((part.diagnostic(hint) for part in parts for hint in part.module.hints()), room)
+        found += islice(chain.from_iterable(map(self._hints, parts)), room)
         return {"uri": self.uri, "version": self.version, "diagnostics": found}
+
+    def _hints(self, part: Part) -> list[Json]:
+        """Converting them again would be most of a keystroke's time."""
+        hints = part.module.hints()
+        if hints is not self._sent_hints[0] or part.first_line != self._sent_hints[1]:
+            self._sent_hints = hints, part.first_line, [part.diagnostic(hint) for hint in hints]
+        return self._sent_hints[2]
 
     def _place(self, position: types.Position) -> tuple[int, int]:
         part = self.part_at(position)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import os
 from collections.abc import Hashable
+from contextlib import suppress
 from pathlib import Path
 
 from lsprotocol import types
@@ -91,6 +92,7 @@ class Session(LanguageServer):
             self._closed_lines = 0
             gc.unfreeze()
             gc.collect()
+            _return_free_memory()
         self._settle_collector()
 
     def save(self, uri: str) -> None:
@@ -264,3 +266,11 @@ class Session(LanguageServer):
         if not self._loading:
             gc.freeze()
             gc.enable()
+
+
+def _return_free_memory() -> None:
+    """glibc keeps what is freed until it is told otherwise. Other C libraries have no such call."""
+    with suppress(ImportError, OSError, AttributeError, TypeError):
+        import ctypes
+
+        ctypes.CDLL(None).malloc_trim(0)

@@ -18,7 +18,7 @@ class Diagnostic(NamedTuple):
 
     def shifted(self, lines: int) -> Diagnostic:
         related = tuple([(span.shifted(lines), message) for span, message in self.related])
-        return self._replace(span=self.span.shifted(lines), related=related)
+        return Diagnostic(self.span.shifted(lines), self.code, self.message, self.severity, related)
 
 
 def locate(findings: list[Finding], source: Source) -> list[Diagnostic]:

@@ -193,6 +193,7 @@ def test_fault_in_a_feature_is_told_once_and_spares_the_others(wire, monkeypatch
 
 def test_fault_in_a_rule_is_told_once_and_spares_the_others(wire, monkeypatch, caplog):
     monkeypatch.setattr(checker, "_logged", set())
+    monkeypatch.setattr(RULES, "_chosen", {})
     monkeypatch.setitem(RULES.by_opcode, "OpIAdd", [Rule("faulty", fail), *RULES.by_opcode["OpIAdd"]])
     wire.open(URI, LONG.replace("%s9 = OpIAdd %u32 %one", "%s9 = OpIAdd %void %one"))
     wire.settle()
@@ -222,6 +223,9 @@ def test_fault_in_following_an_edit_loses_no_text(wire, monkeypatch):
 @pytest.mark.parametrize("answer", [{"result": None}, {"error": {"code": -32603, "message": "no"}}, None])
 def test_long_work_reports_progress_to_a_client_that_takes_it(monkeypatch, answer):
     monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(
+        "spirv_ls.server.session._SLICE_SECONDS", 0
+    )  # so that the work takes many slices on any machine
     with Wire(CAPABLE | {"window": {"workDoneProgress": answer is not None}}) as wire:
         wire.open(URI, LONG)
         for _ in range(3):
