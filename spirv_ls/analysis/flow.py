@@ -212,3 +212,9 @@ def predecessors_of(flow: Flow, label: str) -> dict[str, int] | None:
 
 def is_terminated(flow: Flow, label: str) -> bool:
     return label not in flow.numbers or flow.terminators[flow.numbers[label]] is not None
+
+
+@query
+def has_body(facts: Facts, function: Statement) -> bool:
+    """A function that has lost its only label still ends a block."""
+    return bool(facts.within(LABELS, function) or facts.within(EXITS, function))

@@ -11,9 +11,8 @@ from spirv_ls.analysis.engine import Key
 from spirv_ls.analysis.names import Names
 from spirv_ls.analysis.skeleton import BOUNDS, LABELS, Skeleton
 from spirv_ls.spec.grammar import Grammar
-from spirv_ls.spec.numbers import U32
 from spirv_ls.syntax.heads import intent
-from spirv_ls.syntax.literals import LiteralError, parse_integer
+from spirv_ls.syntax.literals import as_u32
 from spirv_ls.syntax.source import Change, Source
 from spirv_ls.syntax.statement import STAND_IN, Statement, position_of
 from spirv_ls.syntax.terminals import ID_START
@@ -193,8 +192,8 @@ class Index:
             yield from _annotation_keys(name, words, grammar)
         if statement.has_raw_words:
             yield from ((RAW_MENTIONS, word) for word in words if word[0] == "%")
-            firsts = [number for word in words if word[0] == "!" and (number := _integer(word[1:]) or 0) >> 16]
-            for number in firsts + [_integer(word) or 0 for word in words[2:3] if words[0] == "OpUnknown"]:
+            firsts = [number for word in words if word[0] == "!" and (number := as_u32(word[1:]) or 0) >> 16]
+            for number in firsts + [as_u32(word) or 0 for word in words[2:3] if words[0] == "OpUnknown"]:
                 if op := grammar.by_number.get(number & 0xFFFF):
                     yield MEANT, op.name
 
@@ -205,12 +204,10 @@ def _annotation_keys(name: str, words: tuple[str, ...], grammar: Grammar) -> Ite
     elif name == "OpGroupDecorate":
         yield from ((DECORATIONS, target, None) for target in words[2:])
     elif name == "OpGroupMemberDecorate":
-        yield from (
-            (DECORATIONS, t, _integer(member) or 0) for t, member in zip(words[2::2], words[3::2], strict=False)
-        )
+        yield from ((DECORATIONS, t, as_u32(member) or 0) for t, member in zip(words[2::2], words[3::2], strict=False))
     elif name in _DECORATING or len(words) > 2:
         at = 2 if name in _DECORATING else 3
-        yield DECORATIONS, words[1], None if name in _DECORATING else _integer(words[2].removeprefix("!")) or 0
+        yield DECORATIONS, words[1], None if name in _DECORATING else as_u32(words[2].removeprefix("!")) or 0
         if found := grammar.kinds["Decoration"].enumerants.get("".join(words[at : at + 1])):
             yield DECORATED_WITH, found.name
 
@@ -232,13 +229,6 @@ def id_in(word: str) -> str:
     """The id in a word that starts with `%`, even one that has run into the `=` after it."""
     found = ID_START.match(word)
     return found.group() if found and word[found.end() : found.end() + 1] == "=" else word
-
-
-def _integer(word: str) -> int | None:
-    try:
-        return parse_integer(word, U32)
-    except LiteralError:
-        return None
 
 
 def _discard(table: dict[Key, set[Statement]], key: Key, statement: Statement) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate, count, permutations
@@ -14,8 +14,8 @@ from spirv_ls.spec.model import Enumerant, Needs, Opcode
 from spirv_ls.spec.sections import UNPLACED, Section, section_of
 from spirv_ls.syntax.heads import intent
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.source import Source
-from spirv_ls.syntax.statement import Statement, position_of
+from spirv_ls.syntax.source import Source, index_of
+from spirv_ls.syntax.statement import Statement
 
 BYTE_ORDER_MARK: Final = "\ufeff"
 _USUAL_COLUMN: Final = 15
@@ -63,10 +63,6 @@ def insert_lines(module: Module, lines: Iterable[str], before: Statement | None 
     return [insert_at(module.source, gap, new) for gap, new in sorted(by_gap.items())]
 
 
-def insert_after(source: Source, statement: Statement, lines: Sequence[str]) -> Edit:
-    return insert_at(source, index_of(source, statement) + 1, lines)
-
-
 def insert_at(source: Source, gap: int, lines: Sequence[str]) -> Edit:
     """Put instructions between two statements, by the index of the second. Comments stay with the one they precede."""
     statements, newline = source.statements, line_end(source)
@@ -86,10 +82,6 @@ def insert_at(source: Source, gap: int, lines: Sequence[str]) -> Edit:
 
 def insert_text(line: int, column: int, text: str) -> Edit:
     return Edit(Span(line, column, line, column), text)
-
-
-def index_of(source: Source, statement: Statement) -> int:
-    return bisect_left(source.statements, statement.position, key=position_of)
 
 
 def section_end(module: Module, section: Section, leaving: range = range(0)) -> int:

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from spirv_ls.analysis.facts import Facts
 from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.spec.model import Opcode
-from spirv_ls.spec.numbers import U32
-from spirv_ls.syntax.literals import LiteralError, parse_integer
+from spirv_ls.syntax.literals import as_u32
 
 _CHAINS = frozenset({"OpAccessChain", "OpInBoundsAccessChain", "OpPtrAccessChain", "OpInBoundsPtrAccessChain"})
 INFERRED = _CHAINS | {"OpLoad", "OpCompositeExtract", "OpFunctionCall"}
@@ -56,7 +55,7 @@ def selected(facts: Facts, op: Opcode, operands: Sequence[str]) -> Type | None:
     elif name in ("OpCompositeExtract", "OpCompositeInsert") and operands:
         first = 1 + (name == "OpCompositeInsert")
         root = facts.type_of(operands[:first][-1])
-        indices = [_literal(word) for word in operands[first:]]
+        indices = [as_u32(word) for word in operands[first:]]
     else:
         return None
     return _follow(root, indices) if len(operands) >= first else None
@@ -87,10 +86,3 @@ def _follow(reached: Type | None, indices: list[int | None]) -> Type | None:
     for index in indices:
         reached = part_of(reached, index) if reached else None
     return reached
-
-
-def _literal(word: str) -> int | None:
-    try:
-        return parse_integer(word, U32)
-    except LiteralError:
-        return None

@@ -5,9 +5,7 @@ from __future__ import annotations
 import json
 import time
 
-from spirv_ls.steps import Result, Steps
-
-Sliced = Steps[Result]
+from spirv_ls.steps import Steps
 
 _ITEMS_IN_A_SLICE = 200
 _NUMBERS_IN_A_SLICE = 10_000
@@ -18,7 +16,7 @@ class Written(str):
 
 
 class Job:
-    def __init__(self, method: str, steps: Sliced[object], uri: str | None, is_awaited: bool) -> None:
+    def __init__(self, method: str, steps: Steps[object], uri: str | None, is_awaited: bool) -> None:
         self.method = method
         self.is_awaited = is_awaited  # the user asked for it, so it goes before checks
         self.uri = uri  # None if it reads every document
@@ -35,13 +33,13 @@ class Job:
         return None
 
 
-def _answer(steps: Sliced[object]) -> Sliced[str]:
+def _answer(steps: Steps[object]) -> Steps[str]:
     parts: list[str] = []
     yield from _encode((yield from steps), parts)
     return "".join(parts)
 
 
-def _encode(value: object, parts: list[str]) -> Sliced[None]:
+def _encode(value: object, parts: list[str]) -> Steps[None]:
     """`json.dumps` of a large answer would itself take tens of milliseconds."""
     if isinstance(value, dict) and value:
         for number, (key, item) in enumerate(value.items()):

@@ -6,10 +6,10 @@ from lsprotocol import types
 
 from spirv_ls.ide import navigation
 from spirv_ls.server.documents import Part
-from spirv_ls.server.jobs import Sliced
 from spirv_ls.server.positions import Json
 from spirv_ls.server.reading.sources import source_location
 from spirv_ls.server.session import Session
+from spirv_ls.steps import Steps
 
 _Params = types.DefinitionParams | types.ReferenceParams | types.DocumentHighlightParams
 
@@ -27,7 +27,7 @@ def definition(ls: Session, params: types.DefinitionParams) -> list[Json] | None
     return [part.location(span) for span in navigation.definitions(part.module, name)] or None
 
 
-def references(ls: Session, params: types.ReferenceParams) -> Sliced[list[Json] | None]:
+def references(ls: Session, params: types.ReferenceParams) -> Steps[list[Json] | None]:
     if (found := _id_at(ls, params)) is None:
         return None
     part, name = found

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import struct
 
-from spirv_ls.spec.numbers import Integer
+from spirv_ls.spec.numbers import U32, Integer
 from spirv_ls.syntax.wording import quote
 
 _INTEGER = re.compile(r"([+-]?)(?:0[xX](?>0*([0-9a-fA-F]+))|0++([0-7]*+)|([1-9][0-9]*+))")
@@ -33,6 +33,13 @@ def parse_integer(text: str, kind: Integer) -> int:
     if not lowest <= value < lowest + size:
         raise LiteralError(f"{quote(text)} does not fit in `{kind}`, which holds {lowest} to {lowest + size - 1}")
     return value
+
+
+def as_u32(word: str) -> int | None:
+    try:
+        return parse_integer(word, U32)
+    except LiteralError:
+        return None
 
 
 def number_words(bits: int, width: int) -> tuple[int, ...]:

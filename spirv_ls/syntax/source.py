@@ -188,6 +188,10 @@ class Source:
         self._keys[first : first + len(keys)] = keys
 
 
+def index_of(source: Source, statement: Statement) -> int:
+    return bisect_left(source.statements, statement.position, key=position_of)
+
+
 def _keep_unchanged(old: list[Statement], new: list[Statement]) -> tuple[list[Statement], list[Statement]]:
     """Put the old statements back at both ends of `new` where they read the same. Return the removed and the added."""
 

@@ -63,6 +63,11 @@ class Statement:
 position_of: Final[Callable[[Statement], int]] = attrgetter("position")
 
 
+def opcode_name(statement: Statement | None) -> str:
+    """Empty if there is no statement, or it has no opcode."""
+    return statement.op.name if statement is not None and statement.op is not None else ""
+
+
 class Severity(IntEnum):
     ERROR = 1
     WARNING = 2

@@ -12,13 +12,12 @@ from spirv_ls.ide.fixes.model import Fix, Trust, certain_if
 from spirv_ls.ide.fixes.moving import declare_above, first_declaration_using
 from spirv_ls.ide.fixes.spelling import change_to, sorts_wanted
 from spirv_ls.ide.insertion import Edit, capability_lines, fresh_name, lines_enabling
-from spirv_ls.ide.reading.places import opcode as opcode_name
 from spirv_ls.ide.slots import VALUES, Sort, sort_of
 from spirv_ls.spec.numbers import Integer
 from spirv_ls.syntax.floats import parse_float
 from spirv_ls.syntax.literals import LiteralError, parse_integer
 from spirv_ls.syntax.matcher import match, number_type
-from spirv_ls.syntax.statement import Finding, Statement, position_of
+from spirv_ls.syntax.statement import Finding, Statement, opcode_name, position_of
 from spirv_ls.syntax.wording import quote
 
 _DEEPEST: Final = 16

@@ -20,13 +20,12 @@ from spirv_ls.ide.insertion import (
     is_foreign,
     line_end,
 )
-from spirv_ls.ide.reading.places import opcode as opcode_name
 from spirv_ls.spec.grammar import SET_FILES
 from spirv_ls.spec.model import Needs
 from spirv_ls.spec.targets import TARGETS, Version
 from spirv_ls.syntax.header import read_header
 from spirv_ls.syntax.matcher import imported_set
-from spirv_ls.syntax.statement import Finding, Statement
+from spirv_ls.syntax.statement import Finding, Statement, opcode_name
 from spirv_ls.syntax.wording import quote
 
 _MOST_CHOICES: Final = 4

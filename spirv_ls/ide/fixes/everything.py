@@ -8,10 +8,11 @@ from typing import Final, NamedTuple
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.fixes.catalogue import fixes_for, is_silenced
 from spirv_ls.ide.fixes.model import Fix, Trust, may_be_several_modules
-from spirv_ls.ide.insertion import Edit, index_of
+from spirv_ls.ide.insertion import Edit
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.foreign import foreign_text
 from spirv_ls.syntax.scanner import Span
+from spirv_ls.syntax.source import index_of
 from spirv_ls.syntax.statement import Finding, Severity
 
 # A round makes at least one fix to each statement that has any.

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from spirv_ls.analysis.index import DECORATIONS
 from spirv_ls.analysis.module import Module
-from spirv_ls.ide.insertion import BYTE_ORDER_MARK, Edit, index_of, insert_at, section_end
+from spirv_ls.ide.insertion import BYTE_ORDER_MARK, Edit, insert_at, section_end
 from spirv_ls.spec.sections import Section
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.source import Source
+from spirv_ls.syntax.source import Source, index_of
 from spirv_ls.syntax.statement import Statement, position_of
 
 

@@ -8,10 +8,10 @@ from itertools import takewhile
 from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.skeleton import BOUNDS, LABELS
 from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, extent_of, may_be_several_modules, remove
-from spirv_ls.ide.insertion import Edit, global_section, index_of, insert_at, insert_lines, section_end
-from spirv_ls.ide.reading.places import opcode as opcode_name
+from spirv_ls.ide.insertion import Edit, global_section, insert_at, insert_lines, section_end
 from spirv_ls.spec.sections import ALSO_GLOBAL, UNPLACED, Section, section_of
-from spirv_ls.syntax.statement import Finding, Statement, position_of
+from spirv_ls.syntax.source import index_of
+from spirv_ls.syntax.statement import Finding, Statement, opcode_name, position_of
 from spirv_ls.syntax.wording import quote
 
 _VARIABLES = ("OpVariable", "OpUntypedVariableKHR")

@@ -8,13 +8,12 @@ from spirv_ls.binary.decoder import decode
 from spirv_ls.binary.encoder import encode_into
 from spirv_ls.binary.naming import NAMING, Names
 from spirv_ls.ide.insertion import Edit, fresh_name
-from spirv_ls.ide.reading.places import opcode as opcode_name
 from spirv_ls.spec.targets import LATEST
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.header import header_end
 from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.statement import Statement, position_of
+from spirv_ls.syntax.statement import Statement, opcode_name, position_of
 
 _MOST_DIGITS = 9
 

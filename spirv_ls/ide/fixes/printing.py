@@ -10,11 +10,11 @@ from spirv_ls.analysis.types import Type
 from spirv_ls.ide.fixes.declaring import Declarations
 from spirv_ls.ide.fixes.enabling import import_lines, import_of
 from spirv_ls.ide.fixes.model import Fix
-from spirv_ls.ide.insertion import fresh_name, index_of, insert_at, insert_lines
+from spirv_ls.ide.insertion import fresh_name, insert_at, insert_lines
 from spirv_ls.ide.navigation import id_at
-from spirv_ls.ide.reading.places import opcode as opcode_name
 from spirv_ls.spec.sections import MERGES, TERMINATORS
-from spirv_ls.syntax.statement import Statement
+from spirv_ls.syntax.source import index_of
+from spirv_ls.syntax.statement import Statement, opcode_name
 from spirv_ls.syntax.wording import quote
 
 _SET: Final = "NonSemantic.DebugPrintf"

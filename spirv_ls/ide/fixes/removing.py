@@ -8,10 +8,10 @@ from spirv_ls.analysis.decorations import decoration
 from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.skeleton import BOUNDS
 from spirv_ls.ide.fixes.model import Fix, extent_of, remove
-from spirv_ls.ide.insertion import Edit, index_of
-from spirv_ls.ide.reading.places import opcode as opcode_name
+from spirv_ls.ide.insertion import Edit
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.statement import Finding, Statement
+from spirv_ls.syntax.source import index_of
+from spirv_ls.syntax.statement import Finding, Statement, opcode_name
 from spirv_ls.syntax.wording import quote
 
 _DESCRIBING = ("OpName", "OpMemberName", "OpDecorate", "OpMemberDecorate")

@@ -10,8 +10,7 @@ from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.types import Unknown
 from spirv_ls.ide.fixes.declaring import Declarations
 from spirv_ls.ide.fixes.model import Fix, Trust, replace_word
-from spirv_ls.ide.reading.places import opcode as opcode_name
-from spirv_ls.syntax.statement import Finding, Statement
+from spirv_ls.syntax.statement import Finding, Statement, opcode_name
 from spirv_ls.syntax.wording import quote
 
 _RESULT_TYPE: Final = 3

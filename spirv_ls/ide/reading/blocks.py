@@ -8,9 +8,9 @@ from typing import Final, NamedTuple
 from spirv_ls.analysis.flow import label_words
 from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.skeleton import BOUNDS, EXITS, LABELS
-from spirv_ls.ide.reading.places import block_around, function_around, mentions_by, opcode
+from spirv_ls.ide.reading.places import block_around, function_around, mentions_by
 from spirv_ls.spec.sections import BRANCHES, MERGES
-from spirv_ls.syntax.statement import Statement, position_of
+from spirv_ls.syntax.statement import Statement, opcode_name, position_of
 
 # The kind of edge that each label of an instruction makes. The last kind repeats.
 _EDGE_KINDS: Final = {
@@ -38,7 +38,7 @@ class Role(NamedTuple):
 
 
 def edges_of(statement: Statement) -> Iterator[Edge]:
-    words, kinds = statement.words, _EDGE_KINDS.get(opcode(statement), ())
+    words, kinds = statement.words, _EDGE_KINDS.get(opcode_name(statement), ())
     for number, place in enumerate(label_words(statement) if kinds else ()):
         if place < len(words):
             kind = kinds[min(number, len(kinds) - 1)]
@@ -53,7 +53,7 @@ def predecessors(module: Module, name: str) -> list[str]:
 
 def successors(module: Module, label: Statement) -> list[str]:
     last = _exits(module, label)[-1:]
-    return list(dict.fromkeys(edge.target for each in last if opcode(each) in BRANCHES for edge in edges_of(each)))
+    return list(dict.fromkeys(edge.target for each in last if opcode_name(each) in BRANCHES for edge in edges_of(each)))
 
 
 class Roles:
@@ -111,13 +111,13 @@ def _exits(module: Module, label: Statement) -> list[Statement]:
     """A block's merge instruction and terminator, as far as it has them."""
     skeleton = module.index.skeleton
     first = skeleton.after(EXITS, label.position)
-    second = skeleton.after(EXITS, first.position) if first is not None and opcode(first) in MERGES else None
+    second = skeleton.after(EXITS, first.position) if first is not None and opcode_name(first) in MERGES else None
     ends = [end.position for kind in (LABELS, BOUNDS) if (end := skeleton.after(kind, label.position))]
     return [found for found in (first, second) if found is not None and all(found.position < end for end in ends)]
 
 
 def _construct_kind(exits: list[Statement]) -> str:
-    names = [opcode(statement) for statement in exits]
+    names = [opcode_name(statement) for statement in exits]
     if "OpSelectionMerge" in names:
         return "switch" if "OpSwitch" in names else "selection"
     return "loop" if "OpLoopMerge" in names else ""

@@ -11,12 +11,13 @@ from spirv_ls.ide.reading.blocks import Roles
 from spirv_ls.ide.reading.naming import debug_name, is_numeric, string_named, type_text, value_text
 from spirv_ls.ide.reading.operands import Paths, decoded_flags
 from spirv_ls.ide.reading.page import shortened
-from spirv_ls.ide.reading.places import index_of, opcode, statements_on
+from spirv_ls.ide.reading.places import statements_on
 from spirv_ls.ide.reading.source_map import FindFile, Origin, extended_name, origin_of, text_of
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match
-from spirv_ls.syntax.statement import Statement
+from spirv_ls.syntax.source import index_of
+from spirv_ls.syntax.statement import Statement, opcode_name
 from spirv_ls.syntax.wording import slot_title
 
 _WIDEST_INSIDE: Final = 32
@@ -110,7 +111,7 @@ class _Hinter:
         source = self._module.source
         end = index_of(source, statement)
         for earlier in source.statements[max(end - _IN_SIGHT, 0) : end][::-1]:
-            if opcode(earlier) in ("OpLabel", "OpFunctionEnd"):
+            if opcode_name(earlier) in ("OpLabel", "OpFunctionEnd"):
                 break
             if _marks_line(earlier):
                 return origin_of(self._module, match(earlier, self._module.facts))
@@ -127,7 +128,7 @@ class _Hinter:
     def _stands_for(self, name: str) -> str:
         module = self._module
         if name in module.index.constants and (value := self._constants.value(name)) is not None:
-            is_default = opcode(module.facts.definition(name)).startswith("OpSpec")
+            is_default = opcode_name(module.facts.definition(name)).startswith("OpSpec")
             return "default " * is_default + value_text(value, _WIDEST_INSIDE)
         if (found := module.facts.type_named(name)) is not None:
             text = type_text(module, found)
@@ -138,7 +139,7 @@ class _Hinter:
 
 
 def _marks_line(statement: Statement) -> bool:
-    return opcode(statement) == "OpLine" or extended_name(statement) == "DebugLine"
+    return opcode_name(statement) == "OpLine" or extended_name(statement) == "DebugLine"
 
 
 def _title(instruction: Instruction, operand: Operand) -> str:

@@ -19,7 +19,7 @@ from spirv_ls.ide.reading import naming, reference
 from spirv_ls.ide.reading.blocks import Roles, predecessors, successors
 from spirv_ls.ide.reading.operands import Paths, decoded_flags
 from spirv_ls.ide.reading.page import Page
-from spirv_ls.ide.reading.places import Word, mask_bit_at, mentions_by, opcode, word_at
+from spirv_ls.ide.reading.places import Word, mask_bit_at, mentions_by, word_at
 from spirv_ls.ide.reading.source_map import FindFile, Origin, origin_of, place_in_file, text_of
 from spirv_ls.ide.reading.structs import decoration_texts, describe_members
 from spirv_ls.spec.model import Form
@@ -27,7 +27,7 @@ from spirv_ls.steps import Steps
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import imported_set, match
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.statement import Statement
+from spirv_ls.syntax.statement import Statement, opcode_name
 from spirv_ls.syntax.wording import plural, slot_title
 
 _CONTEXT_LINES: Final = 2
@@ -101,7 +101,7 @@ def _describe_id(page: Page, module: Module, name: str, used_as: str, find_file:
     page.block([naming.instruction_text(each) for each in definitions[:3]], "spirv")
     found = facts.type_named(name) or facts.type_of(name)
     shown_type = naming.type_text(module, found) if found is not None else ""
-    if opcode(definition) == "OpFunction":
+    if opcode_name(definition) == "OpFunction":
         shown_type = naming.signature(module, definition)
     debug_name = naming.debug_name(module, name)
     applied = decoration_texts(decorations(facts, name))
@@ -115,7 +115,7 @@ def _describe_id(page: Page, module: Module, name: str, used_as: str, find_file:
             f"Name: {page.code(debug_name)}" if debug_name else "",
             f"Decorations: {page.listed(applied)}" if applied else "",
             f"Entry point: {page.listed(models)}" if models else "",
-            *(_label_facts(page, module, definition) if opcode(definition) == "OpLabel" else ()),
+            *(_label_facts(page, module, definition) if opcode_name(definition) == "OpLabel" else ()),
         ]
     )
     if found is not None and (struct := _struct_in(module, found, definition)) is not None:
@@ -126,7 +126,7 @@ def _describe_id(page: Page, module: Module, name: str, used_as: str, find_file:
 
 def _struct_in(module: Module, found: Type, definition: Statement) -> Type | None:
     """A struct itself, or the one that a variable holds."""
-    if opcode(definition) == "OpVariable" and found.is_typed_pointer:
+    if opcode_name(definition) == "OpVariable" and found.is_typed_pointer:
         with suppress(Unknown):
             held = innermost(module.facts, found.pointee)
             return held if held.is_struct else None
@@ -142,7 +142,7 @@ def _value(page: Page, module: Module, name: str) -> str:
     value = Constants(module.facts).value(name) if name in module.index.constants else None
     if value is None:
         return ""
-    op = opcode(module.facts.definition(name))
+    op = opcode_name(module.facts.definition(name))
     title = "Default value" if op in OVERRIDABLE else "Value by default" if op.startswith("OpSpec") else "Value"
     if not isinstance(value, Scalar):
         return f"{title}: {page.code(naming.value_text(value, _LONGEST_VALUE))}"

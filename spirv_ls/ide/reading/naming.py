@@ -10,10 +10,10 @@ from spirv_ls.analysis.constants import Value
 from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.scalars import Scalar, exactly
 from spirv_ls.analysis.types import Type, Unknown
-from spirv_ls.ide.reading.places import mentions_by, opcode
+from spirv_ls.ide.reading.places import mentions_by
 from spirv_ls.spec.numbers import F32, U32, Float
 from spirv_ls.syntax.literals import LiteralError, parse_integer, parse_string
-from spirv_ls.syntax.statement import Statement
+from spirv_ls.syntax.statement import Statement, opcode_name
 
 _MOST_PARAMETERS: Final = 12
 
@@ -27,7 +27,7 @@ def text_in(word: str) -> str | None:
 
 def string_named(module: Module, name: str) -> str | None:
     definition = module.facts.definition(name)
-    return text_in(definition.words[-1]) if definition is not None and opcode(definition) == "OpString" else None
+    return text_in(definition.words[-1]) if definition is not None and opcode_name(definition) == "OpString" else None
 
 
 def debug_name(module: Module, name: str) -> str | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.skeleton import BOUNDS, LABELS
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.source import Source
+from spirv_ls.syntax.source import Source, index_of
 from spirv_ls.syntax.statement import Statement, position_of
 
 
@@ -16,10 +16,6 @@ class Word(NamedTuple):
     statement: Statement
     place: int  # among the statement's words
     span: Span
-
-
-def opcode(statement: Statement | None) -> str:
-    return statement.op.name if statement is not None and statement.op is not None else ""
 
 
 def word_at(source: Source, line: int, column: int) -> Word | None:
@@ -38,10 +34,6 @@ def mask_bit_at(word: Word, column: int) -> tuple[str, Span]:
     start = text.rfind("|", 0, column - span.column) + 1
     name = text[start:].partition("|")[0]
     return name, span._replace(column=span.column + start, end_column=span.column + start + len(name))
-
-
-def index_of(source: Source, statement: Statement) -> int:
-    return bisect_left(source.statements, statement.position, key=position_of)
 
 
 def statements_on(source: Source, first_line: int, last_line: int) -> list[Statement]:

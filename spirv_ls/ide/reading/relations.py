@@ -8,10 +8,10 @@ from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.skeleton import CALLS
 from spirv_ls.analysis.types import Unknown
 from spirv_ls.ide.navigation import id_at
-from spirv_ls.ide.reading.places import function_around, mentions_by, opcode
+from spirv_ls.ide.reading.places import function_around, mentions_by
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.statement import Statement
+from spirv_ls.syntax.statement import Statement, opcode_name
 
 _CALLEE = 4  # its word in OpFunctionCall
 
@@ -23,7 +23,7 @@ def type_name(module: Module, name: str) -> str | None:
     facts, definition = module.facts, module.facts.definition(name)
     if definition is None:
         return None
-    if opcode(definition) == "OpFunction":
+    if opcode_name(definition) == "OpFunction":
         return definition.words[5] if len(definition.words) > 5 else None
     declared = facts.type_named(name)
     found = declared or facts.type_of(name)
@@ -37,7 +37,7 @@ def type_name(module: Module, name: str) -> str | None:
 
 def function_named(module: Module, name: str | None) -> Statement | None:
     return next(
-        (found for found in module.index.definitions.get(name or "", ()) if opcode(found) == "OpFunction"), None
+        (found for found in module.index.definitions.get(name or "", ()) if opcode_name(found) == "OpFunction"), None
     )
 
 

@@ -9,10 +9,11 @@ from typing import Final, NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.reading.naming import string_named, text_in
-from spirv_ls.ide.reading.places import index_of, mentions_by, opcode
+from spirv_ls.ide.reading.places import mentions_by
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.scanner import Span, split_lines
-from spirv_ls.syntax.statement import Statement
+from spirv_ls.syntax.source import index_of
+from spirv_ls.syntax.statement import Statement, opcode_name
 from spirv_ls.syntax.wording import slot_title
 
 _DIRECTIVE: Final = re.compile(r'\s*#\s*line\s+([0-9]{1,9})\b(?:\s+"([^"]*)")?')
@@ -61,7 +62,7 @@ def base_name(path: str) -> str:
 
 
 def extended_name(statement: Statement) -> str:
-    return statement.words[5] if opcode(statement).startswith("OpExtInst") and len(statement.words) > 5 else ""
+    return statement.words[5] if opcode_name(statement).startswith("OpExtInst") and len(statement.words) > 5 else ""
 
 
 def is_debug(module: Module, statement: Statement) -> bool:
@@ -69,7 +70,7 @@ def is_debug(module: Module, statement: Statement) -> bool:
     if extended_name(statement).startswith("Debug"):
         imported = module.facts.definition(statement.words[4])
         return imported is not None and "DebugInfo" in imported.words[-1]
-    return opcode(statement) in ("OpLine", "OpNoLine")
+    return opcode_name(statement) in ("OpLine", "OpNoLine")
 
 
 def origin_of(module: Module, instruction: Instruction) -> Origin | None:
@@ -131,7 +132,7 @@ def _continued(module: Module, first: Statement, continuation: str) -> list[Stat
     statements = module.source.statements
     start = index_of(module.source, first)
     end = start + 1
-    while end < len(statements) and continuation in (opcode(statements[end]), extended_name(statements[end])):
+    while end < len(statements) and continuation in (opcode_name(statements[end]), extended_name(statements[end])):
         end += 1
     return statements[start:end]
 

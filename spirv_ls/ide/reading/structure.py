@@ -9,13 +9,14 @@ from typing import Final, NamedTuple
 from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.skeleton import BOUNDS, EXITS
 from spirv_ls.ide.reading import places
-from spirv_ls.ide.reading.places import opcode, stretch
+from spirv_ls.ide.reading.places import stretch
 from spirv_ls.ide.reading.source_map import is_debug
 from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.sections import ALSO_GLOBAL, MERGES, UNPLACED, Section, section_of
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.statement import Statement, position_of
+from spirv_ls.syntax.source import index_of
+from spirv_ls.syntax.statement import Statement, opcode_name, position_of
 
 # By the first of the specification's sections that each holds.
 _TITLES: Final = {
@@ -44,7 +45,7 @@ def sections(module: Module) -> Steps[list[Run]]:
     """What comes before the first function. A broken or stray statement goes with those above it."""
     runs: list[Run] = []
     source, bounds = module.source, module.index.function_bounds
-    for statement in source.statements[: places.index_of(source, bounds[0]) if bounds else None]:
+    for statement in source.statements[: index_of(source, bounds[0]) if bounds else None]:
         title = _section_title(statement.op)
         if title and (not runs or title != runs[-1].title):
             runs.append(Run(title, []))
@@ -68,14 +69,14 @@ def functions(module: Module) -> list[Statement]:
 
 def construct_of(module: Module, merge: Statement) -> tuple[Statement, Statement] | None:
     """Its first statement, and the label of its merge block, if that comes later in the same function."""
-    label = module.facts.definition(merge.words[1]) if opcode(merge) in MERGES and merge.words[1:] else None
-    if label is None or opcode(label) != "OpLabel" or label.position < merge.position:
+    label = module.facts.definition(merge.words[1]) if opcode_name(merge) in MERGES and merge.words[1:] else None
+    if label is None or opcode_name(label) != "OpLabel" or label.position < merge.position:
         return None
     bound = module.index.skeleton.after(BOUNDS, merge.position)
     if bound is not None and bound.position < label.position:
         return None
     # A loop's header runs on each turn, but the start of a selection's header is only what comes before it.
-    return (places.block_around(module, merge) if opcode(merge) == "OpLoopMerge" else None) or merge, label
+    return (places.block_around(module, merge) if opcode_name(merge) == "OpLoopMerge" else None) or merge, label
 
 
 def folds(module: Module) -> Steps[list[Fold]]:

@@ -10,12 +10,12 @@ from spirv_ls.analysis.skeleton import LABELS
 from spirv_ls.ide.reading import naming, places
 from spirv_ls.ide.reading.blocks import Roles
 from spirv_ls.ide.reading.page import shortened
-from spirv_ls.ide.reading.places import opcode, stretch
+from spirv_ls.ide.reading.places import stretch
 from spirv_ls.ide.reading.structure import functions, sections
 from spirv_ls.ide.slots import Sort, sort_of
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.statement import Statement
+from spirv_ls.syntax.statement import Statement, opcode_name
 
 _LONGEST: Final = 100
 VARIABLES: Final = frozenset({"OpVariable", "OpUntypedVariableKHR"})
@@ -55,10 +55,10 @@ def outline(module: Module) -> Steps[list[Symbol]]:
         span = stretch(source, statements[0], statements[-1])
         found.append(Symbol(title, "", Category.SECTION, span, source.spans(statements[0])[0], []))
         for statement in statements:
-            if opcode(statement) == "OpEntryPoint" and len(statement.words) > 3:
+            if opcode_name(statement) == "OpEntryPoint" and len(statement.words) > 3:
                 name = naming.text_in(statement.words[3]) or statement.words[2]
                 found[-1].children.append(_symbol(module, statement, name, statement.words[1], Category.ENTRY_POINT))
-            elif _category(statement) is not None and not opcode(statement).startswith("OpConstant"):
+            elif _category(statement) is not None and not opcode_name(statement).startswith("OpConstant"):
                 found[-1].children.append(declared_symbol(module, statement))
             yield
     for function in functions(module):
@@ -106,9 +106,9 @@ def declared_symbol(module: Module, statement: Statement) -> Symbol:
 
 
 def _category(statement: Statement) -> Category | None:
-    if opcode(statement) in VARIABLES:
+    if opcode_name(statement) in VARIABLES:
         return Category.VARIABLE
-    return Category.STRUCT if opcode(statement) == "OpTypeStruct" else _BY_SORT.get(sort_of(statement.op))
+    return Category.STRUCT if opcode_name(statement) == "OpTypeStruct" else _BY_SORT.get(sort_of(statement.op))
 
 
 _BY_SORT: Final = {Sort.TYPE: Category.TYPE, Sort.CONSTANT: Category.CONSTANT, Sort.FUNCTION: Category.FUNCTION}

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 
-from spirv_ls.ide.insertion import global_section, index_of
+from spirv_ls.ide.insertion import global_section
 from spirv_ls.ide.results import INFERRED
 from spirv_ls.ide.writing.cursor import Cursor
 from spirv_ls.ide.writing.items import Category, Enabler, Item, matching, outline, required, summary_of, tab_stops
 from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.sections import ALSO_GLOBAL, BRANCHES, MERGES, TERMINATORS, Section, section_of
+from spirv_ls.syntax.source import index_of
 
 MOST_OPCODES = 150  # another letter brings any other
 _NEIGHBOURS = 20

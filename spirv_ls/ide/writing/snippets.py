@@ -7,13 +7,14 @@ from itertools import count
 
 from spirv_ls.analysis.skeleton import EXITS, LABELS
 from spirv_ls.ide.formatting import format_text
-from spirv_ls.ide.insertion import Edit, aligned, fresh_name, index_of
+from spirv_ls.ide.insertion import Edit, aligned, fresh_name
 from spirv_ls.ide.reading.places import mentions_by
 from spirv_ls.ide.slots import VALUES, Preference, Wanted
 from spirv_ls.ide.writing.candidates import definitions_for
 from spirv_ls.ide.writing.cursor import Cursor
 from spirv_ls.ide.writing.items import Category, Item, matching, with_defaults
 from spirv_ls.ide.writing.opcodes import is_in_block, neighbours
+from spirv_ls.syntax.source import index_of
 from spirv_ls.syntax.statement import Statement
 
 _SHADER_HEAD = """\

@@ -5,13 +5,12 @@ from __future__ import annotations
 from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.decorations import Decoration, decoration, lacks
 from spirv_ls.analysis.entry_points import entry_points_at
-from spirv_ls.analysis.facts import Facts
-from spirv_ls.analysis.skeleton import EXITS, LABELS
+from spirv_ls.analysis.flow import has_body
 from spirv_ls.rules.annotations.dispatch import decoration_rule
 from spirv_ls.rules.registry import rule
 from spirv_ls.rules.shared.opcodes import VARIABLES
 from spirv_ls.syntax.instruction import Instruction, Operand
-from spirv_ls.syntax.statement import Related, Statement
+from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import quote
 
 CODE = "linkage"
@@ -23,7 +22,7 @@ _LINKAGE = "LinkageAttributes"
 def function_without_body(cx: Context, inst: Instruction) -> None:
     facts, function = cx.facts, cx.statement
     name = function.words[0]
-    if _has_body(facts, function) or facts.may_hide("OpLabel") or facts.definition(name) is None:
+    if has_body(facts, function) or facts.may_hide("OpLabel") or facts.definition(name) is None:
         return
     if lacks(facts, name, _LINKAGE):
         message = f"{quote(name)} has no body, so it must be imported: decorate it with `{_LINKAGE} ... Import`"
@@ -41,18 +40,13 @@ def linked_id(cx: Context, target: Operand, applied: Decoration) -> None:
     inst = cx.facts.instruction(target.text) if applied.parameters[1].name == "Import" else None
     if inst is None:
         return
-    if opcode == "OpFunction" and _has_body(cx.facts, inst.statement):
+    if opcode == "OpFunction" and has_body(cx.facts, inst.statement):
         cx.error(_at_linkage_type(applied), f"{name} has a body, so it cannot be imported", *cx.defined(target))
     elif opcode in VARIABLES and inst.written[-1].slot.name == "Initializer" and inst.operands[0].name != "Function":
         # spirv-val overlooks untyped variables.
         report = cx.error if opcode == "OpVariable" else cx.warning
         at = Related(inst.statement, inst.written[-1].index, "")
         report(at, f"{name} is imported, so it cannot have an initializer", applied.related)
-
-
-def _has_body(facts: Facts, function: Statement) -> bool:
-    """A function that has lost its only label still ends a block."""
-    return bool(facts.within(LABELS, function) or facts.within(EXITS, function))
 
 
 def _at_linkage_type(applied: Decoration) -> Related:

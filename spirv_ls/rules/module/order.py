@@ -9,16 +9,16 @@ from enum import Enum, auto
 from functools import cache
 
 from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.analysis.flow import ask, is_terminated
+from spirv_ls.analysis.facts import Facts
+from spirv_ls.analysis.flow import ask, has_body, is_terminated
 from spirv_ls.analysis.place import FLOATING, Place
-from spirv_ls.analysis.skeleton import EXITS, LABELS
+from spirv_ls.analysis.skeleton import LABELS
 from spirv_ls.rules.registry import module_rule, place_rule, rule
 from spirv_ls.rules.shared.imports import EXTENDED_OPCODES, NAME_WORD, import_of
 from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.sections import MERGES, TERMINATORS, UNPLACED, Section, section_of
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.statement import Related, Statement
+from spirv_ls.syntax.statement import Related, Statement, opcode_name
 from spirv_ls.syntax.wording import quote
 
 SECTION_ORDER = "section-order"
@@ -122,10 +122,6 @@ def _section_name(section: Section) -> str:
     return _SECTION_NAMES.get(section, section.name.lower().replace("_", " "))
 
 
-def _opcode(statement: Statement | None) -> str:
-    return statement.op.name if statement is not None and statement.op is not None else ""
-
-
 def _at(statement: Statement, message: str) -> Related:
     return Related(statement, statement.opcode_index, message)
 
@@ -141,7 +137,7 @@ def in_order(place: Place) -> None:
             routine.setdefault(statement.op, set()).add(earlier.op)
             return
     role = _role(statement)
-    if role is Role.UNKNOWN or _opcode(place.bound) == "OpGraphARM" or role is Role.GRAPH:
+    if role is Role.UNKNOWN or opcode_name(place.bound) == "OpGraphARM" or role is Role.GRAPH:
         _in_graph(place, role)
     elif place.bound is not None and place.bound.op is None:
         return
@@ -149,7 +145,7 @@ def in_order(place: Place) -> None:
         _floating(place, earlier)
     else:
         _fixed(place, role)
-    if place.is_last and _opcode(place.bound) == "OpFunction" and not _may_hide_more(statement):
+    if place.is_last and opcode_name(place.bound) == "OpFunction" and not _may_hide_more(statement):
         assert place.bound is not None
         message = f"the text ends inside {quote(place.bound.words[0])}: it needs an `OpFunctionEnd`"
         place.error(None, BLOCK_ORDER, message, _at(place.bound, "it starts here"))
@@ -163,7 +159,7 @@ def _may_hide_more(statement: Statement) -> bool:
 def _previous(place: Place) -> tuple[Statement | None, list[Statement]]:
     """The nearest statement above that is not floating, and the floating ones in between."""
     skipped: list[Statement] = []
-    while (found := place.earlier(len(skipped) + 1)) is not None and _opcode(found) in FLOATING:
+    while (found := place.earlier(len(skipped) + 1)) is not None and opcode_name(found) in FLOATING:
         skipped.append(found)
     return found, skipped
 
@@ -178,7 +174,7 @@ def _fixed(place: Place, role: Role) -> None:
         _global(place, name, previous, before, skipped)
         return
     bound = place.facts.bound_before(place.statement) if role is Role.END else place.bound
-    if bound is None or _opcode(bound) != "OpFunction":
+    if bound is None or opcode_name(bound) != "OpFunction":
         if before in (Role.GLOBAL, Role.END, Role.GRAPH) and (bound is None or bound.op is not None):
             what = "a variable in `Function` storage" if role is Role.VARIABLE else name
             place.error(None, SECTION_ORDER, f"{what} belongs inside a function, and none is open here")
@@ -190,17 +186,20 @@ def _global(place: Place, name: str, previous: Statement | None, before: Role, s
     section = _section(place.statement)
     if place.bound is not None:
         if before is not Role.GLOBAL:
-            is_variable = "Variable" in name and _opcode(place.bound) == "OpFunction"
+            is_variable = "Variable" in name and opcode_name(place.bound) == "OpFunction"
             advice = "; a local variable has the storage class `Function`" if is_variable else ""
             message = f"{name} belongs before the first function, with {_section_name(section)}{advice}"
             place.error(None, SECTION_ORDER, message)
         return
-    skipped = [other for other in skipped if _opcode(other) not in UNPLACED]
+    skipped = [other for other in skipped if opcode_name(other) not in UNPLACED]
     later = skipped[-1] if skipped else previous if before is Role.GLOBAL else None
     if later is not None and _section(later) > section:
         message = f"{name} must come before {_section_name(_section(later))}"
-        place.error(None, SECTION_ORDER, message, _at(later, f"this `{_opcode(later)}` is above it"))
-    elif _opcode(place.statement) == "OpSourceContinued" and _opcode(previous) not in ("OpSource", "OpSourceContinued"):
+        place.error(None, SECTION_ORDER, message, _at(later, f"this `{opcode_name(later)}` is above it"))
+    elif opcode_name(place.statement) == "OpSourceContinued" and opcode_name(previous) not in (
+        "OpSource",
+        "OpSourceContinued",
+    ):
         place.error(None, SECTION_ORDER, f"{name} must directly follow the `OpSource` that it continues")
 
 
@@ -221,9 +220,9 @@ def _local(
     elif before is Role.TERMINATOR or (is_in_header and place.label is None):
         _outside_block(place, name, previous)
     elif before is Role.MERGE:
-        if skipped or _opcode(place.statement) not in _BRANCHES_AFTER[_opcode(previous)]:
-            branches = "` or `".join(_BRANCHES_AFTER[_opcode(previous)])
-            message = f"`{_opcode(previous)}` must be directly followed by `{branches}`"
+        if skipped or opcode_name(place.statement) not in _BRANCHES_AFTER[opcode_name(previous)]:
+            branches = "` or `".join(_BRANCHES_AFTER[opcode_name(previous)])
+            message = f"`{opcode_name(previous)}` must be directly followed by `{branches}`"
             place.error(None, BLOCK_ORDER, message, _at(previous, "it is here"))
     elif role is Role.PHI:
         if before not in (Role.LABEL, Role.PHI) or not all(_may_lead(place.facts, other) for other in skipped):
@@ -241,22 +240,22 @@ def _outside_block(place: Place, name: str, previous: Statement) -> None:
 
 def _may_lead(facts: Facts, statement: Statement) -> bool:
     """Whether a floating instruction may stand among a block's phis and variables."""
-    if _opcode(statement) not in EXTENDED_OPCODES:
-        return _opcode(statement) in _LINES
+    if opcode_name(statement) not in EXTENDED_OPCODES:
+        return opcode_name(statement) in _LINES
     imported = import_of(facts, statement)
     return imported is None or imported.family in _DEBUG_SETS
 
 
 def _floating(place: Place, earlier: Statement | None) -> None:
     statement = place.statement
-    opcode, imported = _opcode(statement), import_of(place.facts, statement)
+    opcode, imported = opcode_name(statement), import_of(place.facts, statement)
     if opcode in _LINES or opcode in UNPLACED or (imported is None and opcode in EXTENDED_OPCODES):
         return
     called = imported.instruction(statement.words[NAME_WORD]) if imported else statement.words[2]
     name = quote(called)
     is_debug = imported is not None and imported.family in _DEBUG_SETS and called.startswith("Debug")
     is_global_debug = is_debug and called not in _DEBUG_IN_FUNCTIONS
-    if _opcode(place.bound) != "OpFunction":
+    if opcode_name(place.bound) != "OpFunction":
         is_free = imported is not None and imported.non_semantic and not is_debug
         is_declaration = (is_global_debug or imported is None) and place.bound is None
         is_in_stray_body = earlier is not None and (_role(earlier) in _IN_A_BLOCK or _role(earlier) is Role.UNKNOWN)
@@ -282,23 +281,23 @@ _GRAPH_STEPS = {
 
 
 def _in_graph(place: Place, role: Role) -> None:
-    opcode, earlier = _opcode(place.statement), place.earlier()
+    opcode, earlier = opcode_name(place.statement), place.earlier()
     if role is Role.UNKNOWN or (earlier is not None and earlier.op is None):
         return
     bound = place.facts.bound_before(place.statement)
-    is_open = _opcode(bound) == "OpGraphARM"
+    is_open = opcode_name(bound) == "OpGraphARM"
     if opcode in ("OpGraphARM", "OpGraphEntryPointARM"):
-        if is_open or _opcode(bound) == "OpFunction":
+        if is_open or opcode_name(bound) == "OpFunction":
             place.error(None, SECTION_ORDER, f"`{opcode}` cannot stand inside a {'graph' if is_open else 'function'}")
     elif not is_open:
         place.error(None, SECTION_ORDER, f"`{opcode}` belongs inside a graph, and none is open here")
     elif opcode not in _GRAPH_STEPS:
         place.error(None, SECTION_ORDER, f"`{opcode}` cannot stand inside a graph")
-    elif _GRAPH_STEPS.get(_opcode(earlier), 0) > _GRAPH_STEPS[opcode] or (
-        opcode == "OpGraphEndARM" and _GRAPH_STEPS.get(_opcode(earlier), 3) != 3
+    elif _GRAPH_STEPS.get(opcode_name(earlier), 0) > _GRAPH_STEPS[opcode] or (
+        opcode == "OpGraphEndARM" and _GRAPH_STEPS.get(opcode_name(earlier), 3) != 3
     ):
         place.error(None, SECTION_ORDER, "a graph has its inputs first, then its operations, then at least one output")
-    if place.is_last and _opcode(place.bound) == "OpGraphARM":
+    if place.is_last and opcode_name(place.bound) == "OpGraphARM":
         place.error(None, SECTION_ORDER, "the text ends inside a graph: it needs an `OpGraphEndARM`")
 
 
@@ -314,14 +313,9 @@ def function_order(cx: Context, _inst: Instruction) -> None:
             cx.error(None, message, _at(bound, "it starts here"), code=BLOCK_ORDER)
     elif bound.op.name != "OpFunctionEnd":
         cx.error(None, "functions come before graphs", _at(bound, "a graph is above it"))
-    elif (above := facts.function_around(bound)) and _has_body(facts, above) and not _has_body(facts, cx.statement):
+    elif (above := facts.function_around(bound)) and has_body(facts, above) and not has_body(facts, cx.statement):
         message = "a function without a body must come before all that have one"
         cx.error(None, message, _at(above, "this one has a body"))
-
-
-@query
-def _has_body(facts: Facts, function: Statement) -> bool:
-    return bool(facts.within(LABELS, function) or facts.within(EXITS, function))
 
 
 @module_rule("memory-model-count")

@@ -16,9 +16,9 @@ from spirv_ls.ide.fixes.printing import print_value
 from spirv_ls.ide.insertion import Edit
 from spirv_ls.server.documents import Part
 from spirv_ls.server.edits import workspace_edit
-from spirv_ls.server.jobs import Sliced
 from spirv_ls.server.positions import Json
 from spirv_ls.server.session import Session
+from spirv_ls.steps import Steps
 
 _FIX = Kind.QuickFix.value
 _FIX_ALL = f"{Kind.SourceFixAll.value}.spirv-ls"
@@ -32,7 +32,7 @@ OPTIONS = types.CodeActionOptions([_FIX, _FIX_ALL, _NAME_IDS, _PRINT], resolve_p
 _MOST_LINES_UNASKED = 2000
 
 
-def code_actions(ls: Session, params: types.CodeActionParams) -> Sliced[list[Json] | None]:
+def code_actions(ls: Session, params: types.CodeActionParams) -> Steps[list[Json] | None]:
     takes = _capabilities(ls)
     part = ls.part_at(params.text_document.uri, params.range.start)
     if part is None or takes.code_action_literal_support is None:
@@ -64,7 +64,7 @@ def code_actions(ls: Session, params: types.CodeActionParams) -> Sliced[list[Jso
     return actions
 
 
-def _now_or_later(ls: Session, part: Part, kind: str, is_asked_for: bool) -> Sliced[Json | None]:
+def _now_or_later(ls: Session, part: Part, kind: str, is_asked_for: bool) -> Steps[Json | None]:
     takes, document = _capabilities(ls), part.document
     if takes.data_support and takes.resolve_support is not None and "edit" in takes.resolve_support.properties:
         return {"data": {"uri": document.uri, "version": document.version, "line": part.first_line}}
@@ -74,7 +74,7 @@ def _now_or_later(ls: Session, part: Part, kind: str, is_asked_for: bool) -> Sli
     return {"edit": workspace_edit(ls, document, edits)} if edits else None
 
 
-def resolve(ls: Session, action: types.CodeAction) -> Sliced[Json]:
+def resolve(ls: Session, action: types.CodeAction) -> Steps[Json]:
     resolved: Json = ls.protocol._converter.unstructure(action)
     data, kind = resolved.get("data"), resolved.get("kind")
     if kind not in _TITLES or "edit" in resolved:
@@ -88,7 +88,7 @@ def resolve(ls: Session, action: types.CodeAction) -> Sliced[Json]:
     return resolved | {"edit": workspace_edit(ls, document, (yield from _edits(ls, part, kind)))}
 
 
-def _edits(ls: Session, part: Part, kind: str) -> Sliced[list[Json]]:
+def _edits(ls: Session, part: Part, kind: str) -> Steps[list[Json]]:
     placed: list[Json] = []
     if kind == _FIX_ALL:
         for each in part.document.parts:

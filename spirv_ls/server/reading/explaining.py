@@ -14,17 +14,17 @@ from spirv_ls.ide.reading.hover import hover as hover_at
 from spirv_ls.ide.reading.numbering import Numbering
 from spirv_ls.ide.reading.relations import type_name
 from spirv_ls.server.documents import Document, Part
-from spirv_ls.server.jobs import Sliced
 from spirv_ls.server.positions import Json
 from spirv_ls.server.reading.requests import at_once_if_small, lines_in, parts_of, supported
 from spirv_ls.server.reading.sources import file_finder
 from spirv_ls.server.session import Session
+from spirv_ls.steps import Steps
 from spirv_ls.syntax.scanner import Span
 
 _numberings: WeakKeyDictionary[Document, Numbering] = WeakKeyDictionary()  # of the module last hovered in each
 
 
-def hover(ls: Session, params: types.HoverParams) -> Sliced[Json | None]:
+def hover(ls: Session, params: types.HoverParams) -> Steps[Json | None]:
     part = ls.part_at(params.text_document.uri, params.position)
     if part is None:
         return None
@@ -35,7 +35,7 @@ def hover(ls: Session, params: types.HoverParams) -> Sliced[Json | None]:
     return found and {"contents": {"kind": kind.value, "value": found.text}, "range": part.positions.range(found.span)}
 
 
-def _number(ls: Session, part: Part, name: str) -> Sliced[int | None]:
+def _number(ls: Session, part: Part, name: str) -> Steps[int | None]:
     if (opened := ls.binaries.get(part.document.uri)) is not None:
         return opened[1].number_of(part.module.source, name)
     numbering = _numberings.get(part.document)
@@ -44,11 +44,11 @@ def _number(ls: Session, part: Part, name: str) -> Sliced[int | None]:
     return (yield from numbering.number(name))
 
 
-def inlay_hints(ls: Session, params: types.InlayHintParams) -> Sliced[list[Json]]:
+def inlay_hints(ls: Session, params: types.InlayHintParams) -> Steps[list[Json]]:
     return (yield from at_once_if_small(_inlay_hints(ls, params), params.range))
 
 
-def _inlay_hints(ls: Session, params: types.InlayHintParams) -> Sliced[list[Json]]:
+def _inlay_hints(ls: Session, params: types.InlayHintParams) -> Steps[list[Json]]:
     listed = []
     for part in parts_of(ls, params.text_document):
         kinds, find_file = part.module.settings.inlay, file_finder(ls, part.document)

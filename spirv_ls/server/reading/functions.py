@@ -14,11 +14,11 @@ from spirv_ls.ide.reading.graph import default_function, graph_of, has_blocks
 from spirv_ls.ide.reading.structure import functions
 from spirv_ls.ide.reading.symbols import declared_symbol
 from spirv_ls.server.documents import Part
-from spirv_ls.server.jobs import Sliced
 from spirv_ls.server.positions import Json
 from spirv_ls.server.reading.requests import parts_of
 from spirv_ls.server.reading.structure import described
 from spirv_ls.server.session import Session
+from spirv_ls.steps import Steps
 from spirv_ls.syntax.statement import Statement
 from spirv_ls.syntax.wording import plural
 
@@ -33,17 +33,17 @@ def prepare_hierarchy(ls: Session, params: types.CallHierarchyPrepareParams) -> 
     return [_item(part, function)] if part and function else None
 
 
-def incoming_calls(ls: Session, params: types.CallHierarchyIncomingCallsParams) -> Sliced[list[Json]]:
+def incoming_calls(ls: Session, params: types.CallHierarchyIncomingCallsParams) -> Steps[list[Json]]:
     return (yield from _calls(ls, params.item, relations.callers, "from"))
 
 
-def outgoing_calls(ls: Session, params: types.CallHierarchyOutgoingCallsParams) -> Sliced[list[Json]]:
+def outgoing_calls(ls: Session, params: types.CallHierarchyOutgoingCallsParams) -> Steps[list[Json]]:
     return (yield from _calls(ls, params.item, relations.callees, "to"))
 
 
 def _calls(
-    ls: Session, item: types.CallHierarchyItem, find: Callable[[Module, Statement], Sliced[relations.Calls]], end: str
-) -> Sliced[list[Json]]:
+    ls: Session, item: types.CallHierarchyItem, find: Callable[[Module, Statement], Steps[relations.Calls]], end: str
+) -> Steps[list[Json]]:
     # By its id, since the item may be from before an edit.
     part = ls.part_at(item.uri, item.selection_range.start)
     function = part and relations.function_named(part.module, str(item.data))
@@ -63,7 +63,7 @@ def _item(part: Part, function: Statement) -> Json:
     }
 
 
-def code_lenses(ls: Session, params: types.CodeLensParams) -> Sliced[list[Json]]:
+def code_lenses(ls: Session, params: types.CodeLensParams) -> Steps[list[Json]]:
     """Whole from the start: counting is quicker than a further request."""
     listed = []
     for part in parts_of(ls, params.text_document):
@@ -80,7 +80,7 @@ def code_lenses(ls: Session, params: types.CodeLensParams) -> Sliced[list[Json]]
     return listed
 
 
-def control_flow_graph(ls: Session, params: Any) -> Sliced[Json | None]:
+def control_flow_graph(ls: Session, params: Any) -> Steps[Json | None]:
     if (found := _graphed(ls, params)) is None:
         return None
     part, function = found

@@ -7,9 +7,8 @@ from typing import Any
 from lsprotocol import types
 
 from spirv_ls.server.documents import Part
-from spirv_ls.server.jobs import Sliced
 from spirv_ls.server.session import Session
-from spirv_ls.steps import Result, finish
+from spirv_ls.steps import Result, Steps, finish
 
 _SCREENFUL = 200  # lines
 
@@ -32,6 +31,6 @@ def lines_in(part: Part, wanted: types.Range) -> tuple[int, int]:
     return wanted.start.line - part.first_line, last - part.first_line
 
 
-def at_once_if_small(work: Sliced[Result], wanted: types.Range) -> Sliced[Result]:
+def at_once_if_small(work: Steps[Result], wanted: types.Range) -> Steps[Result]:
     """Slices wait for pending checks, which what is on the screen should not."""
     return finish(work) if wanted.end.line - wanted.start.line <= _SCREENFUL else (yield from work)

@@ -11,10 +11,11 @@ from lsprotocol.types import SymbolKind as Kind
 from spirv_ls.ide.reading.structure import folds, selections
 from spirv_ls.ide.reading.symbols import Category, Symbol, outline
 from spirv_ls.server.documents import Part
-from spirv_ls.server.jobs import Sliced, Written
+from spirv_ls.server.jobs import Written
 from spirv_ls.server.positions import Json
 from spirv_ls.server.reading.requests import parts_of, supported
 from spirv_ls.server.session import Session
+from spirv_ls.steps import Steps
 
 _MOST_SELECTIONS = 100  # each holds the next, and JSON cannot nest without end
 # Each has a second kind for clients that know only those of the protocol's first version.
@@ -33,7 +34,7 @@ _FOLD_KINDS = {"section": "region", "debug": "comment", "string": "comment"}
 _FOLD_PRIORITY = ("section", "function", "string", "construct", "debug")
 
 
-def document_symbols(ls: Session, params: types.DocumentSymbolParams) -> Sliced[Written]:
+def document_symbols(ls: Session, params: types.DocumentSymbolParams) -> Steps[Written]:
     is_nested = supported(ls, "text_document.document_symbol.hierarchical_document_symbol_support")
     kinds = symbol_kinds(supported(ls, "text_document.document_symbol.symbol_kind.value_set"))
     listed: list[str] = []
@@ -65,7 +66,7 @@ def symbol_kinds(known: Collection[int] | None) -> dict[Category, int]:
     return {category: (best if best in (known or ()) else old).value for category, (best, old) in _KINDS.items()}
 
 
-def folding_ranges(ls: Session, params: types.FoldingRangeParams) -> Sliced[list[Json]]:
+def folding_ranges(ls: Session, params: types.FoldingRangeParams) -> Steps[list[Json]]:
     """Always of whole lines. Past the client's limit, the least telling kinds go first."""
     by_kind: dict[str, list[Json]] = {kind: [] for kind in _FOLD_PRIORITY}
     for part in parts_of(ls, params.text_document):
@@ -79,7 +80,7 @@ def folding_ranges(ls: Session, params: types.FoldingRangeParams) -> Sliced[list
     )
 
 
-def selection_ranges(ls: Session, params: types.SelectionRangeParams) -> Sliced[list[Json] | None]:
+def selection_ranges(ls: Session, params: types.SelectionRangeParams) -> Steps[list[Json] | None]:
     listed = []
     for position in params.positions:
         part = ls.part_at(params.text_document.uri, position)

@@ -6,24 +6,24 @@ from lsprotocol import types
 
 from spirv_ls.ide.reading.tokens import MODIFIERS, TYPES, tokens
 from spirv_ls.server.documents import Part
-from spirv_ls.server.jobs import Sliced
 from spirv_ls.server.positions import Json
 from spirv_ls.server.reading.requests import at_once_if_small, lines_in, parts_of
 from spirv_ls.server.session import Session
+from spirv_ls.steps import Steps
 
 LEGEND = types.SemanticTokensLegend(TYPES, MODIFIERS)
 _EVERYTHING = types.Range(types.Position(0, 0), types.Position(2**31 - 1, 0))
 
 
-def full(ls: Session, params: types.SemanticTokensParams) -> Sliced[Json]:
+def full(ls: Session, params: types.SemanticTokensParams) -> Steps[Json]:
     return (yield from _encoded(parts_of(ls, params.text_document), _EVERYTHING))
 
 
-def in_range(ls: Session, params: types.SemanticTokensRangeParams) -> Sliced[Json]:
+def in_range(ls: Session, params: types.SemanticTokensRangeParams) -> Steps[Json]:
     return (yield from at_once_if_small(_encoded(parts_of(ls, params.text_document), params.range), params.range))
 
 
-def _encoded(parts: list[Part], wanted: types.Range) -> Sliced[Json]:
+def _encoded(parts: list[Part], wanted: types.Range) -> Steps[Json]:
     """Each token is placed from the one before it."""
     data: list[int] = []
     last_line = last_column = 0

@@ -14,13 +14,13 @@ from lsprotocol import types
 from spirv_ls.files.sources import TEXT_SUFFIXES, decode, find_files, read_plain_file
 from spirv_ls.ide.reading.symbols import Category, declarations, declared_symbol, rank
 from spirv_ls.server.documents import Document, path_of
-from spirv_ls.server.jobs import Sliced
 from spirv_ls.server.positions import Json
 from spirv_ls.server.reading.requests import supported
 from spirv_ls.server.reading.structure import symbol_kinds
 from spirv_ls.server.session import Session
 from spirv_ls.settings import Configuration
 from spirv_ls.spec.grammar import bundled_grammar
+from spirv_ls.steps import Steps
 
 MOST_FOUND = 200
 _LARGEST_CLOSED = 200_000  # bytes: a file is parsed in one piece, during which a keystroke waits
@@ -40,7 +40,7 @@ class _Entry(NamedTuple):
 _known: dict[Path, tuple[tuple[int, int], list[_Entry]]] = {}  # with the file's time and size
 
 
-def symbols(ls: Session, params: types.WorkspaceSymbolParams) -> Sliced[list[Json]]:
+def symbols(ls: Session, params: types.WorkspaceSymbolParams) -> Steps[list[Json]]:
     """The best matches first, and of equal ones those in open documents."""
     kinds = symbol_kinds(supported(ls, "workspace.symbol.symbol_kind.value_set"))
     best: list[tuple[int, int, Json]] = []
@@ -82,7 +82,7 @@ def _files(ls: Session) -> Iterator[Path]:
         yield from find_files(folder, ("",), lambda _: None)
 
 
-def _entries(ls: Session, path: Path) -> Sliced[list[_Entry]]:
+def _entries(ls: Session, path: Path) -> Steps[list[_Entry]]:
     with suppress(OSError):
         status = path.stat()
         revision = status.st_mtime_ns, status.st_size
@@ -96,7 +96,7 @@ def _entries(ls: Session, path: Path) -> Sliced[list[_Entry]]:
     return []
 
 
-def _read(document: Document) -> Sliced[list[_Entry]]:
+def _read(document: Document) -> Steps[list[_Entry]]:
     entries = []
     for part in document.parts:
         for _, debug_name, category, statement in (yield from declarations(part.module)):

@@ -5,23 +5,23 @@ from __future__ import annotations
 from lsprotocol import types
 
 from spirv_ls.ide.formatting import blank_edits
-from spirv_ls.server.jobs import Sliced
 from spirv_ls.server.positions import Json
 from spirv_ls.server.session import Session
+from spirv_ls.steps import Steps
 
 
-def format_document(ls: Session, params: types.DocumentFormattingParams) -> Sliced[list[Json] | None]:
+def format_document(ls: Session, params: types.DocumentFormattingParams) -> Steps[list[Json] | None]:
     return (yield from _format(ls, params.text_document.uri, 0, 2**31))
 
 
-def format_range(ls: Session, params: types.DocumentRangeFormattingParams) -> Sliced[list[Json] | None]:
+def format_range(ls: Session, params: types.DocumentRangeFormattingParams) -> Steps[list[Json] | None]:
     start, end = sorted([params.range.start, params.range.end])
     # A selection of whole lines ends at the start of the next.
     stop = end.line + (end.character > 0 or end.line == start.line)
     return (yield from _format(ls, params.text_document.uri, start.line, stop))
 
 
-def _format(ls: Session, uri: str, start: int, stop: int) -> Sliced[list[Json] | None]:
+def _format(ls: Session, uri: str, start: int, stop: int) -> Steps[list[Json] | None]:
     if uri not in ls.documents:
         return None
     edits = []

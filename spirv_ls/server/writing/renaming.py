@@ -8,9 +8,9 @@ from pygls.exceptions import JsonRpcException
 from spirv_ls.ide import navigation
 from spirv_ls.ide.writing.renaming import Refused, checked_name
 from spirv_ls.server.edits import workspace_edit
-from spirv_ls.server.jobs import Sliced
 from spirv_ls.server.positions import Json
 from spirv_ls.server.session import Session
+from spirv_ls.steps import Steps
 
 
 def prepare_rename(ls: Session, params: types.PrepareRenameParams) -> Json | None:
@@ -25,7 +25,7 @@ def prepare_rename(ls: Session, params: types.PrepareRenameParams) -> Json | Non
     return None
 
 
-def rename(ls: Session, params: types.RenameParams) -> Sliced[Json | None]:
+def rename(ls: Session, params: types.RenameParams) -> Steps[Json | None]:
     uri = params.text_document.uri
     part = ls.part_at(uri, params.position)
     old = navigation.id_at(part.module, *part.positions.place(params.position)) if part else None
