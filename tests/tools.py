@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,29 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "examples"
 SPIRV_LS = [sys.executable, "-m", "spirv_ls"]
+
+
+def cache_variables(folder):
+    """The environment that moves the user's cache folder: on Linux and macOS, and on Windows."""
+    return dict.fromkeys(["XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"], str(folder))
+
+
+def _can_link():
+    with tempfile.TemporaryDirectory() as folder, suppress(OSError):
+        Path(folder, "link").symlink_to("nowhere")
+        return Path(folder, "link").is_symlink()  # Wine reports success, and makes nothing
+    return False
+
+
+needs_links = pytest.mark.skipif(not _can_link(), reason="symbolic links cannot be made here")
+
+
+def posix_only(reason):
+    return pytest.mark.skipif(os.name != "posix", reason=reason)
+
+
+def windows_only(reason):
+    return pytest.mark.skipif(os.name != "nt", reason=reason)
 
 
 def program(name):

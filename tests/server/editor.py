@@ -11,7 +11,7 @@ from pytest_lsp import ClientServerConfig, LanguageClient
 from pytest_lsp.client import DEFAULT_CLIENT_FEATURES, register_lsp_features
 
 from tests.ide.cursor import split_cursor
-from tests.tools import ROOT, SPIRV_LS
+from tests.tools import ROOT, SPIRV_LS, cache_variables
 
 PATIENCE = 30  # seconds; only a failing test waits so long
 
@@ -35,7 +35,7 @@ _numbers = count()
 
 
 def server_environment(cache):
-    return {**os.environ, "PYTHONPATH": str(ROOT), "XDG_CACHE_HOME": str(cache)}
+    return {**os.environ, "PYTHONPATH": str(ROOT), **cache_variables(cache)}
 
 
 def corners(found):

@@ -25,7 +25,7 @@ from tests.library.cases import text_cases
 from tests.server.editor import VALID
 from tests.server.wire import CAPABLE, Wire, at, every_request, file_requests
 from tests.support import binary_of, completed
-from tests.tools import EXAMPLES
+from tests.tools import EXAMPLES, cache_variables
 
 LONGEST = 5000  # characters of a module
 LARGEST = 2**31 - 1
@@ -181,7 +181,7 @@ def main(seconds):
         cases = (case for name in ("validator", "real") for case in text_cases(name))
         texts += [case["text"] for case in cases if len(case["text"]) < LONGEST]
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["XDG_CACHE_HOME"] = str(Path(folder, ".cache"))
+        os.environ.update(cache_variables(Path(folder, ".cache")))
         fuzzer, began = Fuzzer(Path(folder), texts), time.monotonic()
 
         @settings(
