@@ -51,6 +51,11 @@ class Configuration(NamedTuple):
     flags: Layer = {}
     defaults: Layer = {}  # the project's, over the editor's
     version: Version | None = None  # overrides the version comment, as `as --target-env` does
+    built: tuple[Version, ...] = ()  # of the binaries that the text's modules already have: the last resort
+
+    def for_module(self, number: int) -> Configuration:
+        """For one module of a text. One that has no binary yet follows the last that has."""
+        return self._replace(built=self.built[number : number + 1] or self.built[-1:])
 
 
 class Settings(NamedTuple):
@@ -58,7 +63,7 @@ class Settings(NamedTuple):
     version: Version
     version_is_assumed: bool
     options: frozenset[str]
-    assemble_on_save: bool
+    assemble_on_save: bool | None  # None if it is not set
     preserve_numeric_ids: bool
     ignored: frozenset[str]  # diagnostic codes
     inlay: frozenset[str]  # the kinds of hint that are on
@@ -86,10 +91,21 @@ def _typed(key: str, text: str | None) -> object:
     return [code.strip() for code in (text or "").split(",")] if KEYS.get(key) is list else text or ""
 
 
-def checked(values: Layer) -> tuple[Layer, list[str]]:
-    """The sound values, and what is wrong with the others."""
+def checked(values: Layer) -> tuple[Layer, dict[str, str]]:
+    """The sound values, and by key what is wrong with the others."""
     problems = {key: problem for key, value in values.items() if (problem := problem_with(key, value))}
-    return {key: value for key, value in values.items() if key not in problems}, list(problems.values())
+    return {key: value for key, value in values.items() if key not in problems}, problems
+
+
+def may_shape_binary(key: str) -> bool:
+    """Whether a mistake in this setting could give another binary than was meant. A misspelt key could be any."""
+    return key != "ignore" and not key.startswith("inlay-")
+
+
+def comment_mistakes(header: Header, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    """Those of the problems from `resolve` that leave it open which binary is wanted."""
+    spans = {span for key, _, span in header.directives if may_shape_binary(key) and key not in _PATHS}
+    return [found for found in diagnostics if found.code == "invalid-setting" and found.span in spans]
 
 
 def target_directive(header: Header) -> Directive | None:
@@ -122,10 +138,10 @@ def resolve(configuration: Configuration, header: Header) -> tuple[Settings, lis
         diagnostics.append(Diagnostic(header.version_span, "version-comment", message, Severity.WARNING))
     settings = Settings(
         target,
-        version or LATEST,
+        version or (configuration.built or (LATEST,))[0],
         version is None,
         frozenset(option for option in VALIDATOR_OPTIONS if values.get(option)),
-        bool(values.get("assemble-on-save", True)),
+        bool(values["assemble-on-save"]) if "assemble-on-save" in values else None,
         bool(values.get("preserve-numeric-ids")),
         frozenset(ignored),
         frozenset(kind for kind, default in INLAY_HINTS.items() if values.get(f"inlay-{kind}", default)),

@@ -202,7 +202,7 @@ def assemble(source: Source, settings: Settings) -> tuple[bytes | None, list[Dia
 
 
 def assembling(source: Source, settings: Settings) -> Steps[tuple[bytes | None, list[Diagnostic]]]:
-    if source.lines == [""]:
+    if not source.statements:
         return None, [_EMPTY]
     if foreign := foreign_text(source):
         return None, [foreign]

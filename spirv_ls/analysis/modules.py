@@ -7,14 +7,14 @@ from bisect import bisect_right
 
 from spirv_ls.analysis.context import RuleBook
 from spirv_ls.analysis.module import Module, assembling
-from spirv_ls.settings import Configuration, resolve
+from spirv_ls.settings import Configuration, comment_mistakes, resolve
 from spirv_ls.steps import Steps, finish
 from spirv_ls.syntax.diagnostic import Diagnostic
 from spirv_ls.syntax.header import read_header
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.splitting import further_starts, split, start_above
-from spirv_ls.syntax.statement import position_of
+from spirv_ls.syntax.statement import Severity, position_of
 
 
 class Modules:
@@ -77,8 +77,8 @@ class Modules:
         """Return whether that changes any module's settings."""
         self._configuration = configuration
         before = [module.settings for module in self.modules]
-        for module in self.modules:
-            module.configure(configuration)
+        for number, module in enumerate(self.modules):
+            module.configure(configuration.for_module(number))
         self._await_checks()
         return before != [module.settings for module in self.modules]
 
@@ -90,7 +90,10 @@ class Modules:
     def _load(self, source: Source) -> None:
         parts = split(source)
         self.starts = [start for start, _ in parts]
-        self.modules = [Module(part, self._rules, self._configuration, self._editable) for _, part in parts]
+        self.modules = [
+            Module(part, self._rules, self._configuration.for_module(number), self._editable)
+            for number, (_, part) in enumerate(parts)
+        ]
         self._await_checks()
 
     def _await_checks(self) -> None:
@@ -116,10 +119,13 @@ def assembling_parts(
     parts: list[tuple[int, Source]], configuration: Configuration
 ) -> Steps[tuple[list[bytes], list[Diagnostic]]]:
     binaries, diagnostics = [], []
-    for start, source in parts:
-        settings, about_header = resolve(configuration, read_header(source))
+    for number, (start, source) in enumerate(parts):
+        header = read_header(source)
+        settings, about_header = resolve(configuration.for_module(number), header)
         binary, found = yield from assembling(source, settings)
+        mistakes = [] if "invalid-setting" in settings.ignored else comment_mistakes(header, about_header)
+        about_header = [each._replace(severity=Severity.ERROR) if each in mistakes else each for each in about_header]
         diagnostics += [diagnostic.shifted(start) for diagnostic in about_header + found]
-        if binary is not None:
+        if binary is not None and not mistakes:
             binaries.append(binary)
     return binaries if len(binaries) == len(parts) else [], diagnostics

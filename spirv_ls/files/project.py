@@ -56,7 +56,8 @@ def nearest_project(folder: Path) -> Project:
 def _load(root: Path) -> Project:
     path = root / PROJECT_FILE
     try:
-        values, problems = checked(tomllib.loads(decode(read_bytes(path))))
+        values, by_key = checked(tomllib.loads(decode(read_bytes(path))))
+        problems = list(by_key.values())
     except OSError as error:
         values, problems = {}, [reason(error)]
     except (ValueError, RecursionError) as error:

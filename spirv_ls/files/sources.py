@@ -9,7 +9,17 @@ from pathlib import Path
 from typing import BinaryIO
 
 TEXT_SUFFIXES = (".spvasm", ".spvasm32", ".spvasm64")
+BINARY_SUFFIXES = (".spv",)
 LARGEST_FILE = 100_000_000
+
+
+def has_suffix(name: str, suffixes: tuple[str, ...]) -> bool:
+    """Case-insensitive, as names are on Windows and macOS."""
+    return name.lower().endswith(suffixes)
+
+
+def without_suffix(name: str, suffix: str) -> str:
+    return name[: -len(suffix)] if has_suffix(name, (suffix,)) else name
 
 
 def read_stream(stream: BinaryIO) -> bytes:
@@ -38,7 +48,7 @@ def decode(data: bytes) -> str:
 def find_files(folder: Path, suffixes: tuple[str, ...], on_error: Callable[[OSError], None]) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder, onerror=on_error):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (Path(parent, name) for name in sorted(names) if name.endswith(suffixes))
+        yield from (Path(parent, name) for name in sorted(names) if has_suffix(name, suffixes))
 
 
 def reason(error: OSError) -> str:

@@ -24,7 +24,7 @@ def flags_from(target_env: str | None, options: Iterable[str]) -> Layer:
             raise ValueError(f"{quote(option)} is not a validator option{hint}")
         flags[option] = True
     if problems := checked(flags)[1]:
-        raise ValueError(problems[0])
+        raise ValueError(next(iter(problems.values())))
     return flags
 
 

@@ -19,7 +19,7 @@ def own_section(values: object) -> Layer:
     return {key: value for key, value in values.items() if not isinstance(value, dict)}
 
 
-def read_preferences(values: object) -> tuple[Layer, list[str]]:
+def read_preferences(values: object) -> tuple[Layer, dict[str, str]]:
     """The sound settings and the problems. Editors spell keys in camel case, and send an empty value for "not set"."""
     own = own_section(values)
     given = {key: value for key, value in own.items() if key not in _FOR_THE_CLIENT and value not in (None, "")}

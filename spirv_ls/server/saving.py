@@ -55,7 +55,7 @@ class Assembly:
 
     def on_save(self) -> Steps[Outcome | None] | Outcome | None:
         """Take what is on disk: the editor's text has lost its stray bytes, and may have moved on since."""
-        if not self._shown.modules[0].settings.assemble_on_save:
+        if self._shown.modules[0].settings.assemble_on_save is False:
             return None
         try:
             data = read_plain_file(self.path)
@@ -90,7 +90,7 @@ class Assembly:
     def _unless_turned_off(self) -> Steps[Outcome | None]:
         if self.is_outdated:
             settings, _ = resolve(self._configuration, read_header((yield from self._parsed())))
-            if not settings.assemble_on_save:
+            if settings.assemble_on_save is False:
                 return None
         return (yield from self._assemble())
 

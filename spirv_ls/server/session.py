@@ -175,7 +175,7 @@ class Session(LanguageServer):
 
     def checked_preferences(self, values: object) -> Layer:
         preferences, problems = read_preferences(values)
-        self._report(None, [f"In the editor's spirv-ls settings, {problem}" for problem in problems])
+        self._report(None, [f"In the editor's spirv-ls settings, {problem}" for problem in problems.values()])
         return preferences
 
     def set_preferences(self, values: object) -> None:

@@ -14,7 +14,10 @@ from spirv_ls.syntax.statement import Severity
 _BLANKS = r"[ \t\ufeff]*+"
 _VERSION = re.compile(_BLANKS + r"(;+[ \t]*version[ \t]*:[ \t]*([0-9]{1,3})\.([0-9]{1,3})(?![0-9]))", re.IGNORECASE)
 _DIRECTIVE = re.compile(_BLANKS + r";+[ \t]*spirv-ls[ \t]*:", re.IGNORECASE)
-_RUN_TARGET = re.compile(_BLANKS + r";+[ \t]*RUN:.*?--target-env[ =]+([\w.]+)")
+_RUN = re.compile(_BLANKS + r";+[ \t]*RUN:")
+_RUN_ANYWHERE = re.compile(r"(?:\A|[\r\n])" + _RUN.pattern)
+# In a shell command: a program that we know, a target, and the end of a command.
+_RUN_WORD = re.compile(r"spirv-(as|val|ls as)\b|--target-env[ =]+[\"']?([\w.]+)|[|;]|&&")
 # Commas may part settings, or the codes of `ignore`.
 _SETTING = re.compile(
     r"(ignore)[ \t]*=[ \t]*([\w-]+(?:,[ \t]*[\w-]++(?![ \t]*=))*)|([^\s=,]+)(?:[ \t]*=[ \t]*([^\s,]*))?"
@@ -31,6 +34,7 @@ class Directive(NamedTuple):
 class Header(NamedTuple):
     version: Version | None = None
     version_span: Span = Span(0, 0, 0, 0)
+    version_is_flag: bool = False  # it is that of a RUN line's assembler, and not a comment of its own
     run_target: str | None = None
     directives: tuple[Directive, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
@@ -46,7 +50,7 @@ def read_header(source: Source) -> Header:
     loose: list[tuple[Version, Span]] = []
     directives: list[Directive] = []
     diagnostics: list[Diagnostic] = []
-    run_target = None
+    runs: list[tuple[int, str]] = []
     for number, line in enumerate(source.lines[: header_end(source)]):
         if found := _VERSION.match(line):
             version, span = Version(int(found[2]), int(found[3])), Span(number, found.start(1), number, found.end(1))
@@ -64,16 +68,41 @@ def read_header(source: Source) -> Header:
                         Span(number, setting.start(), number, setting.end()),
                     )
                 )
-        elif run_target is None and (found := _RUN_TARGET.match(line)) and found[1] in TARGETS:
-            run_target = found[1]
+        elif _RUN.match(line):
+            runs.append((number, line))
+    targets = _run_targets(runs)
+    run_target, _ = targets.get("val") or next(iter(targets.values()), (None, None))
     header = Header(run_target=run_target, directives=tuple(directives))
-    if exact or loose:
+    if "as" in targets:
+        target, span = targets["as"]
+        header = header._replace(version=TARGETS[target], version_span=span, version_is_flag=True)
+    elif exact or loose:
         version, span = (exact or loose)[0]
         header = header._replace(version=version, version_span=span)
         if not exact:
             message = f"spirv-as ignores this comment unless it is written exactly `; Version: {version}`"
             diagnostics.append(Diagnostic(span, "version-comment", message, Severity.WARNING))
     return header._replace(diagnostics=tuple(diagnostics))
+
+
+def _run_targets(runs: list[tuple[int, str]]) -> dict[str, tuple[str, Span]]:
+    """The first target that RUN lines give to the assembler ("as"), the validator ("val") and any other program."""
+    targets: dict[str, tuple[str, Span]] = {}
+    program = ""
+    for number, line in runs:
+        for word in _RUN_WORD.finditer(line, line.index("RUN:")):
+            if word[2] is None:
+                program = (word[1] or "").removeprefix("ls ")
+            elif word[2] in TARGETS:
+                targets.setdefault(program, (word[2], Span(number, word.start(2), number, word.end(2))))
+        if not line.rstrip().endswith("\\"):
+            program = ""
+    return targets
+
+
+def is_lit_test(text: str) -> bool:
+    """lit takes RUN lines from anywhere in a file."""
+    return "RUN:" in text and _RUN_ANYWHERE.search(text) is not None
 
 
 def ignored_at(source: Source, line: int) -> list[str]:

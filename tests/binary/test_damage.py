@@ -52,7 +52,7 @@ def test_unedited_text_saves_the_same_bytes(data):
 def test_listing_assembles_back_to_the_same_words(data, nested_indent, offsets, comment):
     listing = listed(data, raw_id=True, nested_indent=nested_indent, offsets=offsets, comment=comment)
     whole = len(data) - len(listing.decoded.container.remainder)
-    if listing.decoded.container.has_known_version:
+    if listing.decoded.container.has_known_version and listing.decoded.shapes:
         assert words(binary_of(listing.text, preserve_numeric_ids=True))[5:] == listing.decoded.words[5 : whole // 4]
 
 

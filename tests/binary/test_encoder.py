@@ -131,6 +131,11 @@ def test_debug_info_of_any_version(suffix):
         ("OpNop", {"target_env": "vulkan1.1"}, 3),
         ("; Version: 1.0\nOpNop", {"target_env": "vulkan1.1"}, 0),
         ("; RUN: spirv-as --target-env spv1.4 %s\nOpNop", {}, 4),
+        ("; RUN: spirv-as --target-env spv1.0 %s\n; Version: 1.1\nOpNop", {}, 0),
+        ("; Version: 1.1\n; RUN: spirv-as %s \\\n; RUN:   --target-env=vulkan1.1 -o %t\nOpNop", {}, 3),
+        ("; Version: 1.1\n; RUN: spirv-as %s -o - | spirv-val --target-env vulkan1.1\nOpNop", {}, 1),
+        ("; Version: 1.1\n; RUN: spirv-as %s -o %t\n; RUN: spirv-opt --target-env=spv1.4 %t\nOpNop", {}, 1),
+        ("; RUN: spirv-val --target-env spv1.5 %t\n; RUN: spirv-as --target-env spv1.2 %s\nOpNop", {}, 2),
         ("\ufeff; spirv-ls: target-env=vulkan1.2\rOpNop", {}, 5),
     ],
 )
