@@ -134,3 +134,33 @@ def test_a_per_primitive_array_has_a_fixed_length():
 )
 def test_an_output_in_a_stage_with_none_is_one_mistake(variable, finding):
     expect(stage("AnyHitKHR", variable), finding)
+
+
+WIDTH = (
+    "OpDecorate %size BuiltIn WorkgroupSize; %n = OpSpecConstant %u32 4;"
+    "%size = OpSpecConstantComposite %v3u32 %n %n %n;"
+    "%width = OpSpecConstantOp %u32 CompositeExtract %size 0; %row = OpTypeArray %f32 %width;"
+)
+
+
+@pytest.mark.parametrize(
+    ("variables", "lines"),
+    [
+        ([], "%r = OpIMul %u32 %width %u2"),
+        ([], "%twice = OpSpecConstantOp %u32 IMul %width %u2; %r = OpNot %u32 %twice"),
+        ([], "%p_row = OpTypePointer Function %row; %r = OpVariable %p_row Function"),
+        (["Private %row"], ""),
+    ],
+)
+def test_what_is_declared_from_a_built_in_has_its_stages(variables, lines):
+    expect(stage("Fragment", *variables, lines=WIDTH + lines), "built-in-stage: WorkgroupSize-04425")
+    expect(stage("GLCompute", *variables, lines=WIDTH + lines), "")
+
+
+def test_declarations_alone_put_a_built_in_in_no_stage():
+    expect(stage("Fragment", "Private %row", lines=WIDTH, used=False), "")
+
+
+def test_a_value_of_a_built_in_block_uses_it():
+    lines = f"{POSITION_BLOCK}; %null = OpConstantNull %s; %r = OpCompositeExtract %v4f32 %null 0"
+    expect(stage("Fragment", lines=lines), "built-in-stage: Position-04318")

@@ -6,6 +6,8 @@ BLOCK = "OpDecorate %s Block; %s = OpTypeStruct %f32 %m2x3"
 PLACED = f"{BLOCK}; OpMemberDecorate %s 0 Location 0; OpMemberDecorate %s 1 Location 1"
 WIDE = "%wide = OpTypeArray %v3f64 %u2"
 PER_VERTEX = 'OpCapability FragmentBarycentricKHR; OpExtension "SPV_KHR_fragment_shader_barycentric"'
+MESH_EXT = 'OpCapability MeshShadingEXT; OpExtension "SPV_EXT_mesh_shader"'
+MESH_NV = 'OpCapability MeshShadingNV; OpExtension "SPV_NV_mesh_shader"'
 BFLOAT = 'OpCapability BFloat16TypeKHR; OpExtension "SPV_KHR_bfloat16"; %bf = OpTypeFloat 16 BFloat16KHR'
 ADDRESS = "OpCapability PhysicalStorageBufferAddresses; %address = OpTypePointer PhysicalStorageBuffer %u32"
 
@@ -76,6 +78,9 @@ def test_an_overlap_that_the_reference_misses_is_a_warning():
         ("Fragment", "Input %v3f64, Location 0", "", "warning stage-io-decoration: must be `Flat`"),
         ("Fragment", "Input %f32, Location 0, PerVertexKHR", PER_VERTEX, "stage-io-type: Input-06778"),
         ("Vertex", "Input %quad, Location 0, PerVertexKHR", PER_VERTEX, "stage-io-decoration: 06777"),
+        ("GLCompute", "Input %quad, Location 0, PerVertexKHR", PER_VERTEX, "warning stage-io-decoration: 06777"),
+        ("Fragment", "Output %f32, Location 0, PerPrimitiveEXT", MESH_EXT, "stage-io-decoration: `Input` variables"),
+        ("Fragment", "Output %f32, Location 0, PerPrimitiveNV", MESH_NV, "warning stage-io-decoration: `Input`"),
         ("Vertex", "Input %address, Location 0, AliasedPointer", ADDRESS, "stage-io-type: Input-09557"),
         ("MeshEXT", "Output %f32, Location 0", "", "stage-io-type: is an array"),
         ("MeshEXT", "Input %pair, Location 0, PerPrimitiveEXT", "", "stage-io-decoration: `Output` variables"),

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.rules.shaders import expect, stage
 from tests.rules.stages import check_lines, entry_point
 from tests.support import analyse, completed
 
@@ -104,3 +105,25 @@ def test_only_ray_generation_reorders():
     setup = entry_point("MissKHR") + RAYS
     check_lines(setup, "OpHitObjectRecordEmptyEXT %hit", target_env="spv1.6")
     check_lines(setup, "[OpReorderThreadWithHintEXT] %u1 %u1", "wrong-stage: `RayGenerationKHR`", target_env="spv1.6")
+
+
+@pytest.mark.parametrize("target", ["vulkan1.3", "spv1.6"])
+@pytest.mark.parametrize(
+    ("model", "variables", "lines"),
+    [
+        ("IntersectionKHR", [], "%r = OpReportIntersectionKHR %bool %f0 %u0"),
+        ("RayGenerationKHR", ["CallableDataKHR %f32"], "OpExecuteCallableKHR %u0 %a"),
+        (
+            "RayGenerationKHR",
+            [],
+            'OpCapability ShaderInvocationReorderNV; OpExtension "SPV_NV_shader_invocation_reorder";'
+            "OpReorderThreadWithHintNV %u0 %u1",
+        ),
+    ],
+)
+def test_maximal_reconvergence_excludes_repacking(model, variables, lines, target):
+    lines += '; OpCapability RayTracingKHR; OpExtension "SPV_KHR_ray_tracing"'
+    lines += '; OpExtension "SPV_KHR_maximal_reconvergence"'
+    expect(stage(model, *variables, lines=lines), "", target)
+    text = stage(model, *variables, lines=lines, modes="MaximallyReconvergesKHR")
+    expect(text, "mode-conflict: may regroup invocations", target)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Final, NamedTuple, NoReturn
 
 from spirv_ls.analysis.context import Context
@@ -15,7 +16,8 @@ from spirv_ls.rules.interfaces.built_in_blocks import built_in_members
 from spirv_ls.rules.interfaces.built_in_table import BUILT_INS, BuiltIn, Shape, array
 from spirv_ls.rules.interfaces.modes import declared_at, lacks_mode
 from spirv_ls.rules.registry import rule
-from spirv_ls.rules.shared.opcodes import makes_constant
+from spirv_ls.rules.shared.models import models_in_module
+from spirv_ls.rules.shared.opcodes import VARIABLES, makes_constant
 from spirv_ls.rules.shared.variables import Variable, declared, first_use, variable_named
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related
@@ -121,6 +123,21 @@ def _holders(facts: Facts, struct: str) -> tuple[list[tuple[str, Related]], list
     return storages, variables
 
 
+@query
+def _built_on(facts: Facts, name: str) -> list[str]:
+    """An id, and the types, constants and global variables that are declared from it, however indirectly."""
+    found, seen = [name], {name}
+    for each in found:
+        for user in facts.users(each):
+            op = user.op
+            if op is not None and user.result and user.result not in seen:
+                is_data = op.is_constant or op.name in VARIABLES or op.name == "OpUndef"
+                if op.declares_type or (is_data and facts.function_around(user) is None):
+                    seen.add(user.result)
+                    found.append(user.result)
+    return found
+
+
 def _check(site: _Site, storages: Sequence[tuple[str, Related]], holders: Sequence[str]) -> None:
     if site.name == "VertexId":
         message = "there is no built-in `VertexId`: use `VertexIndex`"
@@ -132,6 +149,10 @@ def _check(site: _Site, storages: Sequence[tuple[str, Related]], holders: Sequen
         for holder in holders:
             for entry in entry_points_using(site.cx.facts, holder):
                 _check_use(site, holder, entry)
+        if site.row.models and not models_in_module(site.cx.facts).issubset(site.row.models):
+            for name in _built_on(site.cx.facts, site.target):
+                for entry in entry_points_using(site.cx.facts, name):
+                    _check_stage(site, name, entry)
         if site.row.arrayed_in is not None:
             # spirv-val checks these only where they are used.
             _check_type(site, site.row.type_rule, site.row.shape, array(site.row.shape), is_sure=False)
@@ -176,16 +197,23 @@ def _check_type(
         site.fail(site.at, _TYPE, number, problem, *(first_use(site.cx.facts, *use) if use else ()), is_sure=is_sure)
 
 
+def _fail_at_use(site: _Site, name: str, entry: EntryPoint, code: str, number: int | str, problem: str) -> NoReturn:
+    site.fail((*first_use(site.cx.facts, name, entry), site.at)[0], code, number, problem, entry.related)
+
+
+def _check_stage(site: _Site, name: str, entry: EntryPoint) -> None:
+    row = site.row
+    if row.models and entry.model not in row.models:
+        allowed = "" if len(row.models) > 6 else f"; it is for {one_of(row.models)}"
+        problem = f"cannot be used in `{entry.model}` entry points{allowed}"
+        _fail_at_use(site, name, entry, _STAGE, row.model_rule, problem)
+
+
 def _check_use(site: _Site, holder: str, entry: EntryPoint) -> None:
     facts, row, model = site.cx.facts, site.row, entry.model
     variable = variable_named(facts, holder)
-
-    def fail_at_use(code: str, number: int | str, problem: str) -> NoReturn:
-        site.fail((*first_use(facts, holder, entry), site.at)[0], code, number, problem, entry.related)
-
-    if row.models and model not in row.models:
-        allowed = "" if len(row.models) > 6 else f"; it is for {one_of(row.models)}"
-        fail_at_use(_STAGE, row.model_rule, f"cannot be used in `{model}` entry points{allowed}")
+    fail_at_use = partial(_fail_at_use, site, holder, entry)
+    _check_stage(site, holder, entry)
     for models, storage, number in row.storage_in:
         if model in models and variable is not None and variable.storage != storage:
             problem = f"must be `{storage}` in `{model}` entry points, not `{variable.storage}`"

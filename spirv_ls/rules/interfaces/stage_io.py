@@ -120,12 +120,13 @@ def _check_decorations(cx: Context, variable: Variable, entry: EntryPoint) -> No
             cx.vulkan_error(applied.related, _UNINTERPOLATED[model, storage], message, *related)
         elif name in _FRAGMENT_ONLY and model != "Fragment" and storage in _STORAGE[name][0]:
             with cx.under_vulkan(_FRAGMENT_ONLY[name]):
-                report = cx.error if name != "Index" or model in WITH_LOCATIONS else cx.warning
+                report = cx.error if model in WITH_LOCATIONS else cx.warning  # spirv-val looks at no others
                 report(applied.related, f"`{text}` is for `Fragment` entry points, not `{model}`", *related)
         elif name == "PerPrimitiveEXT" and _PER_PRIMITIVE_STORAGE.get(model, storage) != storage:
             wanted = _PER_PRIMITIVE_STORAGE[model]
             message = f"in {a_or_an(model)} entry point `{text}` is for `{wanted}` variables, not `{storage}`"
-            cx.error(applied.related, message, *related)
+            report = cx.error if cx.facts.declares("MeshShadingEXT") else cx.warning  # spirv-val passes NVIDIA's
+            report(applied.related, message, *related)
 
 
 @rule(_TYPE, VARIABLES, naming=IN_OR_OUT)

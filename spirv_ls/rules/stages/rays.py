@@ -5,8 +5,10 @@ from __future__ import annotations
 from contextlib import suppress
 
 from spirv_ls.analysis.context import Context
+from spirv_ls.analysis.entry_points import modes
 from spirv_ls.analysis.types import Unknown
 from spirv_ls.rules import patterns as p
+from spirv_ls.rules.interfaces.modes import declared_at
 from spirv_ls.rules.patterns import (
     Pattern,
     declared_by,
@@ -16,11 +18,11 @@ from spirv_ls.rules.patterns import (
     shape,
     vector_of,
 )
-from spirv_ls.rules.registry import general_rule
+from spirv_ls.rules.registry import general_rule, rule
 from spirv_ls.rules.shared.models import TRACING
 from spirv_ls.rules.shared.operands import require, require_constant, require_variable
-from spirv_ls.rules.shared.reach import only_in_models
-from spirv_ls.rules.shared.reporting import advisory, need_capability
+from spirv_ls.rules.shared.reach import only_in_models, route
+from spirv_ls.rules.shared.reporting import advisory, cited, need_capability
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import quote
 
@@ -30,6 +32,13 @@ _FAMILIES = ("OpRayQuery", "OpTrace", "OpExecuteCallable", "OpReportIntersection
 _ONLY_ADVISED = (
     *("OpTraceNV", "OpTraceMotionNV", "OpTraceRayMotionNV", "OpExecuteCallableNV"),
     *(f"OpHitObjectRecord{what}MotionNV" for what in ("Hit", "HitWithIndex", "Miss")),
+)
+# What Vulkan calls invocation repack instructions.
+_REPACKING = (
+    "OpTraceRayKHR OpTraceRayMotionNV OpExecuteCallableKHR OpReportIntersectionKHR OpReorderThreadWithHintNV "
+    "OpReorderThreadWithHintEXT OpReorderThreadWithHitObjectNV OpReorderThreadWithHitObjectEXT OpHitObjectTraceRayEXT "
+    "OpHitObjectTraceRayMotionEXT OpHitObjectReorderExecuteShaderEXT OpHitObjectTraceReorderExecuteEXT "
+    "OpHitObjectTraceMotionReorderExecuteEXT"
 )
 
 _POINT = vector_of(3, p.F32, "a `vec3<f32>`")
@@ -99,6 +108,15 @@ def ray_instruction(cx: Context, inst: Instruction) -> None:
             _check_operand(cx, inst, operand)
     if inst.operands[-1].slot.name == "Hint":
         cx.error(inst.operands[-1], "a hint needs one more operand: how many of its bits count")
+
+
+@rule("mode-conflict", _REPACKING)
+def repacks(cx: Context, inst: Instruction) -> None:
+    for entry in cx.entry_points if cx.facts.has_extension("SPV_KHR_maximal_reconvergence") else ():
+        for mode in modes(cx.facts, entry.function).get("MaximallyReconvergesKHR", ()):
+            message = f"`{inst.name}` may regroup invocations, so {quote(entry.function)} cannot have the mode "
+            message += "`MaximallyReconvergesKHR`" + cited(cx, "StandaloneSpirv-MaximallyReconvergesKHR-09565")
+            cx.fail(None, message, declared_at(mode), *route(cx, entry))
 
 
 def _subject(opcode: str) -> str:
