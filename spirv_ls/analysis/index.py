@@ -112,7 +112,7 @@ class Index:
     def _moved(self, change: Change, kind: str) -> list[Statement]:
         """The statements that may now be in another function, or another block."""
         ends = [self.skeleton.after(edge, change.end - 1) for edge in (kind, BOUNDS)]
-        label, bound = self.skeleton.before(LABELS, change.start), self.bound_before(change.start)
+        label, bound = self.skeleton.before(LABELS, change.start), self.bound_before(change.end)
         if ends[0] is not None and (label is None or (bound is not None and label.position < bound.position)):
             ends[0] = self.skeleton.after(kind, ends[0].position)  # the next block was, or is now, the first
         statements = self._source.statements
