@@ -39,6 +39,36 @@ def random_edit(random, lines):
     return Span(first, 0, end, 0), "".join(lines[copied : copied + random.choice([0, 1, 1, 3])])
 
 
+def block_edits(random, lines):
+    """Edits, to be made in turn, that move, copy, remove or add whole blocks or functions."""
+    starts = [at for at, line in enumerate(lines) if re.search(r"Op(Label|Function|FunctionEnd)\b", line)]
+    edges = sorted({*starts, *(at + 1 for at in starts if "End" in lines[at]), len(lines) - 1} - {len(lines)})
+    at = random.randrange(len(edges))
+    first, end = edges[at], edges[min(at + random.choice([1, 1, 1, 2, 3]), len(edges) - 1)]
+    to = random.choice(edges) if random.random() < 0.8 else random.randrange(len(lines))
+    block, choice = "".join(lines[first:end]), random.random()
+    cut, paste = (Span(first, 0, end, 0), ""), (Span(to, 0, to, 0), block)
+    if choice < 0.2:
+        target = random.choice(re.findall(r"%\w+", lines[to]) or ["%nowhere"])
+        return [(paste[0], f"%new_{to} = OpLabel\n" + random.choice([f"OpBranch {target}\n", "OpReturn\n", ""]))]
+    if choice < 0.4 or first <= to <= end:
+        return [random.choice([cut, paste])]
+    if choice < 0.7:
+        return [cut, paste] if to < first else [paste, cut]
+    low, high = min(to, first), max(to, end)  # as an editor's command to move lines does it
+    moved = block + "".join(lines[low:first]) if to < first else "".join(lines[end:high]) + block
+    return [(Span(low, 0, high, 0), moved)]
+
+
+def broken(random, text):
+    """The text with a few of the lines that give it its shape lost, doubled or misspelt."""
+    lines = text.splitlines(keepends=True)
+    shaping = [at for at, line in enumerate(lines) if re.search("Op(Label|Function|Return|Branch|Graph|.*Merge)", line)]
+    for at in random.sample(shaping, min(len(shaping), random.randint(1, 4))):
+        lines[at] = random.choice(["", "", lines[at] * 2, re.sub(r"(Op\w+)\w", r"\1", lines[at])])
+    return "".join(lines)
+
+
 def offsets(lines, span):
     return tuple(sum(map(len, lines[:line])) + column for line, column in (span[:2], span[2:]))
 

@@ -24,7 +24,7 @@ from spirv_ls.syntax.foreign import foreign_text
 from spirv_ls.syntax.header import header_end, read_header
 from spirv_ls.syntax.heads import intended_opcode
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.source import Source
+from spirv_ls.syntax.source import Change, Source
 from spirv_ls.syntax.statement import Finding, Severity, Statement
 
 MOST_HINTS = 100
@@ -37,12 +37,13 @@ class Module:
 
     def __init__(self, source: Source, rules: RuleBook, configuration: Configuration, editable: bool) -> None:
         self.source = source
-        self.index = Index(source)
         self._configuration = configuration
         self._is_editable = editable
         self._rules = rules
         self._header = read_header(source)
         self.settings, self._header_diagnostics = resolve(configuration, self._header)
+        source.read_ids_as_numbers(self.settings.preserve_numeric_ids)
+        self.index = Index(source)
         self._engine: Engine[Statement] = Engine(records=editable)
         self.facts = Facts(source.grammar, self.index, self._engine, self.settings)
         self._checker = Checker(rules, self.facts, source)
@@ -78,6 +79,13 @@ class Module:
         change = self.source.replace(span, text)
         if self._hints is not None and not self._hints.follow(span, len(self.source.lines) - line_count):
             self._hints = None
+        self._follow(change, first)
+        if span.line <= header_end(self.source):
+            self._header = read_header(self.source)
+            self.configure(self._configuration)
+
+    def _follow(self, change: Change, first: list[Statement]) -> None:
+        """`first` holds the statement that came first before the change, if there was one."""
         for statement in change.removed:
             self._engine.forget(statement)
             self._checker.record(statement, [])
@@ -91,14 +99,14 @@ class Module:
             self._unused.update(ids_in(change.removed + change.added))
         if first != self.source.statements[:1]:
             self._engine.changed(WHOLE_MODULE)
-        if span.line <= header_end(self.source):
-            self._header = read_header(self.source)
-            self.configure(self._configuration)
 
     def configure(self, configuration: Configuration) -> None:
         self._configuration = configuration
         self.settings, self._header_diagnostics = resolve(configuration, self._header)
         self.facts.set_settings(self.settings)
+        first = self.source.statements[:1]
+        if change := self.source.read_ids_as_numbers(self.settings.preserve_numeric_ids):
+            self._follow(change, first)
         self._hints = None
 
     def check(self, seconds: float = float("inf")) -> bool:
@@ -207,6 +215,8 @@ def assembling(source: Source, settings: Settings) -> Steps[tuple[bytes | None, 
     if foreign := foreign_text(source):
         return None, [foreign]
     keeps_numbers = settings.preserve_numeric_ids
+    if source.ids_are_numbers and not keeps_numbers:  # it was analysed under other settings
+        source = Source(source.text, source.grammar)
     binary, findings = yield from encoding(source.statements, source.grammar, settings.version, keeps_numbers)
     if any(found.code == "undefined-id" for found in findings):
         index = Index(source)

@@ -56,11 +56,12 @@ class OpenBinary:
         """Let ids keep their numbers under either name: the editor may not make a rename, or may undo it."""
         numbers = self._numbers_in(source)
         for old, look in _looks(source, new_names.keys() & numbers.keys()).items():
-            self._claims += [_Claim(name, numbers[old], *look) for name in (old, new_names[old])]
+            self._claims += [_Claim(name, numbers[old], *look) for name in (old, source.id_named(new_names[old]))]
 
-    def assemble(self, text: str) -> tuple[bytes | None, list[Diagnostic]]:
+    def assemble(self, text: str, ids_are_numbers: bool = False) -> tuple[bytes | None, list[Diagnostic]]:
         """The binary, unless the text does not assemble. A new name takes a fresh number, and keeps it from then on."""
         source = Source(_swap(_LINE_END.sub("\n", text), self._true_strings), self.grammar)
+        source.read_ids_as_numbers(ids_are_numbers)
         container, version = self._container, read_header(source).version
         if version is not None and version != container.version:
             container = container._replace(version_word=version.word)

@@ -9,11 +9,10 @@ from typing import Final, NamedTuple
 
 from spirv_ls.binary.container import LARGEST_ID, Container, version_problem
 from spirv_ls.spec.grammar import Grammar
-from spirv_ls.spec.numbers import U32
 from spirv_ls.spec.targets import Version
 from spirv_ls.steps import Steps, finish
 from spirv_ls.syntax.instruction import Instruction, Operand
-from spirv_ls.syntax.literals import LiteralError, parse_integer
+from spirv_ls.syntax.literals import id_number
 from spirv_ls.syntax.matcher import NO_OPCODE, match
 from spirv_ls.syntax.statement import MOST_RIVALS, STAND_IN, Finding, Related, Severity, Statement
 from spirv_ls.syntax.wording import quote
@@ -46,16 +45,6 @@ def encode_into(
     # Only a damaged header leaves no room above the bound.
     encoder = _Encoder(statements, grammar, container, numbers, first_free if first_free < 1 << 31 else 1)
     return finish(encoder.run()), dict(encoder.numbers)
-
-
-def id_number(name: str) -> int | None:
-    """The number that an id keeps when numeric ids are preserved."""
-    if not name[1:2].isdigit():
-        return None
-    try:
-        return parse_integer(name[1:], U32)
-    except LiteralError:
-        return None
 
 
 def numbering(preserved: dict[str, int], first_free: int) -> defaultdict[str, int]:

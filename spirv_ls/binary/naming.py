@@ -7,6 +7,7 @@ from typing import Final
 
 from spirv_ls.binary.decoder import Decoded
 from spirv_ls.binary.shapes import Role, Shape
+from spirv_ls.syntax.literals import in_decimal
 
 _LONGEST_NAME: Final = 256
 _NOT_IN_NAME: Final = re.compile(rb"[^A-Za-z0-9_]")
@@ -107,7 +108,8 @@ class Names:
     def _legal(self, name: str, number: int) -> str:
         if not (name.isascii() and name.isidentifier()):
             name = _NOT_IN_NAME.sub(b"_", name.encode("utf-8", "surrogateescape")).decode() or "_"
-            if self._numbers_count and _READS_AS_NUMBER.fullmatch(name):
+            # Where ids keep their numbers, `%01` would be `%1`.
+            if (self._numbers_count and _READS_AS_NUMBER.fullmatch(name)) or in_decimal("%" + name) != "%" + name:
                 name = "_" + name
         return name if len(name) <= _LONGEST_NAME else str(number)
 

@@ -10,6 +10,7 @@ from spirv_ls.analysis.index import RAW_MENTIONS, id_in
 from spirv_ls.analysis.module import Module
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.statement import Statement, position_of
+from spirv_ls.syntax.terminals import ID_START
 
 # Editors ask for highlights whenever the cursor rests, and can show only a screen of them.
 _HIGHLIGHT_REACH = 300
@@ -31,6 +32,7 @@ def id_at(module: Module, line: int, column: int) -> str | None:
 
 
 def definitions(module: Module, name: str) -> list[Span]:
+    name = module.source.id_named(name)
     if found := module.index.definitions.get(name):
         return [found.span for found in _occurrences(module, name, found) if found.is_definition]
     raw = sorted(module.index.filed.get((RAW_MENTIONS, name), ()), key=position_of)
@@ -39,6 +41,7 @@ def definitions(module: Module, name: str) -> list[Span]:
 
 def references(module: Module, name: str) -> Iterator[Occurrence]:
     """They are placed as they are taken, which must be before the next edit."""
+    name = module.source.id_named(name)
     return _occurrences(module, name, sorted(module.index.mentions.get(name, ()), key=position_of))
 
 
@@ -65,6 +68,6 @@ def _occurrences(module: Module, name: str, statements: Iterable[Statement]) -> 
         for index, word in enumerate(statement.words):
             if word == name or (statement.op is None and _id(statement, index) == name):
                 span = spans[index]
-                if len(word) > len(name):
-                    span = span._replace(end_line=span.line, end_column=span.column + len(name))
+                if len(word) > len(name) and (written := ID_START.match(module.source.lines[span.line], span.column)):
+                    span = span._replace(end_line=span.line, end_column=written.end())
                 yield Occurrence(span, index == 0 and statement.result == name)

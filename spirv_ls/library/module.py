@@ -123,7 +123,7 @@ class Module:
         return _plain(constants.value(name))
 
     def _name(self, id: object) -> str:
-        name, index = "%" + str(id).removeprefix("%"), self._module.index
+        name, index = self._module.source.id_named("%" + str(id).removeprefix("%")), self._module.index
         if name not in index.definitions and name not in index.mentions:
             raise KeyError(f"{quote(name)} is not in the module{did_you_mean(index.names.suggest(name))}")
         return name

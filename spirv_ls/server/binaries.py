@@ -50,7 +50,7 @@ def save_binary(ls: Session, params: Any) -> Json:
 
 
 def _save(ls: Session, uri: str, text: str, revision: str) -> Json:
-    path = local_path(uri)
+    path, document = local_path(uri), ls.documents.get(uri)
     refusal = f"{path.name} was not saved, because"
     try:
         data = read_plain_file(path)
@@ -60,7 +60,8 @@ def _save(ls: Session, uri: str, text: str, revision: str) -> Json:
         if opened is None or held_revision != revision:  # as after a restart
             opened = OpenBinary(data, ls.grammar_for(path))
         opened.grammar = ls.grammar_for(path)
-        binary, diagnostics = opened.assemble(text)
+        ids_are_numbers = document is not None and document.modules.modules[0].source.ids_are_numbers
+        binary, diagnostics = opened.assemble(text, ids_are_numbers)
         if binary is None:
             raise failure(f"{refusal} the text does not assemble. {first_error(diagnostics)}")
         copy = write_edited_binary(path, binary)
@@ -69,7 +70,6 @@ def _save(ls: Session, uri: str, text: str, revision: str) -> Json:
     except NoHeader as error:
         raise failure(f"Could not save {path.name}: {error}") from None
     ls.binaries[uri] = _revision(binary), opened
-    document = ls.documents.get(uri)
     is_shown = document is not None and document.modules.text == text
     kept = f" The binary that was there is kept as {copy.name}." if copy else ""
     outcome = written([path], kept, document.modules.error_count() if document and is_shown else 0)

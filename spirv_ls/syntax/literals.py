@@ -42,6 +42,17 @@ def as_u32(word: str) -> int | None:
         return None
 
 
+def id_number(name: str) -> int | None:
+    """The number that an id keeps when numeric ids are preserved."""
+    return as_u32(name[1:]) if name[1:2].isdigit() else None
+
+
+def in_decimal(name: str) -> str:
+    """`%8` for `%010` and `%0x8`. Any other word comes back as it is."""
+    number = id_number(name) if name.startswith("%0") else None
+    return name if number is None else f"%{number}"
+
+
 def number_words(bits: int, width: int) -> tuple[int, ...]:
     """Low word first. A negative value is sign-extended."""
     return (bits & 0xFFFFFFFF,) if width <= 32 else (bits & 0xFFFFFFFF, bits >> 32 & 0xFFFFFFFF)

@@ -6,9 +6,11 @@ from bisect import bisect_left, bisect_right
 from typing import Final, NamedTuple
 
 from spirv_ls.spec.grammar import Grammar
+from spirv_ls.syntax.literals import in_decimal
 from spirv_ls.syntax.parser import Parser
 from spirv_ls.syntax.scanner import MANY_WORDS, Lines, Span, split_lines
 from spirv_ls.syntax.statement import Statement, position_of
+from spirv_ls.syntax.terminals import ID_START
 
 # Each line has a key, and a statement's position is its line's key plus the number of words before it on the line.
 # Keys are spread out, so that a new line takes one in between and no other line or statement has to change.
@@ -29,6 +31,7 @@ class Change(NamedTuple):
 class Source:
     def __init__(self, text: str, grammar: Grammar) -> None:
         self.grammar = grammar
+        self.ids_are_numbers = False  # if so, statements have `%8` where the text has `%010`
         self._text = Lines(text)
         self.lines = self._text.lines
         step = _SPACING * _WORDS_PER_LINE
@@ -40,6 +43,17 @@ class Source:
     @property
     def text(self) -> str:
         return "".join(self.lines)
+
+    def id_named(self, name: str) -> str:
+        """How the statements spell an id."""
+        return in_decimal(name) if self.ids_are_numbers else name
+
+    def read_ids_as_numbers(self, are_numbers: bool) -> Change | None:
+        """Follow `preserve-numeric-ids`, under which all spellings of a number are one id."""
+        is_switched, self.ids_are_numbers = are_numbers != self.ids_are_numbers, are_numbers
+        if not is_switched or not any("%0" in line for line in self.lines):
+            return None
+        return self._parse_again(0, self._keys[0], len(self.lines))
 
     def line_of(self, statement: Statement) -> int:
         """The line at which the statement's row starts."""
@@ -57,7 +71,8 @@ class Source:
         line = self.line_of(statement)
         skipped = statement.position - self._keys[line]
         spans: list[Span] = []
-        if not skipped and not statement.line_starts:
+        is_respelt = self.ids_are_numbers and "%0" in self.lines[line]
+        if not skipped and not statement.line_starts and not is_respelt:
             # Only blanks lie between the words, so finding each is enough, unless one reaches past the line's end.
             text, end = self.lines[line], 0
             for word in statement.words:
@@ -100,8 +115,10 @@ class Source:
         if opened >= 0 and self._text.closing_line(opened) is not None:
             start = self._restart_line(opened + 1)
             start_position = self._keys[start]
+        return self._parse_again(start, start_position, first + len(lines))
 
-        parsed, stop = self._parse(start, first + len(lines))
+    def _parse_again(self, start: int, start_position: int, earliest_stop: int) -> Change:
+        parsed, stop = self._parse(start, earliest_stop)
         low = bisect_left(self.statements, start_position, key=position_of)
         if stop < len(self.lines):
             end_position = self._keys[stop]
@@ -144,6 +161,9 @@ class Source:
         self._open_strings[start:stop] = bytes(stop - start)
         for line in parser.open_strings:
             self._open_strings[line] = 1
+        if self.ids_are_numbers:
+            for statement in parser.statements:
+                _respell(statement)
         return parser.statements, stop
 
     def _chunk_opened_at(self, line: int) -> bool:
@@ -190,6 +210,17 @@ class Source:
 
 def index_of(source: Source, statement: Statement) -> int:
     return bisect_left(source.statements, statement.position, key=position_of)
+
+
+def _respell(statement: Statement) -> None:
+    statement.words = tuple([_in_decimal(word) if word.startswith("%0") else word for word in statement.words])
+    statement.result = statement.result and _in_decimal(statement.result)
+
+
+def _in_decimal(word: str) -> str:
+    """An id may have run into what follows it, as in `%01=`."""
+    found = ID_START.match(word)
+    return in_decimal(found[0]) + word[found.end() :] if found else word
 
 
 def _keep_unchanged(old: list[Statement], new: list[Statement]) -> tuple[list[Statement], list[Statement]]:

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.modules import many_functions
 from spirv_ls.syntax.scanner import Span
-from tests.edits import index_of, offsets, place, random_edit, syntax_of
+from tests.edits import block_edits, broken, index_of, offsets, place, random_edit, syntax_of
 from tests.support import analyse, completed
 from tests.tools import EXAMPLES
 
@@ -58,7 +58,65 @@ VARIED = completed("""
     OpReturnValue %sine
     OpFunctionEnd
 """)
+# Little but shape, so that most edits are to that.
+FUNCTIONS = """\
+OpCapability Shader
+OpCapability Linkage
+OpMemoryModel Logical GLSL450
+%void = OpTypeVoid
+%bool = OpTypeBool
+%procedure = OpTypeFunction %void
+%takes = OpTypeFunction %void %bool
+%pointer = OpTypePointer Function %bool
+%first = OpFunction %void None %procedure
+%only = OpLabel
+%kept = OpVariable %pointer Function
+OpReturn
+OpFunctionEnd
+%second = OpFunction %void None %takes
+%flag = OpFunctionParameter %bool
+%top = OpLabel
+OpNoLine
+%local = OpVariable %pointer Function
+%loaded = OpLoad %bool %local
+OpSelectionMerge %join None
+OpBranchConditional %flag %then %join
+%then = OpLabel
+%negated = OpLogicalNot %bool %loaded
+OpBranch %join
+%join = OpLabel
+%either = OpPhi %bool %loaded %top %negated %then
+OpStore %local %either
+%call = OpFunctionCall %void %third
+OpReturn
+OpFunctionEnd
+%third = OpFunction %void None %procedure
+%last = OpLabel
+%spare = OpVariable %pointer Function
+OpReturn
+OpFunctionEnd
+"""
+NUMBERED = """\
+; spirv-ls: preserve-numeric-ids
+OpCapability Shader
+OpCapability Linkage
+OpMemoryModel Logical GLSL450
+OpDecorate %0x9 RelaxedPrecision
+%01 = OpTypeInt 32 0
+%8 = OpConstant %1 1
+%2 = OpTypeFunction %0x1
+%3 = OpFunction %1 None %002
+%04 = OpLabel
+%011 = OpIAdd %01 %010
+    %0X8
+OpBranch %05
+%5 = OpLabel
+OpReturnValue %9
+OpFunctionEnd
+"""
 TEXTS = {
+    "functions": FUNCTIONS,
+    "numbered": NUMBERED,
     "varied": VARIED,
     "crlf": VARIED.replace("\n", "\r\n"),
     "example": (EXAMPLES / "double.spvasm").read_text(),
@@ -80,24 +138,27 @@ def assert_equals_fresh(module, text):
     assert [diagnostic for diagnostic in found if diagnostic.code == "internal-error"] == []
 
 
-def edit_and_undo(text, seed, rounds):
+def edit_and_undo(text, seed, rounds, share_of_blocks=0.0):
     """Bursts of edits, mostly undone again: a text that is nearly valid keeps the most rules at work."""
     random, module, undo = Random(seed), analyse(text, editable=True), []
     for _ in range(rounds):
         for _ in range(random.choice([1, 1, 2, 4])):
-            lines = module.source.lines
-            if undo and random.random() < 0.55:
+            lines, is_undo = module.source.lines, undo and random.random() < 0.55
+            if is_undo:
                 start, end, replacement = undo.pop()
-                span, is_undo = Span(*place(lines, start), *place(lines, end)), True
+                edits = [(Span(*place(lines, start), *place(lines, end)), replacement)]
+            elif random.random() < share_of_blocks:
+                edits = block_edits(random, lines)
             else:
-                (span, replacement), is_undo = random_edit(random, lines), False
-            start, end = offsets(lines, span)
-            if not is_undo:
-                undo.append((start, start + len(replacement), text[start:end]))
-            text = text[:start] + replacement + text[end:]
-            module.edit(span, replacement)
-            if random.random() < 0.5:
-                module.check(seconds=0)
+                edits = [random_edit(random, lines)]
+            for span, replacement in edits:
+                start, end = offsets(lines, span)
+                if not is_undo:
+                    undo.append((start, start + len(replacement), text[start:end]))
+                text = text[:start] + replacement + text[end:]
+                module.edit(span, replacement)
+                if random.random() < 0.5:
+                    module.check(seconds=0)
         assert_equals_fresh(module, text)
 
 
@@ -107,8 +168,24 @@ def test_random_edits(name, seed):
     edit_and_undo(TEXTS[name], seed, rounds=60)
 
 
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("name", ["functions", "varied"])
+def test_blocks_moved_in_a_broken_module(name, seed):
+    edit_and_undo(broken(Random(seed), TEXTS[name]), seed, rounds=25, share_of_blocks=0.75)
+
+
+def test_a_new_first_block_below_a_function_that_is_not_ended():
+    text = FUNCTIONS.replace("OpFunctionEnd\n%third", "%third")
+    module, line = analyse(text, editable=True), text.split("\n").index("%last = OpLabel")
+    assert_equals_fresh(module, text)
+    module.edit(Span(line, 0, line, 0), "%new = OpLabel\nOpBranch %last\n")
+    assert_equals_fresh(module, text.replace("%last =", "%new = OpLabel\nOpBranch %last\n%last ="))
+    module.edit(Span(line, 0, line + 2, 0), "")
+    assert_equals_fresh(module, text)
+
+
 def test_the_starting_texts_are_valid():
-    for name in ("varied", "example", "generated"):
+    for name in ("functions", "numbered", "varied", "example", "generated"):
         assert analyse(TEXTS[name]).diagnostics() == []
 
 

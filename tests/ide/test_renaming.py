@@ -50,7 +50,7 @@ def test_every_mention_changes_and_nothing_else(template, typed):
         ("%a", "%7", "already defined"),
         ("%a", "%missing", "already used"),
         ("%a", "%8", "change its number"),
-        ("%a", "%0x7", "change its number"),
+        ("%a", "%0x9", "change its number"),
         ("%7", "%seven", "change its number"),
     ],
 )

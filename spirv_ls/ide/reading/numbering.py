@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Final
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.binary.encoder import id_number, ids_as_encoded, numbering
+from spirv_ls.binary.encoder import ids_as_encoded, numbering
 from spirv_ls.steps import Steps
+from spirv_ls.syntax.literals import id_number
 from spirv_ls.syntax.statement import Statement
 
 _BATCH: Final = 512

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.binary.encoder import id_number
 from spirv_ls.ide.fixes.naming import numbers_matter
+from spirv_ls.syntax.literals import id_number
 from spirv_ls.syntax.terminals import ID
 from spirv_ls.syntax.wording import quote
 
@@ -16,13 +16,14 @@ class Refused(Exception):
 def checked_name(module: Module, old: str, typed: str, keeps_number: bool = False) -> str:
     """The new name, with its `%`. `keeps_number` says that the caller sees to the id's number. Raises Refused."""
     new = "%" + typed.strip().removeprefix("%")
-    if new == old:
+    meant = module.source.id_named(new)
+    if meant == old:
         return new
     if not ID.fullmatch(new):
         raise Refused(f"{quote(new)} is not a valid id: after the `%`, use only ASCII letters, digits and `_`")
-    if new in module.index.mentions:
-        how = "defined" if new in module.index.definitions else "used"
-        raise Refused(f"{quote(new)} is already {how} in this module")
+    if meant in module.index.mentions:
+        how = "defined" if meant in module.index.definitions else "used"
+        raise Refused(f"{quote(meant)} is already {how} in this module")
     if not keeps_number and id_number(new) != id_number(old) and numbers_matter(module):
         raise Refused(f"under `preserve-numeric-ids`, renaming {quote(old)} to {quote(new)} would change its number")
     return new

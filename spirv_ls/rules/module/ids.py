@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from spirv_ls.analysis.context import Context
+from spirv_ls.binary.container import LARGEST_ID
 from spirv_ls.binary.encoder import duplicate_definition
-from spirv_ls.rules.registry import general_rule
+from spirv_ls.rules.registry import general_rule, module_rule
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.statement import MOST_RIVALS, STAND_IN
+from spirv_ls.syntax.statement import MOST_RIVALS, STAND_IN, Related
 from spirv_ls.syntax.wording import quote
 
 
@@ -29,6 +30,13 @@ def duplicate_id(cx: Context, inst: Instruction) -> None:
         if first is not cx.statement:
             finding = duplicate_definition(cx.statement, first)
             cx.error(finding.word, finding.message, *finding.related)
+
+
+@module_rule("invalid-id")
+def number_can_be_kept(cx: Context) -> None:
+    for name in ("%0", f"%{LARGEST_ID + 1}") if cx.facts.settings.preserve_numeric_ids else ():
+        for definition in cx.facts.definitions(name)[:1]:
+            cx.error(Related(definition, 0, ""), f"{quote(name)} cannot keep its number: ids go from 1 to {LARGEST_ID}")
 
 
 @general_rule("not-a-type", lambda op: op.has_type)
