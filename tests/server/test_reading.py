@@ -69,6 +69,8 @@ async def test_hover_in_a_binary_gives_the_binarys_own_number(editor, tmp_path):
     opened = await editor.protocol.send_request_async("spirv-ls/openBinary", {"uri": path.as_uri()})
     found = await hover(editor.open(opened.text, path.as_uri()), at("$0%bool", opened.text))
     assert "id 70 in the binary" in found.contents.value
+    found = await hover(editor.open(opened.text), at("$0%bool", opened.text))
+    assert "assembling would make it id 1" in found.contents.value
 
 
 async def test_hints_follow_their_switches(rich):
@@ -212,5 +214,5 @@ async def test_an_edit_outdates_a_long_request(editor):
 async def test_hover_does_not_wait_for_diagnostics(editor):
     text = many_functions(20_000)
     buffer = editor.open(text)
-    assert "in the binary" in (await hover(buffer, at("$0%call_0 = ", text))).contents.value
+    assert "assembling would make it id" in (await hover(buffer, at("$0%call_0 = ", text))).contents.value
     assert editor.published[buffer.uri].empty()

@@ -17,6 +17,7 @@ from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.ide.navigation import id_at
 from spirv_ls.ide.reading import naming, reference
 from spirv_ls.ide.reading.blocks import Roles, predecessors, successors
+from spirv_ls.ide.reading.numbering import Forecast
 from spirv_ls.ide.reading.operands import Paths, decoded_flags
 from spirv_ls.ide.reading.page import Page
 from spirv_ls.ide.reading.places import Word, mask_bit_at, mentions_by, word_at
@@ -60,7 +61,8 @@ def hover(module: Module, line: int, column: int, around: Surroundings) -> Steps
             used_as = f"{slot_title(operand.slot)}: {page.code(flags)}" if operand is not None and flags else ""
             _describe_id(page, module, name, used_as, around.find_file)
             number = yield from around.number_of(name)
-            page.paragraph(_uses(module, name), f"id {number} in the binary" if number else "")
+            said = "assembling would make it id {}" if isinstance(number, Forecast) else "id {} in the binary"
+            page.paragraph(_uses(module, name), said.format(number) if number else "")
     elif operand is not None and operand.enumerants:
         bit, span = mask_bit_at(word, column)
         if enumerant := operand.slot.kind.enumerants.get(bit):

@@ -13,6 +13,10 @@ from spirv_ls.syntax.statement import Statement
 _BATCH: Final = 512
 
 
+class Forecast(int):
+    """The number that assembling would give an id. The binary that the text was listed from may have another."""
+
+
 class Numbering:
     """Goes only as far as the id asked for, and after an edit keeps all that comes before the edit."""
 
@@ -22,9 +26,12 @@ class Numbering:
         self._batches: list[tuple[list[Statement], int]] = []  # each with how many ids were numbered before it
         self._preserving: tuple[list[Statement], dict[str, int]] = [], {}
 
-    def number(self, name: str) -> Steps[int | None]:
-        if self.module.settings.preserve_numeric_ids:
-            return (yield from self._among_preserved(name))
+    def number(self, name: str) -> Steps[Forecast | None]:
+        find = self._among_preserved if self.module.settings.preserve_numeric_ids else self._in_order
+        number = yield from find(name)
+        return None if number is None else Forecast(number)
+
+    def _in_order(self, name: str) -> Steps[int | None]:
         statements, numbers, batches = self.module.source.statements, self._numbers, self._batches
         self._forget_edited()
         while name not in numbers and len(batches) * _BATCH < len(statements):

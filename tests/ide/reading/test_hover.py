@@ -24,7 +24,7 @@ def test_a_variable_shows_its_type_name_decorations_and_members():
         "1      16    12  light  vec3<f32>\n"
         "2      28     4  count  i32\n\n"
         "32 bytes to the end of the last member\n\n"
-        "Used by 2 instructions · id 3 in the binary"
+        "Used by 2 instructions · assembling would make it id 3"
     )
 
 
