@@ -42,7 +42,9 @@ else:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from importlib import import_module
 
-        door = import_module("spirv_ls.builder" if name in ("Builder", "Id") else "spirv_ls.library")
+        # Always first: two threads that came at the library's modules from different sides could deadlock.
+        library = import_module("spirv_ls.library")
+        door = import_module("spirv_ls.builder") if name in ("Builder", "Id") else library
         globals()[name] = getattr(door, name)
         return globals()[name]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from threading import RLock
 from typing import Any, TypeAlias
 
 from spirv_ls.analysis import module as analysis
@@ -14,6 +15,7 @@ from spirv_ls.analysis.listed import binary_diagnostics
 from spirv_ls.analysis.scalars import Scalar, wrapped
 from spirv_ls.binary.listing import Listing
 from spirv_ls.library.diagnostics import Diagnostic, published
+from spirv_ls.library.locking import locked
 from spirv_ls.library.types import Type
 from spirv_ls.rules import RULES
 from spirv_ls.settings import Configuration
@@ -49,6 +51,7 @@ class Module:
     """What `parse` gives. An id is named with or without its `%`, and one that is not in the text raises `KeyError`."""
 
     def __init__(self, source: Source, configuration: Configuration, listing: Listing | None = None) -> None:
+        self._lock = RLock()
         self._listing = listing
         self._module = analysis.Module(source, RULES, configuration, editable=False)
         self._facts = self._module.facts
@@ -68,10 +71,12 @@ class Module:
         """Those that are defined, in the order of the text."""
         return list(self._module.index.definitions)
 
+    @locked
     def diagnostics(self) -> list[Diagnostic]:
         module, listing = self._module, self._listing
         return published(module.diagnostics() if listing is None else binary_diagnostics(listing, module))
 
+    @locked
     def instructions(self, opcode: str | None = None) -> list[Instruction]:
         """All of them, or those with one opcode, in the order of the text."""
         if opcode is None:
@@ -81,23 +86,27 @@ class Module:
             raise ValueError(f"{quote(opcode)} is not an opcode")
         return [self._instruction(statement) for statement in self._facts.statements(op.name)]
 
+    @locked
     def definition(self, id: object) -> Instruction | None:
         """None if the id is used but never defined."""
         found = self._facts.definitions(self._name(id))
         return self._instruction(found[0]) if found else None
 
+    @locked
     def uses(self, id: object) -> list[Instruction]:
         """The instructions that have the id as an operand or as their result type, in the order of the text."""
         name = self._name(id)
         mentions = sorted(self._module.index.mentions[name], key=position_of)
         return [self._instruction(found) for found in mentions if found.result != name or name in found.words[1:]]
 
+    @locked
     def type_of(self, id: object) -> Type | None:
         """The type of a value, or the type that the id declares."""
         name = self._name(id)
         found = self._facts.type_of(name) or self._facts.type_named(name)
-        return Type(found, self._facts) if found else None
+        return Type(found, self._facts, self._lock) if found else None
 
+    @locked
     def decorations(self, id: object, member: int | None = None) -> dict[str, tuple[Literal, ...]]:
         """The operands of each decoration of an id or a struct's member, groups included. Repeats run together."""
         return {
@@ -106,6 +115,7 @@ class Module:
             if found
         }
 
+    @locked
     def value(self, id: object, spec: Specialisation | None = None) -> Any:
         """A constant as a bool, an int, a float or nested tuples of those; None for what is not known or not defined.
 

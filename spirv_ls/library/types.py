@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from threading import RLock
+
 from spirv_ls.analysis import types as analysis
 from spirv_ls.analysis.facts import Facts
+from spirv_ls.library.locking import locked
 
 
 class Type:
@@ -12,9 +15,10 @@ class Type:
     As in SPIR-V, two types are equal only if they are one declaration.
     """
 
-    def __init__(self, declared: analysis.Type, facts: Facts) -> None:
+    def __init__(self, declared: analysis.Type, facts: Facts, lock: RLock) -> None:
         self._declared = declared
         self._facts = facts
+        self._lock = lock  # the module's
 
     @property
     def id(self) -> str:
@@ -39,6 +43,7 @@ class Type:
         return self._part(0) if self._declared.has_elements else None
 
     @property
+    @locked
     def count(self) -> int | None:
         """How many components, columns, elements or members it has, unless specialisation can change that."""
         return self._declared.count if self._declared.is_composite else None
@@ -56,9 +61,10 @@ class Type:
     def pointee(self) -> Type | None:
         return self._part(1) if self._declared.is_typed_pointer else None
 
+    @locked
     def _part(self, index: int) -> Type | None:
         found = self._facts.type_named(self._declared.operands[index].text)
-        return Type(found, self._facts) if found else None
+        return Type(found, self._facts, self._lock) if found else None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Type) and other._declared is self._declared
@@ -66,6 +72,7 @@ class Type:
     def __hash__(self) -> int:
         return hash(self._declared)
 
+    @locked
     def __str__(self) -> str:
         return str(self._declared)
 

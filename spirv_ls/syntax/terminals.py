@@ -37,7 +37,9 @@ def word_parser() -> "Lark":
     from lark import Lark
 
     grammar = (GRAMMAR_FOLDER / "spvasm.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", start=["module", "words"], keep_all_tokens=True)
+    parser = Lark(grammar, parser="lalr", lexer="basic", start=["module", "words"], keep_all_tokens=True)
+    parser.parse("OpNop", start="module")  # the first use builds the lexer, which no other thread may see half done
+    return parser
 
 
 def first_misfit(words: tuple[str, ...]) -> tuple[int, set[str]] | None:
