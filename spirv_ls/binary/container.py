@@ -12,6 +12,8 @@ from spirv_ls.spec.targets import LATEST, TARGETS, Version
 MAGIC: Final = 0x07230203
 HEADER_WORDS: Final = 5
 LARGEST_ID: Final = 0xFFFFFFFE  # the bound must fit in a word too
+LARGEST_TEXT: Final = 100_000_000  # bytes in a file, and characters in an editor or the library
+LARGEST_BINARY: Final = 25_000_000  # a listing is mostly about three times the size
 
 _BYTE_ORDERS: Final = {struct.pack(f"{order}I", MAGIC): order for order in "<>"}
 _HEX_START: Final = re.compile(rb"\s*+(?:0?[xX])?(?:0?7230203|03022307|0?[37](?![0-9a-fA-F]))")
@@ -20,6 +22,20 @@ _HEX_PREFIX: Final = re.compile(rb"0?[xX]")
 
 class NoHeader(ValueError):
     """Its message is for the user."""
+
+
+class TooLarge(ValueError):
+    """Its message is for the user."""
+
+
+def check_text_size(size: int, subject: str = "the text", advice: str = "") -> None:
+    if size > LARGEST_TEXT:
+        raise TooLarge(f"{subject} is larger than {LARGEST_TEXT // 10**6} MB, the most that spirv-ls takes{advice}")
+
+
+def check_binary_size(size: int) -> None:
+    if size > LARGEST_BINARY:
+        raise TooLarge(f"the binary is larger than {LARGEST_BINARY // 10**6} MB, the most that spirv-ls takes")
 
 
 class Container(NamedTuple):

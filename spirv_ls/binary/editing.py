@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import Final, NamedTuple
 
-from spirv_ls.binary.container import unpack
+from spirv_ls.binary.container import check_binary_size, check_text_size, unpack
 from spirv_ls.binary.encoder import encode_into
-from spirv_ls.binary.listing import disassemble
+from spirv_ls.binary.listing import listing_of
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.syntax.diagnostic import Diagnostic, locate
 from spirv_ls.syntax.header import read_header
@@ -34,9 +34,9 @@ class OpenBinary:
     """The text of a binary, and all that the text leaves out: the numbers of its ids, and its header."""
 
     def __init__(self, data: bytes, grammar: Grammar) -> None:
-        """Raises NoHeader."""
+        """Raises NoHeader or TooLarge."""
         unpack(data[:20])  # a hex dump can be listed, but could not be saved as it was
-        listing = disassemble(data, grammar)
+        listing = listing_of(data, grammar)
         assert listing.decoded is not None
         self.grammar = grammar
         self.diagnostics = listing.diagnostics
@@ -47,6 +47,7 @@ class OpenBinary:
         self._claims: list[_Claim] = []  # oldest first
         self._true_strings = _hidden_strings(listing.text)
         self.text = _swap(listing.text, {true: shown for shown, true in self._true_strings.items()})
+        check_text_size(len(self.text), "the binary's listing")
 
     def number_of(self, source: Source, name: str) -> int | None:
         """None for a name that has not been saved yet."""
@@ -59,7 +60,11 @@ class OpenBinary:
             self._claims += [_Claim(name, numbers[old], *look) for name in (old, source.id_named(new_names[old]))]
 
     def assemble(self, text: str, ids_are_numbers: bool = False) -> tuple[bytes | None, list[Diagnostic]]:
-        """The binary, unless the text does not assemble. A new name takes a fresh number, and keeps it from then on."""
+        """The binary, unless the text does not assemble. A new name takes a fresh number, and keeps it from then on.
+
+        Raises TooLarge.
+        """
+        check_text_size(len(text))
         source = Source(_swap(_LINE_END.sub("\n", text), self._true_strings), self.grammar)
         source.read_ids_as_numbers(ids_are_numbers)
         container, version = self._container, read_header(source).version
@@ -72,6 +77,7 @@ class OpenBinary:
         (binary, findings), numbers = encode_into(container, known, source.statements, self.grammar)
         diagnostics = sorted(locate(findings, source))
         if binary is not None:
+            check_binary_size(len(binary))
             self._added.update(numbers[name] for name in numbers.keys() - known.keys())
             self._numbers = numbers
             diagnostics += self._lost_pins(source)

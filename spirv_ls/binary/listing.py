@@ -5,7 +5,16 @@ from __future__ import annotations
 import re
 from typing import Final, NamedTuple
 
-from spirv_ls.binary.container import HEADER_WORDS, LARGEST_ID, NoHeader, from_hex
+from spirv_ls.binary.container import (
+    HEADER_WORDS,
+    LARGEST_ID,
+    LARGEST_TEXT,
+    NoHeader,
+    TooLarge,
+    check_binary_size,
+    check_text_size,
+    from_hex,
+)
 from spirv_ls.binary.decoder import BOUND_AT, VERSION_AT, Decoded, decode
 from spirv_ls.binary.naming import Names
 from spirv_ls.binary.nesting import arrange
@@ -45,17 +54,23 @@ PLAIN: Final = Style()
 class Listing(NamedTuple):
     text: str  # bytes of a string that are not UTF-8 are surrogate escapes
     diagnostics: list[Diagnostic]  # placed in the text
-    decoded: Decoded | None  # None, with no text, if the data is not a SPIR-V binary
+    decoded: Decoded | None  # None, with no text, if the data is not a SPIR-V binary or is too large
     names: dict[int, str]  # of each id in the text, without `%`
 
 
 def disassemble(data: bytes, grammar: Grammar, style: Style = PLAIN) -> Listing:
     """List a binary of either byte order, or a hex dump of one. Whatever the data, this does not raise."""
     try:
-        decoded = decode(from_hex(data), grammar)
-    except NoHeader as error:
-        return Listing("", [Diagnostic(Span(0, 0, 0, 0), "invalid-header", str(error))], None, {})
-    return _Lister(decoded, style).run()
+        return listing_of(data, grammar, style)
+    except (NoHeader, TooLarge) as error:
+        code = "invalid-header" if isinstance(error, NoHeader) else "file-too-large"
+        return Listing("", [Diagnostic(Span(0, 0, 0, 0), code, str(error))], None, {})
+
+
+def listing_of(data: bytes, grammar: Grammar, style: Style = PLAIN) -> Listing:
+    """Raises NoHeader, or TooLarge rather than give a text that could not be read back."""
+    check_binary_size(len(data))
+    return _Lister(decode(from_hex(data), grammar), style).run()
 
 
 class _Lister:
@@ -81,17 +96,28 @@ class _Lister:
             order, depths = arrange(decoded, style.reorder_blocks)
         starts, shapes = decoded.starts, decoded.shapes
         is_bare = not (style.nested_indent or style.comment or style.offsets)
+        size = 0
         for index in order:
             shape = shapes[index]
             if is_bare and shape.is_plain:
                 pieces.append(self._line(shape, starts[index], ""))
             else:
                 self._annotated(shape, starts[index], depths[index])
+            size += len(pieces[-1]) + 1
+            if size > LARGEST_TEXT:
+                self._check_size(size)
         if decoded.container.remainder:
             self._places[decoded.problems[-1].at] = len(pieces)
             pieces.append(f"; {decoded.problems[-1].message}")
-        diagnostics = self._diagnostics()
-        return Listing("\n".join([*pieces, ""]), diagnostics, decoded, self._names.by_id)
+        text = "\n".join([*pieces, ""])
+        self._check_size(len(text) if text.isascii() else len(text.encode("utf-8", "surrogateescape")))
+        return Listing(text, self._diagnostics(), decoded, self._names.by_id)
+
+    def _check_size(self, size: int) -> None:
+        style = self._style
+        is_shortest = style.raw_id and not (style.indent or style.nested_indent or style.comment or style.offsets)
+        advice = "" if is_shortest else "; `spirv-ls dis --raw-id --no-indent` gives the shortest"
+        check_text_size(size, "the binary's listing", advice)
 
     def _header(self) -> None:
         container = self._decoded.container

@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from spirv_ls.binary.container import LARGEST_TEXT
+
 TEXT_SUFFIXES = (".spvasm", ".spvasm32", ".spvasm64")
 BINARY_SUFFIXES = (".spv",)
-LARGEST_FILE = 100_000_000
 
 
 def has_suffix(name: str, suffixes: tuple[str, ...]) -> bool:
@@ -23,9 +24,9 @@ def without_suffix(name: str, suffix: str) -> str:
 
 
 def read_stream(stream: BinaryIO) -> bytes:
-    data = stream.read(LARGEST_FILE + 1)
-    if len(data) > LARGEST_FILE:
-        raise OSError(errno.EFBIG, f"it is larger than {LARGEST_FILE // 10**6} MB, the most that spirv-ls takes")
+    data = stream.read(LARGEST_TEXT + 1)
+    if len(data) > LARGEST_TEXT:
+        raise OSError(errno.EFBIG, f"it is larger than {LARGEST_TEXT // 10**6} MB, the most that spirv-ls takes")
     return data
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from spirv_ls.analysis import module as analysis
 from spirv_ls.analysis.modules import Modules
 from spirv_ls.binary import listing
+from spirv_ls.binary.container import TooLarge, check_text_size
 from spirv_ls.ide.formatting import format_text
 from spirv_ls.library.arguments import Folder, flags_from, grammar_from
 from spirv_ls.library.diagnostics import Diagnostic, SpirvError, error_from, published
@@ -49,7 +50,7 @@ def disassemble(
     comment: bool = False,
     grammar_dir: Folder = None,
 ) -> str:
-    """The text that `spirv-ls dis` prints. Raises `SpirvError` only if the bytes are not a SPIR-V binary at all.
+    """The text that `spirv-ls dis` prints. Raises `SpirvError` only if the bytes are no SPIR-V at all, or too large.
 
     What is unknown or damaged is listed as raw words, with a comment; `check` reports it.
     """
@@ -75,11 +76,14 @@ def check(
 
     `options` are validator options, such as "scalar-block-layout".
     """
-    if isinstance(module, str):
-        configuration = Configuration(flags_from(target_env, options))
-        source = _source(module, grammar_from(grammar_dir))
-        return published(Modules(source, RULES, configuration, editable=False).diagnostics())
-    return parse(module, target_env=target_env, options=options, grammar_dir=grammar_dir).diagnostics()
+    try:
+        if isinstance(module, str):
+            configuration = Configuration(flags_from(target_env, options))
+            source = _source(module, grammar_from(grammar_dir))
+            return published(Modules(source, RULES, configuration, editable=False).diagnostics())
+        return parse(module, target_env=target_env, options=options, grammar_dir=grammar_dir).diagnostics()
+    except SpirvError as too_large:
+        return too_large.diagnostics
 
 
 def format(text: str) -> str:
@@ -95,6 +99,8 @@ def parse(
     if isinstance(module, str):
         return Module(_one_module(module, grammar), configuration)
     listed = listing.disassemble(_bytes(module), grammar)
+    if listed.decoded is None and listed.diagnostics[0].code == "file-too-large":
+        raise error_from("the bytes cannot be parsed", published(listed.diagnostics))
     return Module(Source(listed.text, grammar), configuration, listed)
 
 
@@ -123,4 +129,8 @@ def _bytes(binary: object) -> bytes:
 def _text(text: object) -> str:
     if not isinstance(text, str):
         raise TypeError(f"expected the text of a module as a str, not {type(text).__name__}")
+    try:
+        check_text_size(len(text))
+    except TooLarge as error:
+        raise SpirvError(str(error), [Diagnostic(1, 1, 1, 1, "error", "file-too-large", str(error))]) from None
     return text

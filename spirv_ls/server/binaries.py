@@ -9,7 +9,7 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
-from spirv_ls.binary.container import NoHeader
+from spirv_ls.binary.container import NoHeader, TooLarge
 from spirv_ls.binary.editing import OpenBinary
 from spirv_ls.files.output import write_edited_binary
 from spirv_ls.files.sources import read_plain_file, reason
@@ -32,7 +32,7 @@ def open_binary(ls: Session, params: Any) -> Json:
         opened = OpenBinary(data, ls.grammar_for(path))
     except OSError as error:
         raise failure(f"Could not open {path.name}: {reason(error)}") from None
-    except NoHeader as error:
+    except (NoHeader, TooLarge) as error:
         raise failure(f"Could not open {path.name}: {error}") from None
     ls.binaries[uri] = _revision(data), opened
     if opened.diagnostics:
@@ -67,7 +67,7 @@ def _save(ls: Session, uri: str, text: str, revision: str) -> Json:
         copy = write_edited_binary(path, binary)
     except OSError as error:
         raise failure(f"Could not save {path.name}: {reason(error)}") from None
-    except NoHeader as error:
+    except (NoHeader, TooLarge) as error:
         raise failure(f"Could not save {path.name}: {error}") from None
     ls.binaries[uri] = _revision(binary), opened
     is_shown = document is not None and document.modules.text == text

@@ -12,7 +12,7 @@ from pygls.uris import to_fs_path
 
 from spirv_ls.analysis.module import MOST_HINTS
 from spirv_ls.analysis.modules import Modules
-from spirv_ls.files.sources import LARGEST_FILE
+from spirv_ls.binary.container import LARGEST_TEXT
 from spirv_ls.rules import RULES
 from spirv_ls.server.positions import Json, Positions
 from spirv_ls.settings import Configuration
@@ -27,7 +27,7 @@ _WHOLE = types.Range(types.Position(0, 0), types.Position(2**31 - 1, 0))
 _TOO_LARGE = Diagnostic(
     Span(0, 0, 0, 0),
     "file-too-large",
-    f"this is larger than {LARGEST_FILE // 10**6} MB, the most that spirv-ls takes; once it is smaller, open it again",
+    f"this is larger than {LARGEST_TEXT // 10**6} MB, the most that spirv-ls takes; once it is smaller, open it again",
 )
 
 
@@ -75,7 +75,7 @@ class Document:
         self.version = item.version
         self.encoding = encoding
         self._sent_hints: tuple[list[Diagnostic], int, list[Json]] = [], 0, []
-        self._is_refused = len(item.text) > LARGEST_FILE
+        self._is_refused = len(item.text) > LARGEST_TEXT
         self.load("" if self._is_refused else item.text, configuration, grammar)
 
     def load(self, text: str, configuration: Configuration, grammar: Grammar) -> None:
@@ -95,7 +95,7 @@ class Document:
             edited = change.range if isinstance(change, types.TextDocumentContentChangePartial) else _WHOLE
             if self._is_refused and edited is not _WHOLE:
                 continue  # its text was not kept
-            self._is_refused = len(change.text) > LARGEST_FILE
+            self._is_refused = len(change.text) > LARGEST_TEXT
             edited, text = (_WHOLE, "") if self._is_refused else (edited, change.text)
             start, end = sorted([self._place(edited.start), self._place(edited.end)])
             self.modules.edit(Span(*start, *end), text)
