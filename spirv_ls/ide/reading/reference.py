@@ -5,30 +5,12 @@ from __future__ import annotations
 import json
 import re
 from functools import cache
-from typing import Final
 
 from spirv_ls.ide.reading.page import Page
 from spirv_ls.spec.data import GRAMMAR_FOLDER
-from spirv_ls.spec.grammar import Grammar
+from spirv_ls.spec.grammar import SET_FILES, Grammar
 from spirv_ls.spec.model import Enumerant, Form, InstructionSet, Kind, Needs, Opcode, Slot
 from spirv_ls.syntax.wording import kind_title, slot_title
-
-_SPECIFICATIONS: Final = "https://registry.khronos.org/SPIR-V/specs/unified1/"
-_REGISTRY: Final = "https://github.khronos.org/SPIRV-Registry/"
-_CORE: Final = _SPECIFICATIONS + "SPIRV.html#"
-# By the start of a set's name: its page, and how to point at an instruction there.
-_SET_PAGES: Final = {
-    "GLSL.std.450": _SPECIFICATIONS + "GLSL.std.450.html#:~:text=",
-    "OpenCL.std": _SPECIFICATIONS + "OpenCL.ExtendedInstructionSet.100.html#:~:text=",
-    "DebugInfo": _SPECIFICATIONS + "DebugInfo.html#",
-    "OpenCL.DebugInfo.100": _SPECIFICATIONS + "OpenCL.DebugInfo.100.html#",
-    "NonSemantic.Shader.DebugInfo.": _REGISTRY + "nonsemantic/NonSemantic.Shader.DebugInfo.100.html#",
-    "NonSemantic.DebugPrintf": _REGISTRY + "nonsemantic/NonSemantic.DebugPrintf.html#",
-    "NonSemantic.DebugBreak": _REGISTRY + "nonsemantic/NonSemantic.DebugBreak.html#",
-}
-_ANCHORS: Final = {"BuiltIn": "BuiltIn", "MemoryAccess": "Memory_Operands"}
-_WORD_START: Final = re.compile("(?<=.)(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])")
-_EXTENSION: Final = re.compile(r"SPV_([A-Z]+)_\w+", re.ASCII)
 
 
 @cache
@@ -38,20 +20,26 @@ def summaries() -> dict[str, dict[str, str]]:
     return found
 
 
+@cache
+def links() -> dict[str, dict[str, str]]:
+    """By "core", "kinds", "extensions" or the start of a set's name, then by main name. Only what is published."""
+    found: dict[str, dict[str, str]] = json.loads((GRAMMAR_FOLDER / "links.json").read_bytes())
+    return found
+
+
 def describe_opcode(page: Page, grammar: Grammar, op: Opcode) -> None:
     page.block([_usage(["%result", "="] * op.has_result + [op.name], op.slots)], "spirv")
     page.paragraph(summaries()["core"].get(op.name, ""))
     page.items(_requirements(page, grammar, op.needs))
     aliases = [name for name, other in grammar.opcodes.items() if other is op and name != op.name]
-    page.paragraph(f"Opcode {op.number}", _aliases(page, aliases), _link(page, _CORE, op.name))
+    page.paragraph(f"Opcode {op.number}", _aliases(page, aliases), _link(page, "core", op.name))
 
 
 def describe_extended(page: Page, grammar: Grammar, imported: InstructionSet, op: Opcode) -> None:
     page.block([_usage([op.name], op.slots)], "spirv")
     page.paragraph(summaries().get("debug" if "Debug" in imported.name else imported.name, {}).get(op.name, ""))
     page.items(_requirements(page, grammar, op.needs)[1:])
-    address = next((address for start, address in _SET_PAGES.items() if imported.name.startswith(start)), None)
-    link = _link(page, address, op.name) if address else extension_link(page, imported.name, "Specification")
+    link = next((_link(page, start, op.name) for start in SET_FILES if imported.name.startswith(start)), "")
     page.paragraph(f"Instruction {op.number} of {page.code(imported.name)}", link)
 
 
@@ -61,19 +49,17 @@ def describe_enumerant(page: Page, grammar: Grammar, kind: Kind, enumerant: Enum
     page.items(_requirements(page, grammar, enumerant.needs, kind.name == "Capability"))
     title, value = kind_title(kind.name), f"{enumerant.value:#x}" if kind.form is Form.MASK else enumerant.value
     aliases = [name for name, other in kind.enumerants.items() if other is enumerant and name != enumerant.name]
-    anchor = _ANCHORS.get(kind.name) or _WORD_START.sub("_", kind.name)
-    link = _link(page, _CORE, anchor) if grammar.kinds.get(kind.name) is kind else ""
+    link = _link(page, "kinds", kind.name) if grammar.kinds.get(kind.name) is kind else ""
     page.paragraph(f"{title[:1].upper()}{title[1:]} {value}", _aliases(page, aliases), link)
 
 
 def extension_link(page: Page, name: str, title: str) -> str:
-    found = _EXTENSION.fullmatch(name)
-    return page.link(title, f"{_REGISTRY}extensions/{found[1]}/{name}.html") if found else ""
+    return _link(page, "extensions", name, title)
 
 
-def _link(page: Page, address: str, anchor: str) -> str:
-    """A private grammar's names are users' text too."""
-    return page.link("Specification", address + anchor) if anchor.isascii() and anchor.isidentifier() else ""
+def _link(page: Page, group: str, name: str, title: str = "Specification") -> str:
+    address = links().get(group, {}).get(name)
+    return page.link(title, address) if address else ""
 
 
 def _aliases(page: Page, names: list[str]) -> str:

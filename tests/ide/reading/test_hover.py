@@ -2,8 +2,7 @@ import re
 
 import pytest
 
-from spirv_ls.ide.reading.page import Page
-from spirv_ls.ide.reading.reference import describe_enumerant, describe_opcode, summaries
+from spirv_ls.ide.reading.reference import summaries
 from spirv_ls.spec.grammar import bundled_grammar
 from spirv_ls.syntax.scanner import Span
 from tests.ide.reading.support import SHADER, hover_in, hovered, shader_at
@@ -147,14 +146,3 @@ def test_no_summary_is_missing_or_left_over():
     for name in ("StorageClass", "Decoration"):
         assert set(summaries()[name]) <= set(grammar.kinds[name].enumerants)
     assert all(len(line) < 120 and "\n" not in line for table in summaries().values() for line in table.values())
-
-
-def test_every_opcode_and_enumerant_links_to_the_specification():
-    grammar = bundled_grammar()
-    for op in grammar.opcodes.values():
-        describe_opcode(page := Page(True), grammar, op)
-        assert str(page).endswith(f"#{op.name})")
-    for kind in grammar.kinds.values():
-        for enumerant in kind.by_value.values():
-            describe_enumerant(page := Page(True), grammar, kind, enumerant)
-            assert "[Specification](https://" in str(page)
