@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 CAPABILITIES = {
+    "experimental": {"commands": {"commands": ["spirv-ls.showGraph", "spirv-ls.showReferences"]}},
     "textDocument": {
         "completion": {"completionItem": {"snippetSupport": True}},
         "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
@@ -15,7 +16,7 @@ CAPABILITIES = {
             "dataSupport": True,
             "resolveSupport": {"properties": ["edit"]},
         },
-    }
+    },
 }
 
 

@@ -5,7 +5,12 @@ return {
   root_markers = { 'spirv-ls.toml', '.git' },
   -- On `:wq` Neovim must stay until the server has taken the save and written the binary.
   exit_timeout = 30000,
-  capabilities = { experimental = { spirvLsStatus = true } },
+  capabilities = {
+    experimental = {
+      spirvLsStatus = true,
+      commands = { commands = { 'spirv-ls.showGraph', 'spirv-ls.showReferences' } },
+    },
+  },
   handlers = {
     ['spirv-ls/status'] = function(_, status)
       require('spirv-ls.status').take(status)

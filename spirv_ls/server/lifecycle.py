@@ -9,6 +9,8 @@ from lsprotocol import types
 from spirv_ls.files.project import PROJECT_FILE
 from spirv_ls.server.loop import is_running
 from spirv_ls.server.preferences import SECTION, own_section
+from spirv_ls.server.reading.functions import lens_commands
+from spirv_ls.server.reading.requests import supported
 from spirv_ls.server.session import Session
 
 
@@ -17,6 +19,11 @@ def initialize(ls: Session, params: types.InitializeParams) -> None:
     # From inside a container the editor's process cannot be seen, which must not count as its death.
     if params.process_id and params.process_id > 0 and is_running(params.process_id):
         ls.editor_process = params.process_id
+    # The server's capabilities are made from these features once this returns.
+    if not lens_commands(ls):
+        del ls.protocol.fm.features[types.TEXT_DOCUMENT_CODE_LENS]
+    if not supported(ls, "text_document.code_action.code_action_literal_support"):
+        del ls.protocol.fm.features[types.TEXT_DOCUMENT_CODE_ACTION]
 
 
 def shutdown(ls: Session, _params: None) -> None:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 import logging
 from collections.abc import Callable, Generator
+from enum import Enum
 from functools import partial
 from typing import Any
 
@@ -22,6 +23,7 @@ from spirv_ls.server.positions import Json
 _log = logging.getLogger(__name__)
 _FIRST_SLICE_SECONDS = 0.001
 _LEFT_TO_PYGLS = (types.CANCEL_REQUEST, types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+_ENUMS = [kind for kind in vars(types).values() if isinstance(kind, type) and issubclass(kind, Enum)]
 NOTIFICATIONS = {method for method, (_, response, *_) in types.METHOD_TO_TYPES.items() if response is None}
 
 
@@ -30,12 +32,20 @@ def _without_links(message: str) -> str:
     return message.replace("](", "] (")
 
 
+def _member_or_value(value: object, kind: type[Enum]) -> object:
+    return next((member for member in kind if member.value == value), value)
+
+
 class Protocol(LanguageServerProtocol):
     def __init__(self, *arguments: Any) -> None:
         self.handlers: dict[str, Callable[[Any], object]] = {}  # by method
         self.faults = Faults(partial(self.show, types.MessageType.Error))
         self._jobs: dict[int | str, Job] = {}
         super().__init__(*arguments)
+        # A newer client may use values that lsprotocol has no name for. They stay as they came, and match nothing.
+        for kind in _ENUMS:
+            self._converter.register_structure_hook(kind, _member_or_value)
+            self._converter.register_unstructure_hook(kind, lambda value: getattr(value, "value", value))
 
     @property
     def was_shut_down(self) -> bool:

@@ -14,6 +14,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 EVERYTHING = types.Range(types.Position(0, 0), types.Position(9999, 0))
 RICH = {
+    "experimental": {"commands": {"commands": ["spirv-ls.showGraph", "spirv-ls.showReferences"]}},
     "textDocument": {
         "hover": {"contentFormat": ["markdown", "plaintext"]},
         "documentSymbol": {"hierarchicalDocumentSymbolSupport": True, "symbolKind": {"valueSet": [*range(1, 27)]}},
@@ -158,9 +159,9 @@ async def test_call_hierarchy(editor):
     assert (caller.from_.name, len(caller.from_ranges), callee.to) == ("%main", 2, twice)
 
 
-async def test_a_lens_leads_to_the_graph(editor):
-    buffer = editor.open(SHADER)
-    lenses = [lens.command for lens in await editor.text_document_code_lens_async(types.CodeLensParams(buffer.id))]
+async def test_a_lens_leads_to_the_graph(rich):
+    buffer = rich.open(SHADER)
+    lenses = [lens.command for lens in await rich.text_document_code_lens_async(types.CodeLensParams(buffer.id))]
     assert [(lens.title, lens.command) for lens in lenses[2:]] == [
         ("3 references", "spirv-ls.showReferences"),
         ("control-flow graph", "spirv-ls.showGraph"),

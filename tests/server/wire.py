@@ -11,7 +11,10 @@ MOST_SLICES = 200_000  # more is a hang
 _FORMATS = ["markdown", "plaintext"]
 CAPABLE = {
     "general": {"positionEncodings": ["utf-16"]},
-    "experimental": {"spirvLsStatus": True},
+    "experimental": {
+        "spirvLsStatus": True,
+        "commands": {"commands": ["spirv-ls.showGraph", "spirv-ls.showReferences"]},
+    },
     "workspace": {"workspaceEdit": {"documentChanges": True}},
     "textDocument": {
         "completion": {"completionItem": {"snippetSupport": True, "insertReplaceSupport": True}},

@@ -16,7 +16,10 @@ const STOP_MILLISECONDS = 10_000;
 const SELECTOR = ["file", "untitled", BINARY_SCHEME].map((scheme) => ({ scheme, language: LANGUAGE }));
 const WANTS_STATUS: StaticFeature = {
   fillClientCapabilities(capabilities) {
-    capabilities.experimental = { spirvLsStatus: true };
+    capabilities.experimental = {
+      spirvLsStatus: true,
+      commands: { commands: ["spirv-ls.showGraph", "spirv-ls.showReferences"] },
+    };
   },
   initialize: () => undefined,
   getState: () => ({ kind: "static" }),

@@ -28,8 +28,8 @@ def hover(ls: Session, params: types.HoverParams) -> Steps[Json | None]:
     part = ls.part_at(params.text_document.uri, params.position)
     if part is None:
         return None
-    formats = supported(ls, "text_document.hover.content_format") or [types.MarkupKind.PlainText]
-    kind = types.MarkupKind(formats[0])  # the one that the client likes best
+    formats = supported(ls, "text_document.hover.content_format") or ()  # the client's favourite first
+    kind = next((each for each in formats if isinstance(each, types.MarkupKind)), types.MarkupKind.PlainText)
     around = Surroundings(kind is types.MarkupKind.Markdown, partial(_number, ls, part), file_finder(ls, part.document))
     found = yield from hover_at(part.module, *part.positions.place(params.position), around)
     return found and {"contents": {"kind": kind.value, "value": found.text}, "range": part.positions.range(found.span)}

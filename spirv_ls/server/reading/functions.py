@@ -15,7 +15,7 @@ from spirv_ls.ide.reading.structure import functions
 from spirv_ls.ide.reading.symbols import declared_symbol
 from spirv_ls.server.documents import Part
 from spirv_ls.server.positions import Json
-from spirv_ls.server.reading.requests import parts_of
+from spirv_ls.server.reading.requests import parts_of, supported
 from spirv_ls.server.reading.structure import described
 from spirv_ls.server.session import Session
 from spirv_ls.steps import Steps
@@ -63,9 +63,15 @@ def _item(part: Part, function: Statement) -> Json:
     }
 
 
+def lens_commands(ls: Session) -> list[str]:
+    """Those that the client says it can run. In any other client a lens would give an error when clicked."""
+    announced = supported(ls, "experimental.commands.commands")
+    return [name for name in (SHOW_REFERENCES, SHOW_GRAPH) if isinstance(announced, list) and name in announced]
+
+
 def code_lenses(ls: Session, params: types.CodeLensParams) -> Steps[list[Json]]:
     """Whole from the start: counting is quicker than a further request."""
-    listed = []
+    listed, commands = [], lens_commands(ls)
     for part in parts_of(ls, params.text_document):
         module = part.module
         for function in functions(module):
@@ -73,9 +79,9 @@ def code_lenses(ls: Session, params: types.CodeLensParams) -> Steps[list[Json]]:
             titles = {SHOW_REFERENCES: plural(relations.reference_count(module, function), "reference")}
             if has_blocks(module, function):
                 titles[SHOW_GRAPH] = "control-flow graph"
-            for command, title in titles.items():
-                arguments = [part.document.uri, place["start"]]
-                listed.append({"range": place, "command": {"title": title, "command": command, "arguments": arguments}})
+            for name in filter(titles.get, commands):
+                command = {"title": titles[name], "command": name, "arguments": [part.document.uri, place["start"]]}
+                listed.append({"range": place, "command": command})
             yield
     return listed
 

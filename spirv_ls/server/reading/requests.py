@@ -17,7 +17,7 @@ def supported(ls: Session, path: str) -> Any:
     """A client capability by its dotted path, or None."""
     found: object = ls.client_capabilities
     for name in path.split("."):
-        found = getattr(found, name, None)
+        found = found.get(name) if isinstance(found, dict) else getattr(found, name, None)
     return found
 
 
