@@ -35,9 +35,21 @@ vim.api.nvim_create_autocmd('FileType', {
   end),
 })
 
+-- Neovim tells a server only of the writes that come after it has started.
+vim.api.nvim_create_autocmd('BufWritePost', {
+  group = group,
+  desc = 'Assemble a file that is written before spirv-ls has started',
+  callback = function(event)
+    if vim.bo[event.buf].filetype == 'spirv' and event.match == vim.api.nvim_buf_get_name(event.buf) then
+      local server = require('spirv-ls.server')
+      server.telling(server.tell_of_missed_write, event.buf)
+    end
+  end,
+})
+
 vim.api.nvim_create_autocmd('BufReadPost', {
   group = group,
-  pattern = '*.spv',
+  pattern = '*.[sS][pP][vV]',
   desc = 'Show a binary as assembly',
   nested = true,
   callback = function(event)

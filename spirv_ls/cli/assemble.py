@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 from pathlib import Path
 
 from spirv_ls.analysis.modules import assemble_parts
 from spirv_ls.cli.inputs import Input, Run
-from spirv_ls.cli.outputs import plan_outputs
+from spirv_ls.cli.outputs import plan_outputs, would_destroy
 from spirv_ls.cli.report import TextReport
-from spirv_ls.files.output import write_binary, write_named_binary
+from spirv_ls.files.output import SourceFile, write_binaries
 from spirv_ls.files.project import binary_name, binary_path, numbered
-from spirv_ls.files.sources import TEXT_SUFFIXES, decode, reason
+from spirv_ls.files.sources import BINARY_SUFFIXES, TEXT_SUFFIXES, decode, has_suffix, reads_as_assembly, real, reason
 from spirv_ls.settings import Configuration
 from spirv_ls.spec.targets import TARGETS
 from spirv_ls.syntax.source import Source
@@ -23,45 +22,50 @@ from spirv_ls.syntax.splitting import split
 def assemble_files(options: argparse.Namespace) -> int:
     run, report = Run(options), TextReport(sys.stderr)
     outputs = plan_outputs(run, run.find(TEXT_SUFFIXES), options.output, lambda item: _output(run, item, options))
-    taken = {os.path.realpath(path) for item, output in outputs.items() for path in (item.path, output) if path}
+    if outputs and would_destroy(run, options.output, "assembly", _holds_assembly):
+        return run.status
+    taken = {real(path) for item, output in outputs.items() for path in (item.path, output) if path}
     for loaded in run.read(list(outputs)):
         item, data, project, grammar = loaded
         if loaded.is_binary:
             run.found_errors()
             run.say(f"error: {item.name} is a binary, not assembly; `spirv-ls dis` lists it as text")
             continue
-        source = Source(decode(data), grammar)
+        text = decode(data)
+        source = Source(text, grammar)
         configuration = Configuration(run.flags, project.values, TARGETS.get(options.target_env))
         binaries, diagnostics = assemble_parts(split(source), configuration)
         for diagnostic in diagnostics:
             run.progress.clear()
             report.write(item.name, source.lines, diagnostic)
-        output, is_named = outputs[item], bool(options.output or options.out_dir)
+        output, count = outputs[item], len(binaries)
         if not binaries:
             run.found_errors()
-        elif len(binaries) == 1:
-            _write(run, output, binaries[0], is_named)
-        elif output is None or output.suffix != ".spv":
-            run.fail(f"{item.name} holds {len(binaries)} modules, which need a file each; give -o a .spv name")
-        elif clash := next((p for p in numbered(output, len(binaries)) if os.path.realpath(p) in taken), None):
+        elif output is None and count == 1:
+            sys.stdout.buffer.write(binaries[0])
+        elif output is None or (count > 1 and not has_suffix(output.name, BINARY_SUFFIXES)):
+            run.fail(f"{item.name} holds {count} modules, which need a file each; give -o a .spv name")
+        elif count > 1 and (clash := next((p for p in numbered(output, count) if real(p) in taken), None)):
             run.fail(f"{clash} would be written by {item.name} and by another input")
         else:
-            for path, binary in zip(numbered(output, len(binaries)), binaries, strict=True):
-                _write(run, path, binary, is_named and not options.output)  # -o named none of these
+            _write(run, output, binaries, SourceFile(item.path, text), bool(options.output or options.out_dir))
     return run.status
 
 
-def _write(run: Run, output: Path | None, binary: bytes, is_named: bool) -> None:
-    if output is None:
-        sys.stdout.buffer.write(binary)
-        return
+def _write(run: Run, output: Path, binaries: list[bytes], source: SourceFile, is_named: bool) -> None:
     try:
-        if is_named:
-            write_named_binary(output, binary)
-        elif copy := write_binary(output, binary):
-            run.say(f"note: {output} was not written by spirv-ls, and is kept as {copy}")
+        written = write_binaries(output, binaries, source, is_named)
     except OSError as error:
         run.fail(f"cannot write {output}: {reason(error)}")
+        return
+    for copy in written.copies:
+        run.say(f"note: a binary that spirv-ls did not write is kept as {copy}")
+    for path in written.removed:
+        run.say(f"note: {path} is removed, as its source no longer gives it")
+
+
+def _holds_assembly(path: Path, content: bytes) -> bool:
+    return has_suffix(path.name, TEXT_SUFFIXES) or reads_as_assembly(content)
 
 
 def _output(run: Run, item: Input, options: argparse.Namespace) -> Path | None:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import argparse
 import gc
+import glob
 import os
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,21 +15,34 @@ from typing import NamedTuple
 from spirv_ls.binary.container import is_binary
 from spirv_ls.cli.progress import Progress
 from spirv_ls.files.grammars import grammar_folder, load_grammar
-from spirv_ls.files.project import Project, binary_name, nearest_project
-from spirv_ls.files.sources import TEXT_SUFFIXES, find_files, read_bytes, read_stream, reason
-from spirv_ls.settings import KEYS, Layer
+from spirv_ls.files.project import Project, binary_name, nearest_project, numbered
+from spirv_ls.files.sources import (
+    BINARY_SUFFIXES,
+    TEXT_SUFFIXES,
+    decode,
+    find_files,
+    has_suffix,
+    read_bytes,
+    read_stream,
+    reads_as_assembly,
+    reason,
+)
+from spirv_ls.settings import KEYS, Configuration, Layer
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.spec.overlay import GrammarError
+from spirv_ls.syntax.source import Source
+from spirv_ls.syntax.splitting import split
 from spirv_ls.syntax.wording import printable
 
 FINE, ERRORS_IN_INPUT, CANNOT_RUN = 0, 1, 2
-BINARY_SUFFIXES = (".spv",)
 _BYTES_BETWEEN_COLLECTIONS = 1_000_000
+_NUMBER = re.compile(r"\.[0-9]+\.spv$")  # in the name of one of a source's several binaries
 
 
 class Input(NamedTuple):
     path: Path | None  # None for standard input
     below: Path  # its folder, from the folder that was searched
+    source: Path | None = None  # of a binary that was found beside it
 
     @property
     def name(self) -> str:
@@ -43,8 +58,8 @@ class Loaded(NamedTuple):
     @property
     def is_binary(self) -> bool:
         """By its content. A `.spv` without the magic number is a damaged binary, unless it reads as assembly."""
-        reads_as_assembly = b"Op" in self.data and b"\0" not in self.data
-        return is_binary(self.data) or (self.item.name.endswith(BINARY_SUFFIXES) and not reads_as_assembly)
+        is_named_so = has_suffix(self.item.name, BINARY_SUFFIXES)
+        return is_binary(self.data) or (is_named_so and not reads_as_assembly(self.data))
 
 
 class Run:
@@ -57,6 +72,7 @@ class Run:
         self._paths: list[str] = options.paths
         self._projects: dict[Path, Project] = {}
         self._grammars: dict[Path, Grammar] = {}  # by project
+        self._assembled: dict[Path, dict[Path | None, bytes]] = {}  # the last source's binaries, by their paths
         self.said: dict[str, None] = {}
         self.progress = Progress(0)
 
@@ -75,7 +91,7 @@ class Run:
 
     def find(self, suffixes: tuple[str, ...]) -> list[Input]:
         found: dict[Path | None, Input] = {}
-        for argument in self._paths:
+        for argument in [each for pattern in self._paths for each in _expanded(pattern)]:
             path = None if argument == "-" else Path(argument)
             if path is None or not os.path.isdir(path):  # noqa: PTH112  (this one never raises)
                 found.setdefault(path, Input(path, Path()))
@@ -83,15 +99,18 @@ class Run:
             files = list(find_files(path, suffixes, lambda error: self.fail(f"{error.filename}: {reason(error)}")))
             if not files:
                 self.say(f"warning: {path} holds no {', '.join(suffixes)} file")
-            built = {file.with_name(binary_name(file)) for file in files if file.name.endswith(TEXT_SUFFIXES)}
+            sources = {
+                file.with_name(binary_name(file)): file for file in files if has_suffix(file.name, TEXT_SUFFIXES)
+            }
             for file in files:
                 # A pipe would never end; a broken link is reported when it is read.
-                if file not in built and (os.path.isfile(file) or not os.path.exists(file)):  # noqa: PTH110, PTH113
-                    found.setdefault(file, Input(file, file.parent.relative_to(path)))
+                if os.path.isfile(file) or not os.path.exists(file):  # noqa: PTH110, PTH113
+                    source = sources.get(file) or sources.get(file.with_name(_NUMBER.sub(".spv", file.name)))
+                    found.setdefault(file, Input(file, file.parent.relative_to(path), source))
         return list(found.values())
 
     def find_modules(self) -> list[Input]:
-        """In a folder, sources, and the binaries that have no source beside them."""
+        """Sources and binaries. Reading skips a binary that is just what the source beside it assembles to."""
         return self.find(TEXT_SUFFIXES + BINARY_SUFFIXES)
 
     def read(self, inputs: list[Input]) -> Iterator[Loaded]:
@@ -105,7 +124,7 @@ class Run:
                 uncollected = 0
             project = self.project(item)
             for problem in project.problems:
-                self.fail(problem)
+                self.fail(f"{project.file}:{problem.span.line + 1}:{problem.span.column + 1}: {problem.message}")
             try:
                 grammar = self._grammar(project)
                 data = read_bytes(item.path) if item.path else read_stream(sys.stdin.buffer)
@@ -115,10 +134,30 @@ class Run:
             except OSError as error:
                 self.fail(f"cannot read {item.name}: {reason(error)}")
                 continue
-            if not project.problems:
-                uncollected += len(data)
-                yield Loaded(item, data, project, grammar)
+            uncollected += len(data)
+            loaded = Loaded(item, data, project, grammar)
+            if not project.problems and not self._repeats_source(loaded):
+                yield loaded
         self.progress.clear()
+
+    def _repeats_source(self, loaded: Loaded) -> bool:
+        source = loaded.item.source
+        if source is None or not source.is_file():
+            return False
+        # Only a folder of sources and binaries needs these.
+        from spirv_ls.analysis.modules import assemble_parts
+        from spirv_ls.files.output import same_module
+
+        if source not in self._assembled:
+            try:
+                parts = split(Source(decode(read_bytes(source)), loaded.grammar))
+            except OSError:
+                return False
+            binaries, _ = assemble_parts(parts, Configuration(defaults=loaded.project.values))
+            outputs = numbered(source.with_name(binary_name(source)), len(binaries))
+            self._assembled = {source: dict(zip(outputs, binaries, strict=True))}
+        binary = self._assembled[source].get(loaded.item.path)
+        return binary is not None and same_module(binary, loaded.data)
 
     def _grammar(self, project: Project) -> Grammar:
         if project.root not in self._grammars:
@@ -131,3 +170,10 @@ class Run:
         if folder not in self._projects:
             self._projects[folder] = nearest_project(folder)
         return self._projects[folder]
+
+
+def _expanded(pattern: str) -> list[str]:
+    """Windows' shells leave `*` and `?` to the program. A name that exists, or that matches nothing, stays as it is."""
+    if ("*" not in pattern and "?" not in pattern) or os.path.lexists(pattern):
+        return [pattern]
+    return sorted(glob.glob(pattern.replace("[", "[[]"), recursive=True)) or [pattern]  # noqa: PTH207

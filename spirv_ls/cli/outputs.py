@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from spirv_ls.cli.inputs import Input, Run
-from spirv_ls.files.sources import reason
+from spirv_ls.files.sources import read_plain_file, reason
 
 
 def plan_outputs(
@@ -37,3 +37,14 @@ def plan_outputs(
             for item in items:
                 del outputs[item]
     return outputs
+
+
+def would_destroy(run: Run, named: str | None, kind: str, is_input: Callable[[Path, bytes], bool]) -> bool:
+    """Refuse an output that holds what the command reads: `-o *.spvasm`, with the name forgotten, gives one."""
+    try:
+        if not named or named == "-" or not is_input(Path(named), read_plain_file(Path(named))):
+            return False
+    except OSError:
+        return False  # there is no such file yet, or it is a device
+    run.fail(f"-o would replace {named}, which holds {kind}; is the output's name missing?")
+    return True

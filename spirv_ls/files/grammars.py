@@ -34,14 +34,21 @@ def load_grammar(folder: Path | None) -> Grammar:
         stamps = tuple([(path, path.stat().st_mtime_ns, path.stat().st_size) for path in files])
         if not stamps:
             raise GrammarError(f"{folder} holds no spirv.core.grammar.json and no extinst.NAME.grammar.json")
-        return _load(stamps)
+        loaded = _load(stamps)
     except OSError as error:
         raise GrammarError(f"cannot read the grammars in {folder}: {reason(error)}") from None
+    if isinstance(loaded, str):
+        raise GrammarError(loaded)
+    return loaded
 
 
 @lru_cache(maxsize=8)
-def _load(stamps: tuple[tuple[Path, int, int], ...]) -> Grammar:
-    return overlaid_grammar({path: read_bytes(path) for path, _, _ in stamps})
+def _load(stamps: tuple[tuple[Path, int, int], ...]) -> Grammar | str:
+    """A fault is kept too, as the server asks again and again."""
+    try:
+        return overlaid_grammar({path: read_bytes(path) for path, _, _ in stamps})
+    except GrammarError as error:
+        return str(error)
 
 
 def _files(folder: Path) -> list[Path]:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import errno
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
-from spirv_ls.files.sources import decode, read_bytes, reason
+from spirv_ls.files.sources import decode, read_bytes, reason, without_suffix
 from spirv_ls.settings import Layer, checked
+from spirv_ls.syntax.diagnostic import Diagnostic
+from spirv_ls.syntax.scanner import Span
 
 PROJECT_FILE = "spirv-ls.toml"
 
@@ -19,7 +22,11 @@ class Project(NamedTuple):
 
     root: Path
     values: Layer = {}
-    problems: tuple[str, ...] = ()
+    problems: tuple[Diagnostic, ...] = ()  # in its `spirv-ls.toml`
+
+    @property
+    def file(self) -> Path:
+        return self.root / PROJECT_FILE
 
     def out_folder(self, source: Path) -> Path | None:
         """Where `out-dir`, if set, puts a source's binary. Subfolders are mirrored, so that names cannot clash."""
@@ -54,19 +61,32 @@ def nearest_project(folder: Path) -> Project:
 
 
 def _load(root: Path) -> Project:
-    path = root / PROJECT_FILE
+    text = ""
     try:
-        values, by_key = checked(tomllib.loads(decode(read_bytes(path))))
-        problems = list(by_key.values())
+        text = decode(read_bytes(root / PROJECT_FILE))
+        values, problems = checked(tomllib.loads(text))
     except OSError as error:
-        values, problems = {}, [reason(error)]
+        return Project(root, {}, (_problem(text, 0, f"the file cannot be read: {reason(error)}"),))
     except (ValueError, RecursionError) as error:
-        values, problems = {}, [str(error)]
-    return Project(root, values, tuple(f"{path}: {problem}" for problem in problems))
+        # Before Python 3.14, the error has its place only in its words.
+        message, _, place = str(error).partition(" (at ")
+        line = int(found[1]) - 1 if (found := re.match(r"line ([0-9]+)", place)) else text.rstrip().count("\n")
+        return Project(root, {}, (_problem(text, line, f"this is not TOML: {message[:1].lower()}{message[1:]}"),))
+    return Project(root, values, tuple([_problem(text, _line_of(key, text), why) for key, why in problems.items()]))
+
+
+def _line_of(key: str, text: str) -> int:
+    found = re.search(rf"""^[ \t\["']*{re.escape(key)}[ \t"']*[=.\]]""", text, re.MULTILINE)
+    return text.count("\n", 0, found.start()) if found else 0
+
+
+def _problem(text: str, line: int, message: str) -> Diagnostic:
+    content = text.split("\n")[line].rstrip()
+    return Diagnostic(Span(line, len(content) - len(content.lstrip()), line, len(content)), "invalid-setting", message)
 
 
 def binary_name(source: Path) -> str:
-    return source.name.removesuffix(".spvasm") + ".spv"
+    return without_suffix(source.name, ".spvasm") + ".spv"
 
 
 def binary_path(source: Path, project: Project, editor: Project | None = None) -> Path:
@@ -75,11 +95,15 @@ def binary_path(source: Path, project: Project, editor: Project | None = None) -
         output = folder / binary_name(source)
         # A project comes with its files, so neither its settings nor its links may lead out of it.
         if not is_inside(output, project.root):
-            raise PermissionError(f"`out-dir` in {project.root / PROJECT_FILE} leads out of that folder")
+            raise PermissionError(f"`out-dir` in {project.file} leads out of that folder")
         return output
     return ((editor and editor.out_folder(source)) or source.parent) / binary_name(source)
 
 
 def numbered(output: Path, count: int) -> list[Path]:
     """Where the modules of one source go: `x.spv`, or `x.1.spv`, `x.2.spv` and so on."""
-    return [output] if count == 1 else [output.with_stem(f"{output.stem}.{number + 1}") for number in range(count)]
+    return [output] if count == 1 else [with_number(output, number + 1) for number in range(count)]
+
+
+def with_number(output: Path, number: int) -> Path:
+    return output.with_name(f"{output.stem}.{number}{output.suffix}")

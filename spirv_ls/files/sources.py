@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import os
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -54,3 +55,13 @@ def find_files(folder: Path, suffixes: tuple[str, ...], on_error: Callable[[OSEr
 
 def reason(error: OSError) -> str:
     return error.strerror or str(error)
+
+
+def real(path: Path) -> Path:
+    """With every link followed. Unlike `Path.resolve`, this never raises."""
+    return Path(os.path.realpath(path))
+
+
+def reads_as_assembly(data: bytes) -> bool:
+    """Whatever the file is called: some projects give assembly the suffix `.spv`."""
+    return b"\0" not in data and re.search(rb"\bOp[A-Z]", data) is not None

@@ -15,7 +15,7 @@ _LARGEST_AT_ONCE = 50_000  # characters
 
 
 class Assemblies:
-    def __init__(self, tell: Callable[[str, Outcome], None], faults: Faults) -> None:
+    def __init__(self, tell: Callable[[Assembly, Outcome], None], faults: Faults) -> None:
         self._tell = tell
         self._faults = faults
         self._pending: dict[Assembly, Steps[Outcome | None]] = {}
@@ -28,13 +28,13 @@ class Assemblies:
     def start(self, assembly: Assembly, work: Steps[Outcome | None] | Outcome | None) -> None:
         """`work` is the outcome itself, if there is nothing to assemble."""
         if isinstance(work, Outcome):
-            self._tell(assembly.uri, work)
+            self._tell(assembly, work)
         elif work is not None:
             earlier = [each for each in self._pending if each.uri == assembly.uri]
             for each in earlier:
                 each.is_hurried = True
             self._pending[assembly] = work
-            if assembly.size <= _LARGEST_AT_ONCE and not earlier:
+            if len(assembly.text) <= _LARGEST_AT_ONCE and not earlier:
                 self._run(assembly, float("inf"))
 
     def outdate(self, uri: str) -> None:
@@ -63,12 +63,12 @@ class Assemblies:
         except StopIteration as finished:
             del self._pending[assembly]
             if finished.value is not None:
-                self._tell(assembly.uri, finished.value)
+                self._tell(assembly, finished.value)
         except Exception as error:
             del self._pending[assembly]
             self._faults.report("assembling", error)
             # Each time, or a stale binary would pass for a new one.
-            self._tell(assembly.uri, Outcome(MessageType.Warning, f"Could not assemble {assembly.path.name}"))
+            self._tell(assembly, Outcome(MessageType.Warning, f"Could not assemble {assembly.path.name}"))
 
 
 def _is_urgent(assembly: Assembly) -> bool:

@@ -38,7 +38,7 @@ def disassemble_to_file(ls: Session, params: Any) -> None:
     if listing.decoded is None:
         raise failure(f"Could not disassemble {path.name}: {listing.diagnostics[0].message}")
     try:
-        copy = write_listing(output, listing.text.encode("utf-8", "surrogateescape"))
+        copy = write_listing(output, listing.text)
     except OSError as error:
         raise failure(f"Could not write {output.name}: {reason(error)}") from None
     if copy:

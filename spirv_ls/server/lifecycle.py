@@ -15,7 +15,7 @@ from spirv_ls.server.session import Session
 
 
 def initialize(ls: Session, params: types.InitializeParams) -> None:
-    ls.initial_preferences = ls.checked_preferences(params.initialization_options)
+    ls.set_initial_preferences(params.initialization_options)
     # From inside a container the editor's process cannot be seen, which must not count as its death.
     if params.process_id and params.process_id > 0 and is_running(params.process_id):
         ls.editor_process = params.process_id

@@ -10,15 +10,17 @@ from lsprotocol.types import MessageType
 
 from spirv_ls.analysis.modules import Modules, assembling_parts
 from spirv_ls.binary.container import is_binary
-from spirv_ls.files.output import write_binary
-from spirv_ls.files.project import Project, binary_name, binary_path, numbered
+from spirv_ls.files.output import SourceFile, adopt, has_unknown_maker, write_binaries
+from spirv_ls.files.project import binary_name, binary_path
 from spirv_ls.files.sources import decode, read_plain_file, reason
 from spirv_ls.rules import RULES
 from spirv_ls.server.documents import Document
+from spirv_ls.server.setups import Setup
 from spirv_ls.settings import Configuration, resolve
+from spirv_ls.spec.grammar import Grammar
 from spirv_ls.steps import Result, Steps
 from spirv_ls.syntax.diagnostic import Diagnostic
-from spirv_ls.syntax.header import read_header
+from spirv_ls.syntax.header import is_lit_test, read_header
 from spirv_ls.syntax.scanner import Span, split_lines
 from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.splitting import split
@@ -38,20 +40,17 @@ class Outcome(NamedTuple):
 class Assembly:
     """One save. It holds the text as that was, and borrows the editor's analysis for as long as that is the same."""
 
-    def __init__(self, document: Document, configuration: Configuration, project: Project, editor: Project) -> None:
+    def __init__(self, document: Document, setup: Setup, earlier_text: str) -> None:
+        """`earlier_text` is the one that the binary on disk may have been built from."""
         assert document.path is not None
         self.uri, self.path = document.uri, document.path
+        self.text = ""
         self.is_written = False
         self.is_hurried = False  # then errors are not counted
         self.is_outdated = False
-        self._configuration, self._project, self._editor = configuration, project, editor
+        self._setup, self._earlier_text = setup, earlier_text
         self._shown = document.modules
-        self._text = ""
         self._source: Source | None = None
-
-    @property
-    def size(self) -> int:
-        return len(self._text)
 
     def on_save(self) -> Steps[Outcome | None] | Outcome | None:
         """Take what is on disk: the editor's text has lost its stray bytes, and may have moved on since."""
@@ -80,7 +79,7 @@ class Assembly:
         return self._aloud()
 
     def _take(self, text: str) -> None:
-        self._text = text
+        self.text = text
         self.is_outdated = text != self._shown.text
 
     def _unreadable(self, error: OSError) -> Outcome:
@@ -88,10 +87,12 @@ class Assembly:
         return Outcome(MessageType.Error, f"{binary_name(self.path)} was not updated, because {cause}")
 
     def _unless_turned_off(self) -> Steps[Outcome | None]:
+        settings = self._shown.modules[0].settings
         if self.is_outdated:
-            settings, _ = resolve(self._configuration, read_header((yield from self._parsed())))
-            if settings.assemble_on_save is False:
-                return None
+            settings, _ = resolve(self._setup.configuration, read_header((yield from self._parsed())))
+        # A lit test builds its own binary.
+        if settings.assemble_on_save is False or (settings.assemble_on_save is None and is_lit_test(self.text)):
+            return None
         return (yield from self._assemble())
 
     def _aloud(self) -> Steps[Outcome]:
@@ -99,40 +100,64 @@ class Assembly:
         return outcome._replace(level=MessageType.Info) if outcome.level is MessageType.Log else outcome
 
     def _assemble(self) -> Steps[Outcome]:
-        name = binary_name(self.path)
-        encoded = yield from _until(lambda: self.is_outdated, assembling_parts(self._shown.parts, self._configuration))
+        name, setup = binary_name(self.path), self._setup
+        if setup.obstacle:
+            return Outcome(MessageType.Warning, f"{name} was not updated, because of {setup.obstacle}")
+        encoded = yield from _until(lambda: self.is_outdated, assembling_parts(self._shown.parts, setup.configuration))
         if encoded is None:
             source = yield from self._parsed()
-            encoded = yield from assembling_parts(split(source), self._configuration)
+            encoded = yield from assembling_parts(split(source), setup.configuration)
         binaries, diagnostics = encoded
         if not binaries:
             cause = f"{self.path.name} does not assemble. {first_error(diagnostics)}"
             return Outcome(MessageType.Warning, f"{name} was not updated, because {cause}")
         try:
-            outputs = numbered(binary_path(self.path, self._project, self._editor), len(binaries))
-            copies = [copy.name for copy in map(write_binary, outputs, binaries) if copy]
+            output = binary_path(self.path, setup.project, setup.editor)
+            yield from self._recognise_builds(output, binaries)
+            outputs, copies, removed = write_binaries(output, binaries, SourceFile(self.path, self.text))
         except OSError as error:
             where = f" ({error.filename})" if error.filename and not str(error.filename).endswith(".tmp") else ""
             return Outcome(MessageType.Error, f"Could not write {name}: {reason(error)}{where}")
         self.is_written = True
-        kept = f" The binary that was there was not written by spirv-ls, and is kept as {', '.join(copies)}."
+        news = f" The binary that was there was not written by spirv-ls, and is kept as {_names(copies)}."
+        news = news * bool(copies) + f" Removed {_names(removed)}, which the source no longer gives." * bool(removed)
         errors = yield from _until(lambda: self.is_hurried, self._error_count())
-        return written(outputs, kept if copies else "", errors or 0)
+        return written(outputs, news, errors or 0)
+
+    def _recognise_builds(self, output: Path, binaries: list[bytes]) -> Steps[None]:
+        """What another assembler made of the earlier text can be made again, and so needs no copy."""
+        adopt(output, binaries, SourceFile(self.path, self.text))
+        parts = None
+        for keeps_numbers in (False, True):
+            if not has_unknown_maker(output, len(binaries)):
+                return
+            parts = parts or split((yield from _parsing(self._earlier_text, self._shown.grammar)))
+            earlier, _ = yield from assembling_parts(parts, Configuration({"preserve-numeric-ids": keeps_numbers}))
+            adopt(output, earlier, SourceFile(self.path, self._earlier_text))
 
     def _error_count(self) -> Steps[int]:
         errors = yield from _until(lambda: self.is_outdated, _count_errors(self._shown))
         if errors is None:
             source = yield from self._parsed()
-            errors = yield from _count_errors(Modules(source, RULES, self._configuration, editable=False))
+            errors = yield from _count_errors(Modules(source, RULES, self._setup.configuration, editable=False))
         return errors
 
     def _parsed(self) -> Steps[Source]:
         if self._source is None:
-            self._source, lines = Source("", self._shown.grammar), split_lines(self._text)
-            for start in range(0, len(lines), _LINES_IN_A_STEP):
-                self._source.replace(Span(start, 0, start, 0), "".join(lines[start : start + _LINES_IN_A_STEP]))
-                yield
+            self._source = yield from _parsing(self.text, self._shown.grammar)
         return self._source
+
+
+def _parsing(text: str, grammar: Grammar) -> Steps[Source]:
+    source, lines = Source("", grammar), split_lines(text)
+    for start in range(0, len(lines), _LINES_IN_A_STEP):
+        source.replace(Span(start, 0, start, 0), "".join(lines[start : start + _LINES_IN_A_STEP]))
+        yield
+    return source
+
+
+def _names(paths: list[Path]) -> str:
+    return ", ".join(path.name for path in paths)
 
 
 def _until(is_given_up: Callable[[], bool], steps: Steps[Result]) -> Steps[Result | None]:
@@ -158,7 +183,7 @@ def first_error(diagnostics: list[Diagnostic]) -> str:
 
 
 def written(outputs: list[Path], kept: str, errors: int) -> Outcome:
-    """`kept` tells of a copy, if one was made."""
+    """`kept` tells of a copy that was made, or of files that were removed."""
     last = f" to {outputs[-1].name}" if len(outputs) > 1 else ""
     name, output = outputs[0].name + last, f"{outputs[0]}{last}"
     if errors:

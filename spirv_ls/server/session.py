@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import gc
-import os
-from collections.abc import Hashable
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,19 +11,16 @@ from pygls.lsp.server import LanguageServer
 
 from spirv_ls import __version__
 from spirv_ls.binary.editing import OpenBinary
-from spirv_ls.files.grammars import grammar_folder, load_grammar
-from spirv_ls.files.project import PROJECT_FILE, Project, nearest_project
 from spirv_ls.server.assemblies import Assemblies
 from spirv_ls.server.documents import Document, Part, path_of
 from spirv_ls.server.loop import is_running
-from spirv_ls.server.preferences import cleared_keys, read_preferences
 from spirv_ls.server.progress import Progress
 from spirv_ls.server.protocol import Protocol
 from spirv_ls.server.saving import Assembly, Outcome
+from spirv_ls.server.setting_problems import SettingProblems
+from spirv_ls.server.setups import Preferences, Setup, Setups
 from spirv_ls.server.status import STATUS, Status, is_wanted
-from spirv_ls.settings import Configuration, Layer
-from spirv_ls.spec.grammar import Grammar, bundled_grammar
-from spirv_ls.spec.overlay import GrammarError
+from spirv_ls.spec.grammar import Grammar
 
 _SLICE_SECONDS = 0.002
 
@@ -41,13 +36,11 @@ class Session(LanguageServer):
         self.assemblies = Assemblies(self._assembled, self.protocol.faults)
         self.activity = Progress(self.protocol)
         self.editor_process: int | None = None
-        self.initial_preferences: Layer = {}
-        self._preferences: Layer = {}
-        self._cleared: set[str] = set()
+        self.setups = Setups(self._workspace_folders)
+        self._setting_problems = SettingProblems(self.protocol)
         self._unpublished: dict[Document, None] = {}  # the latest edited last
         self._loading: set[Document] = set()
         self._closed_lines = 0
-        self._reported: dict[Hashable, list[str]] = {}  # by where the problems are; None is the editor
 
     @property
     def encoding(self) -> str:
@@ -58,15 +51,14 @@ class Session(LanguageServer):
     def open(self, item: types.TextDocumentItem) -> None:
         self._discard(item.uri)
         gc.disable()  # it would take longer than the parse, to find nothing
-        path = path_of(item.uri)
-        project = self._project(path)
-        configuration, grammar = self._configuration(project), self._grammar(path, project)
-        document = Document(item, self.encoding, configuration, grammar)
+        setup = self.setups.of(path_of(item.uri))
+        document = Document(item, self.encoding, setup.configuration, setup.grammar)
         self.documents[item.uri] = document
-        self.statuses[item.uri] = Status(document, project)
+        self.statuses[item.uri] = Status(document, setup, item.text)
         self._loading.add(document)
         self._unpublished[document] = None
-        self._send_status(item.uri)
+        self._configure(document)  # now that it is known how many modules it has
+        self._show_setting_problems()
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:
         if document := self.documents.get(params.text_document.uri):
@@ -80,12 +72,13 @@ class Session(LanguageServer):
                     document.change(params.text_document.version, [change])
                 except Exception as error:  # an edit changes the text first, so the rest can be made again from that
                     self.protocol.faults.report("following an edit", error)
-                    configuration = self._configuration(self._project(document.path))
+                    configuration = self.statuses[document.uri].setup.configuration
                     document.load(document.modules.text, configuration, document.modules.grammar)
 
     def close(self, uri: str) -> None:
         self.binaries.pop(uri, None)
         self._discard(uri)
+        self._show_setting_problems()
         self.protocol.notify_json(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, {"uri": uri, "diagnostics": []})
         # A collection walks all that is open, so it waits until there is enough to free.
         if 4 * self._closed_lines >= sum(document.modules.line_count for document in self.documents.values()):
@@ -106,12 +99,14 @@ class Session(LanguageServer):
         self.assemblies.start(assembly, assembly.on_request(is_modified))
 
     def _assembly(self, document: Document) -> Assembly:
-        project = self._project(document.path)
-        configuration = self._configure(document, project)
-        return Assembly(document, configuration, project, self._editor(document.path))
+        setup = self._configure(document)
+        self._show_setting_problems()
+        return Assembly(document, setup, self.statuses[document.uri].earlier_text)
 
-    def _assembled(self, uri: str, outcome: Outcome) -> None:
-        self.note_assembly(uri, outcome)
+    def _assembled(self, assembly: Assembly, outcome: Outcome) -> None:
+        if assembly.is_written and assembly.uri in self.statuses:
+            self.statuses[assembly.uri].earlier_text = assembly.text
+        self.note_assembly(assembly.uri, outcome)
         self.tell(outcome.level, outcome.message)
 
     def note_assembly(self, uri: str, outcome: Outcome) -> None:
@@ -173,20 +168,19 @@ class Session(LanguageServer):
 
     # Settings
 
-    def checked_preferences(self, values: object) -> Layer:
-        preferences, problems = read_preferences(values)
-        self._report(None, [f"In the editor's spirv-ls settings, {problem}" for problem in problems.values()])
-        return preferences
+    def set_initial_preferences(self, sent: object) -> None:
+        self.setups.initial = Preferences.of(sent)
+        self._show_setting_problems()
 
-    def set_preferences(self, values: object) -> None:
-        self._preferences = self.checked_preferences(values)
-        self._cleared = cleared_keys(values)
+    def set_preferences(self, sent: object) -> None:
+        self.setups.latest = Preferences.of(sent)
         self.reconfigure()
 
     def reconfigure(self) -> None:
         before = self._hint_switches()
         for document in self.documents.values():
-            self._configure(document, self._project(document.path))
+            self._configure(document)
+        self._show_setting_problems()
         hints = self.client_capabilities.workspace and self.client_capabilities.workspace.inlay_hint
         if hints and hints.refresh_support and before != self._hint_switches():
             self.workspace_inlay_hint_refresh(None)
@@ -194,64 +188,32 @@ class Session(LanguageServer):
     def _hint_switches(self) -> list[frozenset[str]]:
         return [module.settings.inlay for document in self.documents.values() for module in document.modules.modules]
 
-    def _configure(self, document: Document, project: Project) -> Configuration:
-        configuration = self._configuration(project)
-        grammar = self._grammar(document.path, project)
-        if grammar is not document.modules.grammar:
+    def _configure(self, document: Document) -> Setup:
+        status = self.statuses[document.uri]
+        setup = self.setups.of(document.path, len(document.modules.modules))
+        if setup.grammar is not document.modules.grammar:
             self.protocol.outdate_jobs(document.uri)
-            document.load(document.modules.text, configuration, grammar)
+            document.load(document.modules.text, setup.configuration, setup.grammar)
             self._loading.add(document)
             self._unpublished[document] = None
-        if document.modules.configure(configuration):
+        elif setup.configuration != status.setup.configuration and document.modules.configure(setup.configuration):
             self._unpublished[document] = None
-        self.statuses[document.uri].project = project
+        status.setup = setup
         self._send_status(document.uri)
-        return configuration
+        return setup
+
+    def _show_setting_problems(self) -> None:
+        self._setting_problems.show(self.setups.problems(), [status.setup for status in self.statuses.values()])
 
     def root_of(self, path: Path) -> Path:
-        """The folder that a file may refer into: that of its `spirv-ls.toml`, or else its workspace folder."""
-        root = self._project(path).root
-        return root if os.path.isfile(root / PROJECT_FILE) else self._workspace_folder(path)  # noqa: PTH113
+        return self.setups.root_of(path)
 
     def grammar_for(self, path: Path) -> Grammar:
-        return self._grammar(path, self._project(path))
+        return self.setups.of(path).grammar
 
-    def _grammar(self, path: Path | None, project: Project) -> Grammar:
-        try:
-            grammar, problems = load_grammar(grammar_folder(project, self._editor(path))), []
-        except GrammarError as error:
-            grammar, problems = bundled_grammar(), [f"The bundled grammars are used, because {error}"]
-        self._report(("grammar-dir", project.root if project.values.get("grammar-dir") else None), problems)
-        return grammar
-
-    def _editor(self, path: Path | None) -> Project:
-        """The editor's settings, whose paths start from the workspace folder."""
-        root = self._workspace_folder(path) if path else path_of(self.workspace.root_uri or "") or Path()
-        return Project(root, self._editor_values())
-
-    def _configuration(self, project: Project) -> Configuration:
-        return Configuration(defaults={**self._editor_values(), **project.values})
-
-    def _editor_values(self) -> Layer:
-        initial = {key: value for key, value in self.initial_preferences.items() if key not in self._cleared}
-        return {**initial, **self._preferences}
-
-    def _project(self, path: Path | None) -> Project:
-        project = nearest_project(path.parent) if path else Project(Path())
-        self._report(project.root, list(project.problems))
-        return project
-
-    def _workspace_folder(self, path: Path) -> Path:
-        uris = [*(folder.uri for folder in self.workspace.folders.values()), self.workspace.root_uri or ""]
-        folders = [folder for uri in uris if (folder := path_of(uri)) and path.is_relative_to(folder)]
-        return max(folders, key=lambda folder: len(folder.parts), default=path.parent)
-
-    def _report(self, origin: Hashable, problems: list[str]) -> None:
-        """Tell of each problem once, until it has been put right."""
-        for problem in problems:
-            if problem not in self._reported.get(origin, ()):
-                self.tell(types.MessageType.Warning, problem)
-        self._reported[origin] = problems
+    def _workspace_folders(self) -> list[Path]:
+        uris = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri or ""]
+        return list(dict.fromkeys(folder for uri in uris if (folder := path_of(uri))))
 
     def _discard(self, uri: str) -> None:
         if document := self.documents.pop(uri, None):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from lsprotocol import types
 
-from spirv_ls.files.project import PROJECT_FILE, Project
+from spirv_ls.files.project import PROJECT_FILE
 from spirv_ls.server.documents import Document, Part
 from spirv_ls.server.positions import Json
 from spirv_ls.server.saving import Outcome
+from spirv_ls.server.setups import Setup
 from spirv_ls.settings import target_directive
-from spirv_ls.spec.targets import TARGETS
+from spirv_ls.spec.targets import LATEST, TARGETS
 from spirv_ls.syntax.header import header_end, read_header
 from spirv_ls.syntax.scanner import Span
 
@@ -29,9 +30,10 @@ def is_wanted(capabilities: types.ClientCapabilities) -> bool:
 
 
 class Status:
-    def __init__(self, document: Document, project: Project) -> None:
+    def __init__(self, document: Document, setup: Setup, text: str) -> None:
         self.document = document
-        self.project = project
+        self.setup = setup
+        self.earlier_text = text  # as it was opened or last assembled: the binary on disk may be built from that
         self.assembly: Outcome | None = None
         self._sent: Json | None = None
 
@@ -66,9 +68,14 @@ class Status:
 
     def _target(self, part: Part) -> Json:
         settings, origin = part.module.settings, self._origin(part)
-        source = _EXPLANATIONS.get(origin) or f"Set in {self.project.root / PROJECT_FILE}."
+        source = _EXPLANATIONS.get(origin) or f"Set in {self.setup.project.file}."
+        is_as_built = settings.version_is_assumed and settings.version != LATEST
         version = f"is {'taken to be ' if settings.version_is_assumed else ''}SPIR-V {settings.version}"
-        return {"target": settings.target, "origin": origin, "explanation": f"{source} The module {version}."}
+        explanation = f"{source} The module {version}{', as its binary is' * is_as_built}."
+        if self.setup.obstacle:
+            explanation += f" No binary is written, because of {self.setup.obstacle}"
+        built = str(settings.version) if is_as_built else None
+        return {"target": settings.target, "origin": origin, "binaryVersion": built, "explanation": explanation}
 
     def _origin(self, part: Part) -> str | None:
         header = read_header(part.module.source)
@@ -76,7 +83,7 @@ class Status:
             return "comment"
         if header.run_target:
             return "RUN line"
-        if "target-env" in self.project.values:
+        if "target-env" in self.setup.project.values:
             return PROJECT_FILE
         return "settings" if part.module.settings.target else None
 

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -105,3 +106,44 @@ def test_bytes_of_a_string_are_kept(cli):
     write({"a.spvasm": b'OpSourceExtension "\xe9\r\n"'})
     cli("as", "a.spvasm")
     assert Path("a.spv").read_bytes().endswith(b"\xe9\r\n\0")
+
+
+@pytest.mark.parametrize("text", ["", "\n", "; SPIR-V\n; OpCapability Shader\n"])
+@pytest.mark.parametrize("flags", [[], ["-o", "a.spv"]])
+def test_text_with_no_instruction_leaves_the_binary_alone(cli, text, flags):
+    write({"a.spvasm": text, "a.spv": BINARY})
+    done = cli("as", "a.spvasm", *flags)
+    assert (done.status, "empty-file" in done.errors, tree()) == (1, True, {"a.spvasm": text.encode(), "a.spv": BINARY})
+
+
+@pytest.mark.parametrize(
+    ("setting", "is_written"),
+    [("target-env=vulkan1.O", False), ("preserve-numeric-id", False), ("ignore=nonsense", True)],
+)
+def test_mistake_in_a_comment_that_could_change_the_binary_writes_none(cli, setting, is_written):
+    write({"a.spvasm": f"; spirv-ls: {setting}\n{VALID}"})
+    done = cli("as", "a.spvasm")
+    assert (done.status == 0, "a.spv" in tree(), "invalid-setting" in done.errors) == (is_written, is_written, True)
+
+
+@pytest.mark.parametrize(("name", "text"), [("a.spvasm", VALID), ("A.SPVASM", "; to do"), ("a.txt", VALID)])
+def test_forgotten_output_name_replaces_no_source(cli, name, text):
+    write({name: text, "b.spvasm": VALID})
+    before = tree()
+    done = cli("as", "-o", name, "b.spvasm")
+    assert (done.status, "holds assembly" in done.errors, tree()) == (2, True, before)
+
+
+def test_named_binary_of_the_same_module_keeps_its_bytes_and_is_new_to_make(cli):
+    built = BINARY[:8] + b"\0\0\7\0" + BINARY[12:]
+    write({"a.spvasm": VALID, "a.spv": built})
+    os.utime("a.spv", (1, 1))
+    assert cli("as", "a.spvasm", "-o", "a.spv") == (0, b"", "")
+    assert (tree()["a.spv"], Path("a.spv").stat().st_mtime > 1) == (built, True)
+
+
+def test_patterns_that_the_shell_left_are_expanded(cli):
+    write({"s [1]/a.spvasm": VALID, "s [1]/B.SPVASM": VALID, "s [1]/c.txt": VALID})
+    assert cli("as", str(Path("s [1]", "?.spv*")), str(Path("s [1]", "*.SPVASM"))).status == 0
+    assert sorted(name for name in tree() if name.endswith(".spv")) == ["s [1]/B.spv", "s [1]/a.spv"]
+    assert cli("as", "*.none").status == 2

@@ -25,7 +25,7 @@ def test_later_colour_flag_wins_but_a_file_has_none(cli):
 
 def test_command_lines_of_renderdoc(cli):
     binary = binary_of('OpSourceExtension "\udce9\r\n"\n' + SAMPLE)
-    write({"in.bin": binary, "text.tmp": "old"})
+    write({"in.bin": binary, "text.tmp": ""})
     assert cli("dis", "--no-color", "-o", "text.tmp", "in.bin") == (0, b"", "")
     assert cli("as", "-o", "out.bin", "text.tmp") == (0, b"", "")
     assert Path("out.bin").read_bytes() == binary
@@ -70,3 +70,21 @@ def test_out_dir_replaces_its_own_listing_and_keeps_an_edited_one(cli):
     write({"out/d/a.spvasm": "; edited"})
     assert "a.spvasm.orig" in cli("dis", "s", "--out-dir", "out").errors
     assert (tree()["out/d/a.spvasm"], tree()["out/d/a.spvasm.orig"]) == (LISTING.encode(), b"; edited")
+
+
+def test_named_output_that_was_edited_is_kept_and_a_listing_of_ours_is_not(cli):
+    write({"a.spv": BINARY, "b.spv": binary_of(SAMPLE), "a.spvasm": "; my edits"})
+    assert "kept as" in cli("dis", "a.spv", "-o", "a.spvasm").errors
+    assert cli("dis", "b.spv", "-o", "a.spvasm") == (0, b"", "")
+    assert {path.name: path.read_text() for path in Path().glob("*.orig*")} == {"a.spvasm.orig": "; my edits"}
+
+
+def test_forgotten_output_name_replaces_no_binary(cli):
+    write({"a.spv": BINARY, "b.spv": BINARY})
+    assert (cli("dis", "-o", "a.spv", "b.spv").status, Path("a.spv").read_bytes()) == (2, BINARY)
+
+
+def test_suffix_in_capitals(cli):
+    write({"in/X.SPV": BINARY})
+    assert cli("dis", "in", "--out-dir", "out").status == 0
+    assert Path("out/X.spvasm").read_text() == LISTING

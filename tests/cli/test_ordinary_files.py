@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import spirv_ls
-from spirv_ls.files import output
+from spirv_ls.files import writing
 from tests.cli.support import BINARY, INVALID, VALID, found, tree, write
 from tests.server.wire import Wire, at, every_request
 from tests.support import binary_of
@@ -142,7 +142,7 @@ def test_write_that_breaks_off_leaves_everything_as_it_was(cli, monkeypatch, com
 
     write({"a.spvasm": FIXABLE, "a.spv": b"a capture", "b.spv": BINARY, "b.spvasm": "edited"})
     before = tree()
-    monkeypatch.setattr(output.shutil, "copymode", fail)  # by then the scratch file is there
+    monkeypatch.setattr(writing.shutil, "copystat", fail)  # by then the scratch file is there
     if fault == "Ctrl-C":
         with pytest.raises(KeyboardInterrupt):
             cli(*command.split())

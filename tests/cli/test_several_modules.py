@@ -42,3 +42,29 @@ def test_several_modules_cannot_share_standard_output(cli):
 def test_only_a_spv_name_can_be_numbered(cli, name):
     done = cli("as", "-", "-o", name, stdin=2 * f"; SPIR-V\n{VALID}".encode())
     assert (done.status, done.errors.count("\n"), "a .spv name" in done.errors) == (2, 1, True)
+
+
+@pytest.mark.parametrize("flags", [[], ["-o", "a.spv"], ["--out-dir", "."]])
+def test_binaries_that_the_source_no_longer_gives_are_removed(cli, flags):
+    for count, names in [(1, ["a"]), (3, ["a.1", "a.2", "a.3"]), (2, ["a.1", "a.2"]), (1, ["a"])]:
+        write({"a.spvasm": count * f"; SPIR-V\n{VALID}"})
+        assert cli("as", "a.spvasm", *flags).status == 0
+        assert sorted(tree()) == [*(f"{name}.spv" for name in names), "a.spvasm"]
+
+
+def test_binaries_of_others_are_not_removed(cli):
+    write({"a.spvasm": 3 * f"; SPIR-V\n{VALID}"})
+    cli("as", "a.spvasm")
+    write({"a.spvasm": VALID, "a.2.spv": b"a capture", "a.4.spvasm": VALID})
+    cli("as", "a.4.spvasm")
+    cli("as", "a.spvasm", "-o", "a.5.spv")
+    cli("as", "a.spvasm")
+    assert [name for name in sorted(tree()) if name.endswith(".spv")] == ["a.2.spv", "a.4.spv", "a.5.spv", "a.spv"]
+
+
+def test_check_skips_a_binary_only_if_its_source_gives_it(cli):
+    invalid = VALID.replace("OpIAdd", "OpFAdd")
+    write({"a.spvasm": invalid, "m.spvasm": 2 * f"; SPIR-V\n{invalid}", "x.spvasm": VALID, "y.spvasm": VALID})
+    cli("as", ".")
+    write({"x.spv": binary_of(VALID)[:-6], "y.spv": binary_of(invalid)})
+    assert sorted({path for path, _, _ in found(cli, ".")}) == ["a.spvasm", "m.spvasm", "x.spv", "y.spv"]

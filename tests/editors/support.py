@@ -10,6 +10,7 @@ import pytest
 from tests.tools import EXAMPLES
 
 EXAMPLE = (EXAMPLES / "double.spvasm").read_text()
+PLAIN_EXAMPLE = "".join(line for line in EXAMPLE.splitlines(True) if not line.startswith(";"))  # with no target
 PATIENCE = 60  # seconds; only a failing test waits that long
 
 

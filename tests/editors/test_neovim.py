@@ -7,8 +7,9 @@ import subprocess
 import pytest
 
 from spirv_ls import __version__
-from tests.editors.neovim import IS_ATTACHED
-from tests.editors.support import EXAMPLE, PATIENCE, eventually, place, with_function
+from tests.editors.neovim import ADD_PLUGIN, IS_ATTACHED
+from tests.editors.support import EXAMPLE, PATIENCE, PLAIN_EXAMPLE, eventually, place, with_function
+from tests.support import binary_of
 from tests.tools import ROOT, program, reference_binary, reference_complaint
 
 
@@ -37,6 +38,23 @@ def test_binary_is_there_once_write_and_quit_ends(start, source, keys, extra_lin
     source.write_text(EXAMPLE.replace(" %invocation = ", constants + " %invocation = "))
     start(source).attached().quit("ggO<Esc>" + keys)
     assert reference_complaint(source.with_suffix(".spv").read_bytes()) == ""
+
+
+def test_write_before_the_server_has_started_is_assembled(source, start):
+    command = [program("nvim"), "--headless", "--clean", "-n", "--cmd", ADD_PLUGIN, source, "-c", "wq"]
+    subprocess.run(command, check=True, timeout=PATIENCE, capture_output=True)
+    assert source.with_suffix(".spv").read_bytes() == binary_of(EXAMPLE)
+
+
+def test_version_of_the_binary_is_kept_and_shown(start, source):
+    source.write_text(PLAIN_EXAMPLE)
+    binary = source.with_suffix(".spv")
+    binary.write_bytes(reference_binary(PLAIN_EXAMPLE, "--target-env", "spv1.3"))
+    editor = start(source).attached()
+    editor.type(":%s/%float 2$/%float 3<CR>:w<CR>")
+    eventually(editor.status, "No target (1.3, as its binary), assembled")
+    assert reference_complaint(binary.read_bytes(), "--target-env", "vulkan1.1") == ""
+    assert sorted(source.parent.iterdir()) == [binary, source]
 
 
 def test_save_that_does_not_assemble_says_so(editor, source):

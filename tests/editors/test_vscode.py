@@ -68,7 +68,7 @@ def test_manifest_agrees_with_the_server():
     settings = {key.removeprefix("spirv-ls."): value for group in groups for key, value in group["properties"].items()}
     examples = {key: value["default"] if value["type"] != "string" else "spv1.0" for key, value in settings.items()}
     understood, problems = read_preferences(examples)
-    assert (set(understood), problems) == (set(KEYS), [])
+    assert (set(understood), problems) == (set(KEYS), {})
     assert settings["targetEnv"]["enum"] == ["", *TARGETS]
     assert manifest["version"] == __version__
 
@@ -263,10 +263,12 @@ def test_missing_server_is_explained_and_an_installed_one_is_preferred(package, 
     with serving(home, package, TRUSTING) as host, window(host, source) as code:
         eventually(lambda: "needs Python 3.11 or later, and there is none on the PATH" in code.notifications())
         eventually(code.status, "spirv-ls")
+        code.press("Control+End", "Enter", "Control+s")
+        eventually(lambda: source.read_text() != EXAMPLE)
         script(home / "bin/python3", f'exec "{sys.executable}" "$@"')
         starts = counting_server(home / "bin/spirv-ls")
         code.click("Retry")
-        eventually(code.status, "vulkan1.1 (comment)")
+        eventually(code.status, "vulkan1.1 (comment) assembled")  # the save that no server saw
         break_a_type(code)
         eventually(code.error_count, 1)
 

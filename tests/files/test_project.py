@@ -17,13 +17,27 @@ def test_bad_project_file_is_one_problem(tmp_path, text):
     assert (project.values, len(project.problems)) == ({}, 1)
 
 
-@pytest.mark.parametrize(("source", "binary"), [("a.spvasm", "a.spv"), ("a.spvasm64", "a.spvasm64.spv")])
+@pytest.mark.parametrize(
+    "line", ["out-dri = 'x'", "  'target-env' = 'vulkan9'", "ignore = ]", "[out-dir]", "out-dir.x = 1", 'out-dir = "x']
+)
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_problem_is_on_its_line(tmp_path, line, end):
+    text = f"# not out-dri = here{end}assemble-on-save = false{end}{line}{end}"
+    (tmp_path / "spirv-ls.toml").write_bytes(text.encode())
+    [problem] = nearest_project(tmp_path).problems
+    assert (problem.span.line, line[problem.span.column : problem.span.end_column]) == (2, line.strip())
+
+
+@pytest.mark.parametrize(
+    ("source", "binary"), [("a.spvasm", "a.spv"), ("A.SPVASM", "A.spv"), ("a.spvasm64", "a.spvasm64.spv")]
+)
 def test_binary_is_beside_its_source(tmp_path, source, binary):
     assert binary_path(tmp_path / source, Project(tmp_path)) == tmp_path / binary
 
 
 def test_only_the_editor_may_name_the_home_folder(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
     root = tmp_path / "project"
     settings = Project(root, {"out-dir": "~/bin"})
     assert binary_path(root / "a.spvasm", Project(root), settings) == tmp_path / "home/bin/a.spv"

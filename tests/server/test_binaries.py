@@ -60,7 +60,7 @@ async def test_first_save_keeps_a_copy_and_names_keep_their_numbers(editor, capt
     assert all(part in again for part in ("; Bound: 52", "%51 = OpUndef", "%50 = OpIAdd"))
 
 
-async def test_edit_of_an_assembled_binary_keeps_a_copy_and_is_kept_in_turn(editor, tmp_path):
+async def test_edit_of_an_assembled_binary_needs_no_copy_but_is_kept_in_turn(editor, tmp_path):
     source, binary = editor.open_file(tmp_path / "a.spvasm"), tmp_path / "a.spv"
     await source.save()
     opened = await ask(editor, "openBinary", uri=binary.as_uri())
@@ -68,7 +68,7 @@ async def test_edit_of_an_assembled_binary_keeps_a_copy_and_is_kept_in_turn(edit
     await ask(editor, "saveBinary", uri=binary.as_uri(), text=text, revision=opened.revision)
     edited = binary.read_bytes()
     await source.save()
-    assert [files(tmp_path)[name] for name in ("a.spv.orig", "a.spv.orig.1")] == [binary_of(VALID), edited]
+    assert {name: data for name, data in files(tmp_path).items() if "orig" in name} == {"a.spv.orig": edited}
 
 
 async def test_save_after_a_restart(editor, capture, tmp_path_factory):

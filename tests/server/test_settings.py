@@ -74,11 +74,3 @@ async def test_bad_setting_is_told_once_each_time_it_is_made_and_the_others_hold
         editor.configure(settings)
         assert ["`assemble-on-save`" in message for message in await editor.shown()] == [True] * told
     assert await target(editor.open(NEWEST)) == "spv1.1"
-
-
-async def test_broken_project_file_is_told_once(editor, tmp_path):
-    (tmp_path / "spirv-ls.toml").write_text("target-env = ")
-    buffer = editor.open_file(tmp_path / "a.spvasm")
-    [message] = await buffer.save()
-    assert message.startswith(f"Warning: {tmp_path / 'spirv-ls.toml'}: ")
-    assert await buffer.diagnostics() == []

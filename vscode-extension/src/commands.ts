@@ -32,7 +32,7 @@ export async function disassemble(server: Server, clicked?: vscode.Uri): Promise
     return;
   }
   const binary = onDisk(chosen);
-  const defaultUri = binary.with({ path: `${binary.path.replace(/\.spv$/, "")}.spvasm` });
+  const defaultUri = binary.with({ path: `${binary.path.replace(/\.spv$/i, "")}.spvasm` });
   const output = await vscode.window.showSaveDialog({
     title: "Disassemble To",
     defaultUri,

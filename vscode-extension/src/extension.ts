@@ -35,6 +35,9 @@ export function activate(context: vscode.ExtensionContext): void {
       }
       graph.show(activeEditor());
     }),
+    vscode.workspace.onDidSaveTextDocument((document) => {
+      server.saved(document);
+    }),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if ([PATH_SETTING, PYTHON_SETTING].some((setting) => change.affectsConfiguration(setting))) {
         await server.restart();

@@ -3,7 +3,13 @@ import { NotificationType, type Position, type Range, RequestType, type TextEdit
 
 export interface Status {
   uri: string;
-  targets: { line: number; target: string | null; origin: string | null; explanation: string }[];
+  targets: {
+    line: number;
+    target: string | null;
+    origin: string | null;
+    binaryVersion: string | null;
+    explanation: string;
+  }[];
   assembly: { result: "written" | "invalid" | "failed"; message: string } | null;
 }
 

@@ -2,7 +2,9 @@
 import * as vscode from "vscode";
 import {
   DidChangeConfigurationNotification,
+  DidSaveTextDocumentNotification,
   LanguageClient,
+  State,
   type RequestParam,
   type RequestType,
   type StaticFeature,
@@ -39,6 +41,12 @@ export class Server {
   private lastStep = Promise.resolve();
   private isStarting = false;
   private readonly statuses = new Map<string, Status>();
+  /** The files that were saved while no server ran. One that was edited before the extension started may have been. */
+  private readonly missedSaves = new Set(
+    vscode.workspace.textDocuments
+      .filter((document) => isServed(document) && document.version > 1 && !document.isDirty)
+      .map(({ uri }) => uri.toString()),
+  );
   private readonly changed = new vscode.EventEmitter<void>();
   /** The server has started or stopped, or has sent a status. */
   readonly onDidChange = this.changed.event;
@@ -88,6 +96,12 @@ export class Server {
     return this.inTurn(() => this.stopClient());
   }
 
+  saved(document: vscode.TextDocument): void {
+    if (isServed(document) && (this.isStarting || !this.client?.isRunning())) {
+      this.missedSaves.add(document.uri.toString());
+    }
+  }
+
   /** With no values in the notification, the server asks for them. */
   settingsChanged(): Promise<void> {
     return this.inTurn(async () => {
@@ -118,10 +132,25 @@ export class Server {
       this.statuses.set(status.uri, status);
       this.changed.fire();
     });
-    client.onDidChangeState(() => {
+    client.onDidChangeState(({ newState }) => {
       this.changed.fire();
+      if (newState === State.Running) {
+        void this.inTurn(() => this.sendMissedSaves(client));
+      }
     });
     await client.start();
+  }
+
+  private async sendMissedSaves(client: LanguageClient): Promise<void> {
+    for (const uri of client === this.client ? this.missedSaves : []) {
+      this.missedSaves.delete(uri);
+      try {
+        await vscode.workspace.openTextDocument(vscode.Uri.parse(uri)); // it may have been closed since
+        await client.sendNotification(DidSaveTextDocumentNotification.type, { textDocument: { uri } });
+      } catch (error) {
+        this.log.warn(`Could not assemble ${uri}: ${messageOf(error)}`);
+      }
+    }
   }
 
   private async stopClient(): Promise<void> {

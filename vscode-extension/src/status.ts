@@ -41,7 +41,8 @@ function describe(item: vscode.StatusBarItem, server: Server, editor: vscode.Tex
   if (!status || !current) {
     return false;
   }
-  const target = current.target ? `${current.target} (${current.origin ?? ""})` : NO_TARGET;
+  const asBuilt = current.binaryVersion ? ` (${current.binaryVersion}, as its binary)` : "";
+  const target = current.target ? `${current.target} (${current.origin ?? ""})` : NO_TARGET + asBuilt;
   item.text = status.assembly ? `${target} ${RESULTS[status.assembly.result]}` : target;
   item.tooltip = [current.explanation, status.assembly?.message, "Click to choose a target."]
     .filter(Boolean)

@@ -40,7 +40,7 @@ local function write(event)
     if server.telling(save, event.buf, vim.v.cmdbang == 1) then
       server.say(('"%s" written'):format(vim.fn.fnamemodify(binary.path, ':~:.')))
     end
-  elseif vim.endswith(event.match, '.spv') then
+  elseif vim.endswith(event.match:lower(), '.spv') then
     server.say('Not written: a binary takes only the whole text that came from it. Write a .spvasm file', server.ERROR)
   else
     local range = event.event == 'BufWriteCmd' and '' or "'[,']"
@@ -85,7 +85,7 @@ local function list(buffer, path)
   on({ 'BufWriteCmd', 'FileWriteCmd', 'FileAppendCmd' }, write)
   on('FileChangedShell', file_changed)
   on('BufFilePost', function()
-    if not vim.endswith(vim.api.nvim_buf_get_name(buffer), '.spv') then
+    if not vim.endswith(vim.api.nvim_buf_get_name(buffer):lower(), '.spv') then
       release(buffer) -- after `:saveas`, it is a source like any other
     end
   end)

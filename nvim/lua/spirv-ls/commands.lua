@@ -20,7 +20,7 @@ function M.disassemble(command)
   if not binary.is_listing(buffer) then
     error('Open a .spv file first', 0)
   end
-  local default = vim.api.nvim_buf_get_name(buffer):gsub('%.spv$', '.spvasm')
+  local default = vim.api.nvim_buf_get_name(buffer):gsub('%.[sS][pP][vV]$', '.spvasm')
   local output = command.args == '' and default or vim.fn.fnamemodify(command.args, ':p')
   if vim.uv.fs_stat(output) and not command.bang then
     error(('%s exists (add ! to override)'):format(vim.fs.basename(output)), 0)

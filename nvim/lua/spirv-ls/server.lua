@@ -65,6 +65,17 @@ function M.client(buffer)
   return client
 end
 
+--- Waits for a server that is starting, because a `:wq` would otherwise end Neovim first.
+function M.tell_of_missed_write(buffer)
+  local running = vim.lsp.get_clients({ name = M.NAME, bufnr = buffer })[1]
+  local is_enabled = not vim.lsp.is_enabled or vim.lsp.is_enabled(M.NAME) -- it came with Neovim 0.11.2
+  if not running and is_enabled and not M.missing() then
+    local client = M.client(buffer)
+    vim.lsp.buf_attach_client(buffer, client.id)
+    client:notify('textDocument/didSave', { textDocument = { uri = vim.uri_from_bufnr(buffer) } })
+  end
+end
+
 --- The result of one of the server's own requests. Raises the reason if there is none.
 function M.request(buffer, method, params)
   local client = M.client(buffer)

@@ -31,6 +31,9 @@ function M.short()
     return ''
   end
   local text = given(target.target) and ('%s (%s)'):format(target.target, target.origin) or 'No target'
+  if given(target.binaryVersion) then
+    text = ('%s (%s, as its binary)'):format(text, target.binaryVersion)
+  end
   return assembly and ('%s, %s'):format(text, RESULTS[assembly.result]) or text
 end
 

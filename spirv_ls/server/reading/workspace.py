@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from spirv_ls.files.sources import TEXT_SUFFIXES, decode, find_files, read_plain_file
+from spirv_ls.files.sources import TEXT_SUFFIXES, decode, find_files, has_suffix, read_plain_file
 from spirv_ls.ide.reading.symbols import Category, declarations, declared_symbol, rank
 from spirv_ls.server.documents import Document, path_of
 from spirv_ls.server.positions import Json
@@ -62,7 +62,7 @@ def symbols(ls: Session, params: types.WorkspaceSymbolParams) -> Steps[list[Json
     seen = set()
     opened = {document.path for document in ls.documents.values()}
     for path in _files(ls):
-        if path.name.endswith(TEXT_SUFFIXES) and path not in opened and path not in seen:
+        if has_suffix(path.name, TEXT_SUFFIXES) and path not in opened and path not in seen:
             seen.add(path)
             for title, debug_name, category, corners in (yield from _entries(ls, path)):
                 if would_place(score := rank(params.query, title.partition(" ")[0], debug_name)):

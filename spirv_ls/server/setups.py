@@ -1,0 +1,104 @@
+"""Works out all that a document depends on outside its text: settings, grammars, and where its binary goes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from spirv_ls.files.grammars import grammar_folder, load_grammar
+from spirv_ls.files.output import built_versions
+from spirv_ls.files.project import PROJECT_FILE, Project, absolute, binary_path, nearest_project
+from spirv_ls.server.preferences import cleared_keys, read_preferences
+from spirv_ls.settings import Configuration, Layer, may_shape_binary
+from spirv_ls.spec.grammar import Grammar, bundled_grammar
+from spirv_ls.spec.overlay import GrammarError
+
+
+class Setup(NamedTuple):
+    project: Project
+    editor: Project
+    configuration: Configuration
+    grammar: Grammar
+    grammar_fault: str | None  # why the bundled grammars stand in for those that the settings name
+    obstacle: str | None  # a mistake in the settings that leaves it open which binary is wanted, or where
+
+
+class Preferences(NamedTuple):
+    """The editor's settings, as it sent them at one time."""
+
+    values: Layer = {}
+    problems: dict[str, str] = {}  # by key
+    cleared: frozenset[str] = frozenset()
+
+    @staticmethod
+    def of(sent: object) -> Preferences:
+        return Preferences(*read_preferences(sent), frozenset(cleared_keys(sent)))
+
+    def over(self, earlier: Preferences) -> Preferences:
+        replaced = self.cleared | self.values.keys()
+        values = {key: value for key, value in earlier.values.items() if key not in replaced}
+        problems = {key: problem for key, problem in earlier.problems.items() if key not in replaced}
+        return Preferences({**values, **self.values}, {**problems, **self.problems})
+
+
+class Setups:
+    def __init__(self, folders: Callable[[], list[Path]]) -> None:
+        self._folders = folders  # of the workspace
+        self.initial = Preferences()  # what came with `initialize`
+        self.latest = Preferences()
+
+    def of(self, path: Path | None, modules: int = 1) -> Setup:
+        project = nearest_project(path.parent) if path else Project(Path())
+        preferences = self.latest.over(self.initial)
+        editor = self._editor(path, preferences.values)
+        try:
+            grammar, fault = load_grammar(grammar_folder(project, editor)), None
+        except GrammarError as error:
+            grammar, fault = bundled_grammar(), str(error)
+        # Editors send their defaults too, so their `true` is no wish to assemble a lit test.
+        defaults = {key: value for key, value in editor.values.items() if (key, value) != ("assemble-on-save", True)}
+        configuration = Configuration(defaults={**defaults, **project.values})
+        if path is not None:
+            with suppress(OSError):  # a save will say what is wrong
+                built = built_versions(binary_path(path, project, editor), modules, path)
+                configuration = configuration._replace(built=built)
+        obstacles = [f"line {found.span.line + 1} of {PROJECT_FILE}: {found.message}" for found in project.problems]
+        obstacles += [
+            f"the editor's settings: {why}" for key, why in preferences.problems.items() if may_shape_binary(key)
+        ]
+        obstacles += [f"the grammars: {fault}"] if fault else []
+        return Setup(project, editor, configuration, grammar, fault, next(iter(obstacles), None))
+
+    def problems(self) -> list[str]:
+        """What is wrong with the editor's settings."""
+        return list(self.latest.over(self.initial).problems.values())
+
+    def root_of(self, path: Path) -> Path:
+        """The folder that a file may refer into: that of its `spirv-ls.toml`, or else its workspace folder."""
+        project = nearest_project(path.parent)
+        return project.root if os.path.isfile(project.file) else self._folder_of(path)  # noqa: PTH113
+
+    def _editor(self, path: Path | None, values: Layer) -> Project:
+        """The editor's settings, whose paths start from the workspace folder."""
+        folders = self._folders()
+        root = self._folder_of(path) if path else next(iter(folders), Path())
+        if out_dir := os.path.expanduser(str(values.get("out-dir", ""))):  # noqa: PTH111  (this one never raises)
+            sharing = [folder for folder in folders if absolute(folder / out_dir) == absolute(root / out_dir)]
+            if len(sharing) > 1 and root in sharing:
+                values = {**values, "out-dir": str(Path(out_dir, _own_name(root, sharing)))}
+        return Project(root, values)
+
+    def _folder_of(self, path: Path) -> Path:
+        holding = [folder for folder in self._folders() if path.is_relative_to(folder)]
+        return max(holding, key=lambda folder: len(folder.parts), default=path.parent)
+
+
+def _own_name(folder: Path, folders: list[Path]) -> Path:
+    """The last parts of a folder's path, as many as it takes to tell all the folders apart."""
+    parts = {each: [part.strip(":/\\") for part in each.parts] for each in folders}
+    lengths = range(1, max(map(len, parts.values())) + 1)
+    length = next((n for n in lengths if len({tuple(each[-n:]) for each in parts.values()}) == len(folders)), 1)
+    return Path(*parts[folder][-length:])
