@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -26,6 +27,28 @@ VALIDATOR_OPTIONS = (
     "uniform-buffer-standard-layout",
     "workgroup-scalar-block-layout",
 )
+# The specification's universal limits, which these settings replace.
+LIMITS = {
+    "max-access-chain-indexes": 255,
+    "max-control-flow-nesting-depth": 1023,
+    "max-function-args": 255,
+    "max-global-variables": 65_535,
+    "max-id-bound": 4_194_303,
+    "max-local-variables": 524_287,
+    "max-struct-depth": 255,
+    "max-struct-members": 16_383,
+    "max-switch-branches": 16_383,
+}
+# By a descriptor's type, the setting that gives its size and alignment on a device.
+DESCRIPTOR_LAYOUTS = {
+    "OpTypeBufferEXT": "buffer-descriptor-layout",
+    "OpTypeAccelerationStructureKHR": "buffer-descriptor-layout",
+    "OpTypeImage": "image-descriptor-layout",
+    "OpTypeSampledImage": "image-descriptor-layout",
+    "OpTypeSampler": "sampler-descriptor-layout",
+    "OpTypeTensorARM": "tensor-descriptor-layout",
+}
+VALUED_OPTIONS: dict[str, type] = {**dict.fromkeys(LIMITS, int), **dict.fromkeys(DESCRIPTOR_LAYOUTS.values(), str)}
 # The kinds of inlay hint, and whether each is on unless set.
 INLAY_HINTS = {"members": True, "values": True, "flags": True, "operands": False, "blocks": True, "source": True}
 KEYS: dict[str, type] = {
@@ -36,9 +59,10 @@ KEYS: dict[str, type] = {
     "assemble-on-save": bool,
     "preserve-numeric-ids": bool,
     **dict.fromkeys(VALIDATOR_OPTIONS, bool),
+    **VALUED_OPTIONS,
     **{f"inlay-{kind}": bool for kind in INLAY_HINTS},
 }
-_TYPE_NAMES = {bool: "true or false", str: "a string", list: "a list of diagnostic codes"}
+_TYPE_NAMES = {bool: "true or false", int: "a whole number", str: "a string", list: "a list of diagnostic codes"}
 _PATHS = ("out-dir", "grammar-dir")
 
 # What one place sets, by key.
@@ -63,16 +87,28 @@ class Settings(NamedTuple):
     version: Version
     version_is_assumed: bool
     options: frozenset[str]
+    valued_options: Layer  # those that are set
     assemble_on_save: bool | None  # None if it is not set
     preserve_numeric_ids: bool
     ignored: frozenset[str]  # diagnostic codes
     inlay: frozenset[str]  # the kinds of hint that are on
 
+    def limit(self, key: str) -> int:
+        value = self.valued_options.get(key)
+        return value if isinstance(value, int) else LIMITS[key]
+
+    def descriptor_layout(self, opcode: str) -> tuple[int, int] | None:
+        """The size and alignment of a type, if it is a descriptor and they are set."""
+        size, _, alignment = str(self.valued_options.get(DESCRIPTOR_LAYOUTS.get(opcode, ""), "")).partition(":")
+        return (int(size), int(alignment)) if size else None
+
 
 def problem_with(key: str, value: object) -> str | None:
     if key not in KEYS:
         return f"{quote(key)} is not a setting{did_you_mean(suggest(key, KEYS))}"
-    if not isinstance(value, KEYS[key]):
+    if key in DESCRIPTOR_LAYOUTS.values() and not re.fullmatch("[1-9][0-9]{0,8}:[1-9][0-9]{0,8}", str(value)):
+        return f"`{key}` must be a size and an alignment in bytes, such as `32:16`, not {quote(str(value))}"
+    if not isinstance(value, KEYS[key]) or (key in LIMITS and not str(value).isdecimal()):
         return f"`{key}` must be {_TYPE_NAMES[KEYS[key]]}, not {quote(str(value))}"
     if key == "grammar-dir" and "\0" in str(value):
         return f"`{key}` cannot hold a NUL character"
@@ -84,10 +120,12 @@ def problem_with(key: str, value: object) -> str | None:
     return None
 
 
-def _typed(key: str, text: str | None) -> object:
-    """The value of a setting in a comment."""
+def typed(key: str, text: str | None) -> object:
+    """The value of a setting in a comment or a flag."""
     if KEYS.get(key) is bool:
         return {None: True, "true": True, "false": False}.get(text, text)
+    if key in LIMITS and text and re.fullmatch("[0-9]{1,20}", text):
+        return int(text)
     return [code.strip() for code in (text or "").split(",")] if KEYS.get(key) is list else text or ""
 
 
@@ -121,7 +159,7 @@ def resolve(configuration: Configuration, header: Header) -> tuple[Settings, lis
     inherited = configuration.defaults.get("ignore")
     ignored = list(inherited) if isinstance(inherited, list) else []
     for key, text, span in header.directives:
-        value = _typed(key, text)
+        value = typed(key, text)
         problem = f"a file cannot set `{key}`; set it in spirv-ls.toml" if key in _PATHS else problem_with(key, value)
         if problem:
             diagnostics.append(Diagnostic(span, "invalid-setting", problem, Severity.WARNING))
@@ -141,6 +179,7 @@ def resolve(configuration: Configuration, header: Header) -> tuple[Settings, lis
         version or (configuration.built or (LATEST,))[0],
         version is None,
         frozenset(option for option in VALIDATOR_OPTIONS if values.get(option)),
+        {key: values[key] for key in VALUED_OPTIONS if key in values},
         bool(values["assemble-on-save"]) if "assemble-on-save" in values else None,
         bool(values.get("preserve-numeric-ids")),
         frozenset(ignored),

@@ -186,6 +186,9 @@ class Facts:
         opcode = self.opcode_of(name)
         if opcode == "OpConstantNull":
             return 0
+        if opcode == "OpConstantSizeOfEXT" and (size_of := self.instruction(name)):
+            layout = self.settings.descriptor_layout(self.opcode_of(size_of.operands[0].text) or "")
+            return layout[0] if layout else None
         return self.engine.query(("integer", name), self._integer) if opcode == "OpConstant" else None
 
     def _integer(self, key: tuple[str, str]) -> int | None:

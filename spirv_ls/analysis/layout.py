@@ -184,6 +184,8 @@ def _leaf_extent(facts: Facts, found: Type, packing: Packing) -> Extent:
         size = 8 if found.storage == "PhysicalStorageBuffer" else 0
     else:
         size = (_handle_width(facts) if found.op in HANDLES else found.width) // 8
+    if not size and (descriptor := facts.settings.descriptor_layout(found.op)):
+        return Extent(alignment=descriptor[1], size=descriptor[0])
     return Extent(size or 1, size or None)
 
 

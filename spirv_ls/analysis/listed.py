@@ -7,8 +7,6 @@ from spirv_ls.binary.listing import Listing
 from spirv_ls.syntax.diagnostic import Diagnostic
 from spirv_ls.syntax.scanner import Span
 
-_LARGEST_BOUND = 4_194_303  # that every consumer must take
-
 
 def binary_diagnostics(listing: Listing, module: Module) -> list[Diagnostic]:
     """What is wrong with the words, and with the module that is their listing, in the order of the text."""
@@ -19,9 +17,10 @@ def binary_diagnostics(listing: Listing, module: Module) -> list[Diagnostic]:
         return [*found, Diagnostic(_line(module, "; SPIR-V"), "truncated-binary", "the module ends after its header")]
     explained = {diagnostic.span.line for diagnostic in found}
     found = [diagnostic for diagnostic in found if diagnostic.code not in module.settings.ignored]
-    found += [diagnostic for diagnostic in module.diagnostics() if diagnostic.span.line not in explained]
-    if decoded.container.bound > _LARGEST_BOUND:
-        message = f"the bound is {decoded.container.bound}, and the limit is {_LARGEST_BOUND}"
+    # The bound that counts is the header's, not the one that the listing would be given.
+    found += [each for each in module.diagnostics() if each.span.line not in explained and each.code != "invalid-bound"]
+    if decoded.container.bound > (most := module.settings.limit("max-id-bound")):
+        message = f"the bound is {decoded.container.bound}, and the limit is {most}"
         found.append(Diagnostic(_line(module, "; Bound:"), "invalid-bound", message))
     return sorted(found)
 

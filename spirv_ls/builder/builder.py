@@ -70,7 +70,8 @@ class Builder(CoreInstructions):
         """The assembly so far. Its comments hold the version and the target."""
         settings = self._settings
         lines = ["; SPIR-V", f"; Version: {settings.version}"]
-        if directives := [f"target-env={settings.target}"] * bool(settings.target) + sorted(settings.options):
+        options = sorted([*settings.options, *(f"{key}={value}" for key, value in settings.valued_options.items())])
+        if directives := [f"target-env={settings.target}"] * bool(settings.target) + options:
             lines.append(f"; spirv-ls: {' '.join(directives)}")
         lines += [lay_out(statement.words) for statement in self._draft.layout.statements()]
         return "\n".join(lines) + "\n"

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import sys
+from functools import partial
 
 from spirv_ls import __version__
-from spirv_ls.settings import VALIDATOR_OPTIONS, problem_with
+from spirv_ls.settings import LIMITS, VALIDATOR_OPTIONS, VALUED_OPTIONS, problem_with, typed
 
 _LISTING_FLAGS = {
     "--raw-id": "give ids as numbers, not friendly names",
@@ -17,6 +19,17 @@ _LISTING_FLAGS = {
     "--offsets": "add each instruction's byte offset",
     "--handle-unknown-opcodes": "accepted for scripts written for spirv-dis: they are always handled",
 }
+# As spirv-val, spirv-as and spirv-dis do.
+_READ_STANDARD_INPUT = ("check", "as", "dis")
+
+
+class _PathsOrStandardInput(argparse.Action):
+    def __call__(
+        self, parser: argparse.ArgumentParser, options: argparse.Namespace, paths: object, _flag: object = None
+    ) -> None:
+        if not paths and sys.stdin.isatty():
+            parser.error("give a PATH, or pipe a module in; - reads from the terminal")
+        options.paths = paths or ["-"]
 
 
 def new_parser() -> argparse.ArgumentParser:
@@ -25,7 +38,7 @@ def new_parser() -> argparse.ArgumentParser:
         description="Tools for SPIR-V assembly. With no command, runs the language server.",
         epilog="Exit status: 0 fine, 1 errors in the input, 2 wrong usage or a path that cannot be read or written.",
     )
-    parser.add_argument("--version", action="version", version=f"spirv-ls {__version__}")
+    _add_version(parser)
     parser.add_argument("--stdio", action="store_true", help="run the language server on standard input and output")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
@@ -36,6 +49,9 @@ def new_parser() -> argparse.ArgumentParser:
     relaxations = check.add_argument_group("validator options, as in spirv-val")
     for option in VALIDATOR_OPTIONS:
         relaxations.add_argument(f"--{option}", action="store_true", default=None)
+    for option in VALUED_OPTIONS:
+        shape, meaning = ("N", f"by default {LIMITS[option]}") if option in LIMITS else ("SIZE:ALIGN", "in bytes")
+        relaxations.add_argument(f"--{option}", type=partial(_setting, option), metavar=shape, help=meaning)
 
     assemble = _command(commands, "as", "assemble each file, by default to NAME.spv beside it, without validating")
     _add_target(assemble, "the environment whose SPIR-V version is written, whatever a `; Version:` comment says")
@@ -73,9 +89,20 @@ def _command(
     command = commands.add_parser(name, help=job, description=job[0].upper() + job[1:] + ".", allow_abbrev=False)
     if subject:
         command.add_argument("id", metavar="ID", help=subject)
-    command.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder to search, or - for standard input")
+    paths = "a file, a folder to search, or - for standard input"
+    if name in _READ_STANDARD_INPUT:
+        command.add_argument(
+            "paths", nargs="*", action=_PathsOrStandardInput, metavar="PATH", help=f"{paths}, the default"
+        )
+    else:
+        command.add_argument("paths", nargs="+", metavar="PATH", help=paths)
+    _add_version(command)
     command.add_argument("--grammar-dir", metavar="DIR", help="a folder of newer or private Khronos-format grammars")
     return command
+
+
+def _add_version(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--version", action="version", version=f"spirv-ls {__version__}")
 
 
 def _add_destination(command: argparse.ArgumentParser) -> None:
@@ -85,11 +112,14 @@ def _add_destination(command: argparse.ArgumentParser) -> None:
 
 
 def _add_target(command: argparse.ArgumentParser, meaning: str) -> None:
-    def target(name: str) -> str:
-        if problem := problem_with("target-env", name):
-            raise argparse.ArgumentTypeError(problem)
-        return name
-
+    examples = "such as vulkan1.3, spv1.6 or opencl2.2"
     command.add_argument(
-        "--target-env", type=target, metavar="ENV", help=f"such as vulkan1.3, spv1.6 or opencl2.2: {meaning}"
+        "--target-env", type=partial(_setting, "target-env"), metavar="ENV", help=f"{examples}: {meaning}"
     )
+
+
+def _setting(key: str, text: str) -> object:
+    value = typed(key, text)
+    if problem := problem_with(key, value):
+        raise argparse.ArgumentTypeError(problem)
+    return value

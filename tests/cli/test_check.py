@@ -77,7 +77,7 @@ def test_empty_folder_is_pointed_out(cli):
     assert (done.status, "holds no" in done.errors) == (0, True)
 
 
-@pytest.mark.parametrize("arguments", [[], ["-", "--target-env", "vulkan13"], ["-", "--format", "xml"], ["-", "--t"]])
+@pytest.mark.parametrize("arguments", [["-", "--target-env", "vulkan13"], ["-", "--format", "xml"], ["-", "--t"]])
 def test_wrong_usage(cli, arguments):
     assert cli("check", *arguments).status == 2
 

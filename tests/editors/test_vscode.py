@@ -67,6 +67,8 @@ def test_manifest_agrees_with_the_server():
     groups = manifest["contributes"]["configuration"]
     settings = {key.removeprefix("spirv-ls."): value for group in groups for key, value in group["properties"].items()}
     examples = {key: value["default"] if value["type"] != "string" else "spv1.0" for key, value in settings.items()}
+    examples |= {key: 1 for key in settings if key.startswith("max")}
+    examples |= {key: "32:16" for key in settings if key.endswith("DescriptorLayout")}
     understood, problems = read_preferences(examples)
     assert (set(understood), problems) == (set(KEYS), {})
     assert settings["targetEnv"]["enum"] == ["", *TARGETS]

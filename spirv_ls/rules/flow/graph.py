@@ -8,10 +8,13 @@ from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.flow import Flow, flow_of
 from spirv_ls.rules.flow.structure import Structure, branch_to, label_of
 from spirv_ls.rules.registry import rule
+from spirv_ls.settings import LIMITS
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Remedy, Statement
 from spirv_ls.syntax.wording import quote
+
+_NESTING = "max-control-flow-nesting-depth"
 
 
 @rule("control-flow", "OpFunction")
@@ -33,9 +36,11 @@ def control_flow(cx: Context, _inst: Instruction) -> None:
     elif cx.facts.settings.version >= Version(1, 6):
         older = Version(1, 5)
         _distinct_targets(cx, flow, f"from SPIR-V 1.6 on{cx.version_advice(older)}", cx.version_remedy(older))
-    if cx.facts.declares("Shader") and not flow.derived.is_known_structured:
-        Structure(cx, flow).check()
-        flow.derived.is_known_structured = True
+    deepest = cx.facts.settings.limit(_NESTING)
+    is_usual = deepest == LIMITS[_NESTING]  # the verdict outlives a change of settings
+    if cx.facts.declares("Shader") and not (is_usual and flow.derived.is_known_structured):
+        Structure(cx, flow, deepest).check()
+        flow.derived.is_known_structured = is_usual
     if reconverges:
         _declared_joins(cx, flow)
     for block, parent in enumerate(flow.dominators.parent):

@@ -15,7 +15,6 @@ from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import one_of, quote
 
 CODE = "structured-flow"
-DEEPEST_NESTING = 1023
 
 SELECTION, SWITCH, CASE, LOOP, CONTINUE = "selection", "switch", "case", "loop", "continue construct"
 
@@ -48,8 +47,9 @@ class Construct:
 
 
 class Structure:
-    def __init__(self, cx: Context, flow: Flow) -> None:
+    def __init__(self, cx: Context, flow: Flow, deepest: int) -> None:
         self._cx = cx
+        self._deepest = deepest
         self._flow = flow
         self._edges = [real + declared for real, declared in zip(flow.successors, flow.declared, strict=True)]
         self._tree = Dominators(self._edges)
@@ -163,10 +163,15 @@ class Structure:
                 if kind == SWITCH:
                     cases.update((block, target) for target in flow.successors[block])
 
+    def _has_body(self, header: int) -> bool:
+        """It is blocks that have a depth, so a selection that only leaves adds none."""
+        merge = self._flow.declared[header][0]
+        return any(block != merge and self._tree.parent[block] == header for block in self._flow.successors[header])
+
     def _check_header(self, opened: Construct) -> None:
         flow, tree, header = self._flow, self._tree, opened.header
-        if opened.depth > DEEPEST_NESTING:
-            self._fail(self._declaration(header), f"constructs may nest at most {DEEPEST_NESTING} deep", header)
+        if opened.depth > self._deepest and (opened.kind == LOOP or self._has_body(header)):
+            self._fail(self._declaration(header), f"constructs may nest at most {self._deepest} deep", header)
         for which, block in enumerate(flow.declared[header]):
             if not tree.dominates(header, block):
                 role = ("merge block", "continue target")[which]
