@@ -91,6 +91,8 @@ class _Lister:
         decoded, style, pieces = self._decoded, self._style, self._pieces
         self._header()
         count = len(decoded.shapes)
+        opcodes = sum(len(shape.op.name) for shape in decoded.shapes if shape.op is not None and shape.is_plain)
+        self._check_size(opcodes + count * (len(self._indent) + 1))  # the least that it can come to
         order, depths = list(range(count)), [0] * count
         if style.nested_indent or style.reorder_blocks:
             order, depths = arrange(decoded, style.reorder_blocks)
