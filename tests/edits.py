@@ -40,9 +40,12 @@ def random_edit(random, lines):
 
 
 def block_edits(random, lines):
-    """Edits, to be made in turn, that move, copy, remove or add whole blocks or functions."""
+    """Edits, to be made in turn, that move, copy, remove or add whole blocks, functions or lines."""
     starts = [at for at, line in enumerate(lines) if re.search(r"Op(Label|Function|FunctionEnd)\b", line)]
     edges = sorted({*starts, *(at + 1 for at in starts if "End" in lines[at]), len(lines) - 1} - {len(lines)})
+    if random.random() < 0.25:
+        near = random.randrange(len(lines))
+        edges = range(max(near - 4, 0), near + 1)
     at = random.randrange(len(edges))
     first, end = edges[at], edges[min(at + random.choice([1, 1, 1, 2, 3]), len(edges) - 1)]
     to = random.choice(edges) if random.random() < 0.8 else random.randrange(len(lines))
@@ -61,11 +64,15 @@ def block_edits(random, lines):
 
 
 def broken(random, text):
-    """The text with a few of the lines that give it its shape lost, doubled or misspelt."""
+    """The text with a few of the lines that give it its shape lost, doubled or misspelt, and with wrong operands."""
     lines = text.splitlines(keepends=True)
     shaping = [at for at, line in enumerate(lines) if re.search("Op(Label|Function|Return|Branch|Graph|.*Merge)", line)]
-    for at in random.sample(shaping, min(len(shaping), random.randint(1, 4))):
+    for at in random.sample(shaping, min(len(shaping), random.choice([0, 1, 1, 2, 4]))):
         lines[at] = random.choice(["", "", lines[at] * 2, re.sub(r"(Op\w+)\w", r"\1", lines[at])])
+    code = range(min(shaping, default=len(lines)), len(lines))
+    results = [name for at in code for name in re.findall(r"(%\w+) =", lines[at])]
+    for at in random.sample(code, min(len(code), random.choice([0, 3, 8]))) if results else ():
+        lines[at] = re.sub(r"%\w+(?=\s*$)", random.choice(results), lines[at])
     return "".join(lines)
 
 

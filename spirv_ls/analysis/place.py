@@ -67,6 +67,9 @@ class Place:
     def error(self, word: int | None, code: str, message: str, *related: Related) -> None:
         """Report at a word's index, or with None at the opcode, unless that word already has an error."""
         word = self.statement.opcode_index if word is None else word
+        for other in related:
+            if other.statement.result is not None:  # one put in its place must be pointed at instead
+                self.facts.engine.read(other.statement.result)
         errors = [found for found in self._findings[-64:] if found.severity is Severity.ERROR]
         if not any(found.word == word and found.statement is self.statement for found in errors):
             self._findings.append(Finding(self.statement, word, code, message, related=related))

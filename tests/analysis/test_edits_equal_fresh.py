@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from benchmarks.modules import many_functions
+from spirv_ls.syntax.diagnostic import locate
 from spirv_ls.syntax.scanner import Span
 from tests.edits import block_edits, broken, index_of, offsets, place, random_edit, syntax_of
 from tests.support import analyse, completed
@@ -135,6 +136,10 @@ def assert_equals_fresh(module, text):
     found = module.diagnostics()
     assert found == fresh.diagnostics()
     assert module.hints() == fresh.hints()
+    # Also what is hidden for now behind another error.
+    assert sorted(locate(module.findings(), module.source)) == sorted(locate(fresh.findings(), fresh.source))
+    pointed_at = {other.statement for finding in module.findings() for other in (finding, *finding.related)}
+    assert not pointed_at.difference(module.source.statements), "no longer in the text"
     assert [diagnostic for diagnostic in found if diagnostic.code == "internal-error"] == []
 
 
@@ -199,3 +204,20 @@ def test_many_lines_inserted_at_one_place(line):
         text = text[:start] + inserted + text[start:]
         module.edit(span, inserted)
     assert_equals_fresh(module, text)
+
+
+def test_a_label_repeated_in_an_earlier_function():
+    text = FUNCTIONS.replace("OpStore %local %either", "OpStore %local %negated")
+    module, line = analyse(text, editable=True), text.split("\n").index("%only = OpLabel")
+    assert [found.code for found in module.diagnostics()] == ["not-dominated"]
+    module.edit(Span(line, 0, line, 5), "%join")
+    assert_equals_fresh(module, text.replace("%only", "%join"))
+
+
+def test_a_note_follows_a_definition_that_changes_places_with_its_neighbour():
+    moved, other = "%negated = OpLogicalNot %bool %loaded\n", "%other = OpLogicalNot %bool %flag\n"
+    text = FUNCTIONS.replace("OpStore %local %either", "OpStore %local %negated").replace(moved, moved + other)
+    module, line = analyse(text, editable=True), text.splitlines(keepends=True).index(moved)
+    assert [found.code for found in module.diagnostics()] == ["not-dominated"]
+    module.edit(Span(line, 0, line + 2, 0), other + moved)
+    assert_equals_fresh(module, text.replace(moved + other, other + moved))

@@ -137,7 +137,8 @@ def _check_path(place: Place, word: int, definition: Statement, block: str) -> N
         message = (
             f"{name} is defined in block {defining}, but {quote(block)} can be reached without passing through that"
         )
-        using = Related(place.definitions[block][0], 0, f"block {quote(block)} starts here")
+        start = place.label if place.label and place.label.words[0] == block else place.definitions[block][0]
+        using = Related(start, 0, f"block {quote(block)} starts here")
         place.error(word, "not-dominated", message, _defined(definition), using)
 
 
