@@ -30,6 +30,10 @@ def _can_link():
 needs_links = pytest.mark.skipif(not _can_link(), reason="symbolic links cannot be made here")
 
 
+def with_links(*cases):
+    return [pytest.param(case, marks=needs_links) for case in cases]
+
+
 def posix_only(reason):
     return pytest.mark.skipif(os.name != "posix", reason=reason)
 
@@ -39,10 +43,11 @@ def windows_only(reason):
 
 
 def program(name):
-    """The path of a program. Without it a test is skipped, but in CI fails."""
+    """The path of a program. Without it a test is skipped, but in CI fails, unless that leaves it to the Linux run."""
     found = shutil.which(name)
     if found is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+        is_expected = os.environ.get("CI") and not (os.name == "nt" and name.startswith("spirv-"))
+        (pytest.fail if is_expected else pytest.skip)(f"{name} is not installed")
     return found
 
 

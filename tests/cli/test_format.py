@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 from tests.cli.support import BINARY, tree, write
+from tests.tools import needs_links
 
 AT = b" " * 15
 LOOSE, TIDY = b"OpNop\n", AT + b"OpNop\n"
@@ -34,6 +35,7 @@ def test_formatted_file_is_not_written(cli):
     assert Path("a.spvasm").stat().st_mtime == 0
 
 
+@needs_links
 def test_link_and_mode_are_kept(cli):
     write({"a.spvasm": LOOSE})
     Path("a.spvasm").chmod(0o640)

@@ -6,6 +6,7 @@ import pytest
 
 from spirv_ls.spec.data import GRAMMAR_FOLDER
 from tests.cli.support import BINARY, VALID, found, write
+from tests.tools import with_links
 
 RESULT = [{"kind": "IdResultType"}, {"kind": "IdResult"}]
 CORE = {
@@ -74,7 +75,7 @@ def test_comment_cannot_set_it(cli):
     assert {"invalid-setting", "unknown-opcode"} <= {code for _, _, code in found(cli, "a.spvasm")}
 
 
-@pytest.mark.parametrize("way", ["path", "folder link", "file link"])
+@pytest.mark.parametrize("way", ["path", *with_links("folder link", "file link")])
 def test_project_cannot_reach_outside_itself(cli, way):
     write(
         {**grammars("g"), "p/a.spvasm": VALID, "p/spirv-ls.toml": f'grammar-dir = "{"../g" if way == "path" else "g"}"'}

@@ -14,7 +14,7 @@ from spirv_ls.files import writing
 from tests.cli.support import BINARY, INVALID, VALID, found, tree, write
 from tests.server.wire import Wire, at, every_request
 from tests.support import binary_of
-from tests.tools import ROOT, SPIRV_LS
+from tests.tools import ROOT, SPIRV_LS, needs_links, posix_only
 
 HEADER = "; Version: 1.3\n"
 CLEAN = HEADER + VALID
@@ -164,7 +164,7 @@ def test_read_only_folder(cli, command):
     assert (done.status, done.errors.count("\n"), tree()) == (2, 1, before)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs a named pipe")
+@posix_only("needs a named pipe")
 @pytest.mark.parametrize("command", ["check", "as", "dis", "fmt"])
 def test_ctrl_c_ends_quietly(tmp_path, command):
     os.mkfifo(tmp_path / "pipe")
@@ -182,7 +182,7 @@ def test_ctrl_c_ends_quietly(tmp_path, command):
         assert (running.wait(30), running.stderr.read()) == (130, b"")
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs links")
+@needs_links
 @pytest.mark.parametrize("arguments", [[], ["-o", "a.spv"], ["--out-dir", "."]])
 def test_linked_output_stays_a_link(cli, arguments):
     write({"a.spvasm": VALID})

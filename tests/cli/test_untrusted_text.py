@@ -65,7 +65,8 @@ def test_project_leads_nowhere_else_and_does_not_even_look(cli, tmp_path, monkey
     def watched(function):
         return lambda path, **options: looked_at.append(str(path)) or function(path, **options)
 
-    monkeypatch.setenv("HOME", str(tmp_path))
+    for home in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(home, str(tmp_path))
     setting = f"{key} = {json.dumps(place.format(outside=tmp_path / 'outside'))}"
     write({"p/spirv-ls.toml": setting, "p/a.spvasm": VALID, "outside/spirv.core.grammar.json": "{}"})
     before, looked_at = tree(), []

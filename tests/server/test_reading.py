@@ -9,6 +9,7 @@ from benchmarks.modules import many_functions
 from tests.ide.reading.support import SHADER, place_of
 from tests.server.editor import VALID, corners, replacing, running
 from tests.support import binary_of
+from tests.tools import with_links
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -94,15 +95,18 @@ async def test_the_jump_goes_to_the_file_or_else_the_embedded_source(rich):
     assert f"[open]({source.as_uri()}#L3)" in (await hover(buffer, at("$0OpLine"))).contents.value
 
 
-@pytest.mark.parametrize("named", ["../outside.txt", "{outside}", "link.txt", "folder", "..\\\\outside.txt", ""])
+@pytest.mark.parametrize(
+    "named", ["../outside.txt", "{outside}", *with_links("link.txt"), "folder", "..\\\\outside.txt", ""]
+)
 async def test_debug_paths_do_not_lead_out_of_the_workspace(rich, named):
     outside = rich.root.parent / "outside.txt"
     outside.write_text("private\n")
     (rich.root / "inside.txt").write_text("public\n")
     (rich.root / "folder").mkdir(exist_ok=True)
-    if not (rich.root / "link.txt").exists():
+    if named == "link.txt":
         (rich.root / "link.txt").symlink_to(outside)
-    text = f'%a = OpString "{named.format(outside=outside)}"\n%b = OpString "inside.txt"\nOpLine %a 1 1\nOpLine %b 1 1'
+    named = named.format(outside=outside.as_posix())
+    text = f'%a = OpString "{named}"\n%b = OpString "inside.txt"\nOpLine %a 1 1\nOpLine %b 1 1'
     buffer = rich.open_file(rich.root / "paths.spvasm", text)
     assert [hint.label for hint in await hints(buffer)] == ["inside.txt:1  public"]
     assert await jump(buffer, types.Position(2, 0)) is None
