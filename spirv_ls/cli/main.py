@@ -3,33 +3,31 @@
 from __future__ import annotations
 
 import gc
-import io
 import os
 import sys
 from contextlib import suppress
 from typing import NoReturn
 
 from spirv_ls.cli.arguments import new_parser
+from spirv_ls.cli.streams import is_closed_pipe, prepare_streams
 
 
 def main() -> NoReturn:
     gc.disable()  # it costs more than parsing; each command collects when that is cheap
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:  # it was closed, as by `>&-`
-            setattr(sys, name, open(os.devnull, mode, errors="replace"))  # noqa: PTH123, SIM115
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    prepare_streams()
     try:
-        status = run(sys.argv[1:])
+        try:
+            status = run(sys.argv[1:])
+        except SystemExit as stop:  # from the parser, which has printed its help or its complaint
+            status = int(stop.code or 0)
         sys.stdout.flush()
     except KeyboardInterrupt:
         status = 130
-    except BrokenPipeError:
-        status = 141
     except OSError as error:  # each file's own faults are dealt with, so this is standard output
-        with suppress(OSError):
-            print(f"spirv-ls: error: cannot write the output: {error.strerror or error}", file=sys.stderr)
-        status = 2
+        status = 141 if is_closed_pipe(error) else 2
+        if status == 2:
+            with suppress(OSError):
+                print(f"spirv-ls: error: cannot write the output: {error.strerror or error}", file=sys.stderr)
     # Freeing a large module object by object would take a tenth as long as checking it.
     os._exit(status)
 

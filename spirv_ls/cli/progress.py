@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from time import monotonic
+
+from spirv_ls.cli.streams import takes_escapes
 
 _SECONDS_BEFORE_SHOWING = 0.5
 _SECONDS_BETWEEN_DRAWINGS = 0.1
@@ -14,7 +15,7 @@ _CELLS = 20
 class Progress:
     def __init__(self, total: int) -> None:
         self._total = total
-        self._is_wanted = total > 0 and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+        self._is_wanted = total > 0 and takes_escapes(sys.stderr)
         self._is_shown = False
         self._done = 0
         self._next_drawing = monotonic() + _SECONDS_BEFORE_SHOWING

@@ -6,6 +6,7 @@ import os
 import unicodedata
 from typing import TextIO
 
+from spirv_ls.cli.streams import takes_escapes
 from spirv_ls.syntax.diagnostic import Diagnostic
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.statement import Severity
@@ -17,7 +18,7 @@ _CONTEXT = 100  # characters shown on each side of the start of the word, in a l
 
 
 def wants_colour(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return takes_escapes(stream) and not os.environ.get("NO_COLOR")
 
 
 class TextReport:
