@@ -8,13 +8,13 @@ from itertools import chain, islice
 from pathlib import Path
 
 from lsprotocol import types
-from pygls.uris import to_fs_path
 
 from spirv_ls.analysis.module import MOST_HINTS
 from spirv_ls.analysis.modules import Modules
 from spirv_ls.binary.container import LARGEST_TEXT
 from spirv_ls.rules import RULES
 from spirv_ls.server.positions import Json, Positions
+from spirv_ls.server.uris import to_fs_path
 from spirv_ls.settings import Configuration
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.syntax.diagnostic import Diagnostic

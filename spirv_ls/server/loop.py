@@ -65,10 +65,15 @@ def run(
 
 
 def is_running(process: int) -> bool:
-    """Always true on Windows, where any signal would end the process."""
     try:
-        if os.name == "posix":
-            os.kill(process, 0)
+        if sys.platform == "win32":  # where any signal would end the process
+            import _winapi
+
+            handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, process)
+            has_ended = _winapi.WaitForSingleObject(handle, 0) == _winapi.WAIT_OBJECT_0
+            _winapi.CloseHandle(handle)
+            return not has_ended
+        os.kill(process, 0)
     except PermissionError:
         return True
     except (OSError, OverflowError):

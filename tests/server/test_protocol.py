@@ -1,7 +1,6 @@
 """The life cycle, and messages that no client library would send: these tests write the bytes themselves."""
 
 import json
-import os
 import re
 import subprocess
 import sys
@@ -126,7 +125,6 @@ def test_long_save_is_written_though_the_editor_quits_at_once(talk, tmp_path, en
     assert source.with_suffix(".spv").read_bytes() == binary_of(LONG)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="elsewhere only the end of the input is noticed")
 @pytest.mark.parametrize("is_visible", [True, False])
 def test_server_ends_when_its_editor_dies_unless_it_never_saw_it(tmp_path, is_visible):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

@@ -1,0 +1,23 @@
+"""File URIs, in the forms that editors send."""
+
+from __future__ import annotations
+
+import os
+import re
+from urllib.parse import unquote
+
+_FILE_URI = re.compile("file:(?://([^/?#]*))?([^?#]*)")
+
+
+def to_fs_path(uri: str) -> str | None:
+    """pygls' own loses Neovim's network paths, and names that are not UTF-8."""
+    if os.name == "nt":
+        uri = re.sub(r"(?i)%5c|\\", "/", uri)  # Neovim sends \\host\share as file://%5c%5chost%5cshare
+    found = _FILE_URI.match(uri)
+    if found is None:
+        return None
+    host, path = (unquote(part, errors="surrogateescape") for part in found.groups(""))
+    if os.name == "nt" and (drive := re.match("(?i)(?:localhost)?/?([a-z]:)(/.*|$)", host + path)):
+        return drive[1].upper() + (drive[2] or "/")  # as Windows shows it; VS Code sends /c%3A/
+    is_here = not host or (host == "localhost" and os.name != "nt")
+    return path if is_here else f"//{host}{path}"
