@@ -11,7 +11,10 @@ local function check_program()
   elseif server.missing() then
     return vim.health.error(server.missing(), INSTALL)
   end
-  local done = vim.system(vim.list_extend(vim.list_slice(command), { '--version' }), { text = true }):wait(30000)
+  -- Starting fails for a script whose Python has been removed, as by an upgrade.
+  local probe = vim.list_extend(vim.list_slice(command), { '--version' })
+  local has_started, process = pcall(vim.system, probe, { text = true })
+  local done = has_started and process:wait(30000) or { stderr = tostring(process) }
   if done.code == 0 then
     vim.health.ok(('%s (%s)'):format(vim.trim(done.stdout), vim.fn.exepath(command[1])))
   else
