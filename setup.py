@@ -1,16 +1,16 @@
 """Compiles the hot layers with mypyc, from the same source.
 
-The extensions are optional: without a C compiler the package installs as plain Python. So it does with SPIRV_LS_PURE=1,
-and in an editable install, where a compiled module would hide edits to its source.
+The extensions are optional: if compiling fails in any way, the package installs as plain Python. So it does with
+SPIRV_LS_PURE=1, and in an editable install, where a compiled module would hide edits to its source.
 """
 
 import os
+import subprocess
 import sys
 from pathlib import Path
 
 from setuptools import setup
 from setuptools.command.build_ext import build_ext
-from setuptools.errors import BaseError, CCompilerError
 
 COMPILED = {
     "spec": "model",
@@ -20,31 +20,43 @@ COMPILED = {
     "rules/module": "ids order visibility",
     "rules/flow": "structure",
 }
+FAILURES = (Exception, SystemExit)  # mypyc exits when it cannot compile a source
+
+
+def fall_back(error):
+    print(f"warning: installing spirv-ls as plain Python, which is slower: {error!r}", file=sys.stderr)
+    return []
 
 
 def extensions():
     builds_wheel = {"bdist_wheel", "build_ext"} & set(sys.argv)
     if os.environ.get("SPIRV_LS_PURE") or not builds_wheel or sys.implementation.name != "cpython":
         return []
-    from mypyc.build import mypycify
-
     sources = [f"spirv_ls/{folder}/{name}.py" for folder, names in COMPILED.items() for name in names.split()]
     # The build's environment has none of the libraries that the other layers import.
     flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
-    return mypycify([*flags, *sources], opt_level="2", debug_level="0", group_name="spirv_ls.compiled")
+    try:
+        from mypyc.build import mypycify
+
+        return mypycify([*flags, *sources], opt_level="2", debug_level="0", group_name="spirv_ls.compiled")
+    except FAILURES as error:
+        return fall_back(error)
 
 
 class AllOrNothing(build_ext):
     """Each module's extension only loads one shared library, so one built without that would break the package."""
 
     def run(self):
+        folder = "." if self.inplace else self.build_lib
         try:
             super().run()
-        except (BaseError, CCompilerError, OSError) as error:
-            self.warn(f"installing spirv-ls as plain Python, which is slower: {error}")
+            if self.extensions:  # a compiler that does not match this Python can build what does not load
+                imports = "import " + ", ".join(extension.name for extension in self.extensions)
+                subprocess.run([sys.executable, "-B", "-E", "-S", "-c", imports], cwd=folder, check=True)
+        except FAILURES as error:
             for output in self.get_outputs():
                 Path(output).unlink(missing_ok=True)
-            self.extensions = []
+            self.extensions = fall_back(error)
 
 
 setup(ext_modules=extensions(), cmdclass={"build_ext": AllOrNothing})

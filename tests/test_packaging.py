@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
@@ -39,7 +40,7 @@ def test_installed_package(way, repository, tmp_path):
         (wanted,) = tmp_path.glob("*.whl")
     site = tmp_path / "site"
     run(*pip, "install", "--no-deps", "--target", site, wanted, variables={"CC": str(tmp_path / "none")})
-    is_compiled = any(site.glob("spirv_ls/syntax/parser.*.so"))
+    is_compiled = any(path.suffix != ".py" for path in site.glob("spirv_ls/syntax/parser.*"))
     assert is_compiled == (way == "wheel" and shutil.which("cc") is not None and not os.environ.get("SPIRV_LS_PURE"))
 
     def names(folder):
@@ -53,3 +54,31 @@ def test_installed_package(way, repository, tmp_path):
     run(sys.executable, "-m", "spirv_ls", "check", "double.spvasm", cwd=site)
     run(sys.executable, "-m", "spirv_ls", "as", "double.spvasm", cwd=site)
     assert (site / "double.spv").read_bytes()[:4] == b"\x03\x02\x23\x07"
+
+
+BUILDS_A_BAD_LIBRARY = """
+from pathlib import Path
+from setuptools import Extension
+
+def mypycify(*_, **__):
+    Path("empty.c").write_text("int nothing;")
+    return [Extension("spirv_ls.syntax.parser", ["empty.c"])]
+"""
+
+
+@pytest.mark.parametrize(
+    "mypyc",
+    ["raise ImportError", "def mypycify(*_, **__): raise SystemExit(1)", "mypycify = None", BUILDS_A_BAD_LIBRARY],
+    ids=["is missing", "refuses a source", "crashes", "builds what does not load"],
+)
+def test_wheel_is_plain_if_mypyc_fails(mypyc, repository, tmp_path):
+    checkout = shutil.copytree(repository, tmp_path / "checkout", ignore=shutil.ignore_patterns("build", ".git"))
+    (tmp_path / "mypyc").mkdir()
+    (tmp_path / "mypyc" / "__init__.py").touch()
+    (tmp_path / "mypyc" / "build.py").write_text(mypyc)
+    build = [sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", tmp_path]
+    run(*build, checkout, variables={"PYTHONPATH": str(tmp_path), "SPIRV_LS_PURE": ""})
+    (wheel,) = tmp_path.glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        parsers = [name for name in archive.namelist() if name.startswith("spirv_ls/syntax/parser.")]
+    assert parsers == ["spirv_ls/syntax/parser.py"]
