@@ -11,6 +11,8 @@ from spirv_ls.files.sources import read_bytes, reason
 from spirv_ls.ide.fixes.everything import fix_all
 from spirv_ls.ide.insertion import edited_text
 from spirv_ls.steps import finish
+from spirv_ls.syntax.foreign import other_text_at, stray_line
+from spirv_ls.syntax.scanner import Lines
 from spirv_ls.syntax.wording import plural
 
 
@@ -21,6 +23,9 @@ def fix_file(run: Run, loaded: Loaded, opened: Opened) -> Loaded | None:
         run.fail(f"cannot fix {loaded.item.name}: it is not a plain file")
         return None
     if loaded.is_binary:
+        return None
+    if (line := stray_line(Lines(opened.modules.text))) is not None:
+        run.say(f"{path} is left as it is: {other_text_at(line)}")
         return None
     fixed = [(module, finish(fix_all(module))) for module in opened.modules.modules]
     text = "".join(edited_text(module.source.lines, edits) for module, (edits, _) in fixed)

@@ -9,8 +9,9 @@ from pathlib import Path
 from spirv_ls.cli.inputs import Loaded, Run
 from spirv_ls.files.output import write_file
 from spirv_ls.files.sources import TEXT_SUFFIXES, decode, reason
-from spirv_ls.ide.formatting import format_text
-from spirv_ls.syntax.foreign import foreign_text
+from spirv_ls.ide.formatting import format_lines
+from spirv_ls.syntax.foreign import foreign_text, host_line, other_text_at
+from spirv_ls.syntax.scanner import Lines
 from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.wording import printable
 
@@ -21,12 +22,13 @@ def format_files(options: argparse.Namespace) -> int:
     run = Run(options)
     for loaded in run.read(run.find(TEXT_SUFFIXES)):
         item, data = loaded.item, loaded.data
-        if why := _not_assembly(loaded):
+        # Unlike elsewhere, a byte order mark stays in the text.
+        text = Lines("" if loaded.is_binary else data.decode("utf-8", "surrogateescape"))
+        if why := _not_assembly(loaded, text):
             run.found_errors()
             run.say(f"error: {item.name} is left as it is: {why}")
             continue
-        # Unlike elsewhere, a byte order mark stays in the text.
-        formatted = format_text(data.decode("utf-8", "surrogateescape")).encode("utf-8", "surrogateescape")
+        formatted = format_lines(text).encode("utf-8", "surrogateescape")
         if options.check:
             if formatted != data:
                 run.found_errors()
@@ -39,14 +41,16 @@ def format_files(options: argparse.Namespace) -> int:
     return run.status
 
 
-def _not_assembly(loaded: Loaded) -> str | None:
+def _not_assembly(loaded: Loaded, text: Lines) -> str | None:
     if loaded.is_binary:
         return "it is a binary"
     # Formatting needs no parse, so the whole is parsed only to confirm: the sample may end inside a string.
     looks_foreign = foreign_text(Source(decode(loaded.data[:_SAMPLED_BYTES]), loaded.grammar))
     if looks_foreign and (foreign := foreign_text(Source(decode(loaded.data), loaded.grammar))):
         return foreign.message
-    return "it holds a NUL byte, so it may be UTF-16" if b"\0" in loaded.data else None
+    if b"\0" in loaded.data:
+        return "it holds a NUL byte, so it may be UTF-16"
+    return None if (line := host_line(text)) is None else other_text_at(line)
 
 
 def _write(run: Run, path: Path, data: bytes) -> None:

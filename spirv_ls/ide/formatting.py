@@ -1,7 +1,7 @@
 """Lays text out as spirv-dis does. Only blanks change, and never a line end, so the binary stays the same.
 
-A line that does not start an instruction is left as it is: a comment, further operands, the inside of a string, or a
-mistake.
+A line that does not start an instruction is left as it is: a comment, further operands, the inside of a string, a
+mistake, or words of another language.
 """
 
 from __future__ import annotations
@@ -12,9 +12,10 @@ from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
 from spirv_ls.ide.insertion import BYTE_ORDER_MARK, Edit
+from spirv_ls.syntax.foreign import USUAL_LINE, host_line, is_assembly
 from spirv_ls.syntax.scanner import Lines, Row, Span
 from spirv_ls.syntax.source import Source
-from spirv_ls.syntax.terminals import ID, OPCODE_START, PLAIN_LINE
+from spirv_ls.syntax.terminals import ID, OPCODE_START
 
 _OPCODE_COLUMN: Final = 15
 _GAP_AND_WORD: Final = re.compile(r"([ \t]*)([^ \t]*)")
@@ -29,7 +30,12 @@ class _Layout(NamedTuple):
 
 
 def format_text(text: str) -> str:
+    """Text that is not plainly assembly comes back as it is."""
     scanned = Lines(text)
+    return format_lines(scanned) if host_line(scanned) is None else text
+
+
+def format_lines(scanned: Lines) -> str:
     lines = list(scanned.lines)
     for line, new in _formatted(scanned, range(len(lines))):
         lines[line] = new + lines[line][len(_content(lines[line])) :]
@@ -106,8 +112,8 @@ def _layouts(scanned: Lines, within: range) -> Iterator[_Layout]:
         text = scanned.lines[line]
         if line < within.start:
             line = scanned.row(line).next_line if '"' in text else line + 1
-        elif (plain := PLAIN_LINE.fullmatch(text)) and plain.lastindex is None:
-            yield _Layout(line, lay_out(text.split()))
+        elif ";" not in text and USUAL_LINE.fullmatch(text) and (words := text.split()):
+            yield _Layout(line, lay_out(words))
             line += 1
         else:
             row = scanned.row(line)
@@ -115,14 +121,14 @@ def _layouts(scanned: Lines, within: range) -> Iterator[_Layout]:
                 # Emptied, it could join its LF with the CR that ends the line above.
                 if not (line and scanned.lines[line - 1][-1] == "\r"):
                     yield _Layout(line, "")
-            elif _starts_instruction(row.words) and "\0" not in text:
+            elif _starts_instruction(row.words) and is_assembly(row.words) and "\0" not in text:
                 yield _layout(line, _content(text), row)
             line = row.next_line
 
 
 def _starts_instruction(words: list[str]) -> bool:
     if words[1:2] == ["="]:
-        return ID.fullmatch(words[0]) is not None
+        return ID.fullmatch(words[0]) is not None and not "".join(words[2:3])[:1].islower()
     return bool(words) and OPCODE_START.match(words[0]) is not None
 
 

@@ -1,14 +1,30 @@
-"""Recognises text that is not SPIR-V assembly at all, so that it gets one message rather than one for each word."""
+"""Recognises text that is not SPIR-V assembly, so that it gets one message and is never rewritten."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Sequence
 
 from spirv_ls.syntax.diagnostic import Diagnostic
+from spirv_ls.syntax.scanner import Lines
 from spirv_ls.syntax.source import Source
 
 _SAMPLED_STATEMENTS = 50
 _SAMPLED_LINES = 60
+
+# The marks of text that assembly is put in: a fence, a script's first line, a section and a long string.
+_HOST = r"""^(?:```|~~~|#!|\[[\w .]+\]\s*$)|\bR"\w*\(|\)\w*"|\"\"\"|'''"""
+_OTHER_COMMENT = re.compile(r"(?:^| )(?://|#(?!!)).*", re.DOTALL)
+_MOST_STRAY_LINES = 2
+# Most lines need no closer look.
+USUAL_LINE = re.compile(
+    r"[ \t]*+(?:(?:%\w++ = )?+Op[A-Z]\w*+(?: (?:%\w++|[A-Z]\w*+|[0-9]++))*+)?+[ \t]*+(?:;[^\0]*+)?+[\r\n]*+", re.ASCII
+)
+# Where assembly has other signs than those of operands, with the placeholders of a template.
+_OWN_SIGNS = re.compile(r"%[^ =]*+ ?=|^\w+ = (?=Op[A-Z])|OpUnknown \( \S+ , \S+ \)|\$\{[\w:]*\}|\$[0-9]")
+_NOT_OPERANDS = re.compile(r"[^\w%.+|!, -]|(?:^| )[a-z]\w* (?:, )?[a-z]|(?:^| )[A-Za-z]+\.(?: |$)")
+_OPCODE_OR_ID = re.compile(r"%\w|(?:^| )Op[A-Z]|^op[a-zA-Z]+(?: |$)")
+_PLAIN_WORD = re.compile(r"(?:^| )[a-z]")
 
 # The first that matches the start of the text names the cause.
 _CAUSES = [
@@ -20,6 +36,7 @@ _CAUSES = [
     (r"(?i)0x0?7230203", "it looks like a binary in hex; `spirv-ls dis` lists that"),
     (r"(?m)^\s*spirv\.module\b", "it looks like MLIR's SPIR-V dialect; `mlir-translate` serializes that"),
     (r"(?m)^target (?:triple|datalayout)|^define ", "it looks like LLVM IR"),
+    (f"(?m){_HOST}|^namespace ", "it looks like a script, a program or a document, and assembly in those is not read"),
     (
         r"(?m)^\s*#\s*(?:version|include|define)\b|\bmain\s*\(",
         "it looks like shader source, which must be compiled first",
@@ -49,3 +66,54 @@ def _cause(source: Source) -> str | None:
     first = source.line_of(source.statements[0])
     start = "".join(line[:200] for line in source.lines[first : first + _SAMPLED_LINES])
     return next((cause for pattern, cause in _CAUSES if re.search(pattern, start)), None)
+
+
+def is_assembly(words: Sequence[str]) -> bool:
+    """Whether a line could be an instruction or further operands, slips included."""
+    code = " ".join(["0" if word[0] == '"' else word for word in words])
+    if _NOT_OPERANDS.search(_OWN_SIGNS.sub("", code)):
+        return False
+    return _OPCODE_OR_ID.search(code) is not None or not _PLAIN_WORD.search(code)
+
+
+def stray_line(text: Lines) -> int | None:
+    """The first line that is not assembly."""
+    return next((line for line, _ in _stray_lines(text)), None)
+
+
+def _stray_lines(text: Lines) -> Iterator[tuple[int, list[str]]]:
+    end = 0
+    for line, content in enumerate(text.lines):
+        if line >= end and not USUAL_LINE.fullmatch(content):
+            words, _, end, _ = text.scan(line)
+            if not is_assembly(words):
+                yield line, words
+
+
+def host_line(text: Lines) -> int | None:
+    """The first line of other text, unless the whole is plainly assembly with a few mistakes.
+
+    Other text opens the file, has a mark of its kind, or goes on for several lines.
+    """
+    strays: list[int] = []
+    in_a_row = 0
+    for line, words in _stray_lines(text):
+        code = _OTHER_COMMENT.sub("", " ".join(words))
+        if is_assembly(code.split()):
+            continue
+        start = strays[-1] + 1 if strays else 0
+        follows_on = all(_is_blank(text.lines[between]) for between in range(start, line))
+        strays.append(line)
+        in_a_row = in_a_row + 1 if follows_on else 1
+        is_common = len(strays) > _MOST_STRAY_LINES + len(text.lines) // 10
+        if (follows_on and not start) or in_a_row > _MOST_STRAY_LINES or is_common or re.search(_HOST, code):
+            return strays[0]
+    return None
+
+
+def _is_blank(line: str) -> bool:
+    return line.lstrip(" \t\r\n\ufeff")[:1] in ("", ";", "/", "#")
+
+
+def other_text_at(line: int) -> str:
+    return f"line {line + 1} is not SPIR-V assembly, and assembly among other text is never rewritten"

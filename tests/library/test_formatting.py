@@ -3,10 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import spirv_ls
-from spirv_ls.ide.formatting import blank_edits
+from spirv_ls.ide.formatting import blank_edits, format_lines
 from spirv_ls.ide.insertion import edited_text
 from spirv_ls.spec.grammar import bundled_grammar
 from spirv_ls.syntax.header import read_header
+from spirv_ls.syntax.scanner import Lines
 from spirv_ls.syntax.source import Source
 from tests.library.cases import text_cases
 from tests.support import binary_of
@@ -73,9 +74,10 @@ PIECES = ["%a", " = ", "=", "OpNop", "OpName", '"', "\\", ";", " ", "  ", "\t", 
 @settings(max_examples=1500)
 @given(st.lists(st.sampled_from([*PIECES, "\0", "\ufeff", "\f", "\nOpNop ", "\n%b = "]), max_size=25).map("".join))
 def test_any_text_keeps_its_words_and_settles(text):
-    formatted = spirv_ls.format(text)
+    formatted = format_lines(Lines(text))
     assert reading(formatted) == reading(text)
-    assert spirv_ls.format(formatted) == formatted
+    assert format_lines(Lines(formatted)) == formatted
+    assert spirv_ls.format(spirv_ls.format(text)) == spirv_ls.format(text)
     lines = Source(text, bundled_grammar()).lines
     assert edited_text(lines, edits_of(text)) == formatted
     for line in range(len(lines)):

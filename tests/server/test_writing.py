@@ -158,3 +158,9 @@ async def test_format_of_a_long_text_runs_to_its_end(editor):
 async def test_format_range(editor, selection, lines):
     params = types.DocumentRangeFormattingParams(editor.open(TWO).id, replacing(*selection, "").range, OPTIONS)
     assert [edit.range.start.line for edit in await editor.text_document_range_formatting_async(params)] == lines
+
+
+async def test_assembly_among_other_text_is_not_formatted(editor):
+    assert not await formatting(editor.open(f"[CsSpirv]\n{TWO}"))
+    [message] = await editor.shown()
+    assert message.startswith("Warning: Not formatted: line 1 is not SPIR-V assembly")

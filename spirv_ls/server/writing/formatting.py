@@ -8,6 +8,8 @@ from spirv_ls.ide.formatting import blank_edits
 from spirv_ls.server.positions import Json
 from spirv_ls.server.session import Session
 from spirv_ls.steps import Steps
+from spirv_ls.syntax.foreign import host_line, other_text_at
+from spirv_ls.syntax.scanner import Lines
 
 
 def format_document(ls: Session, params: types.DocumentFormattingParams) -> Steps[list[Json] | None]:
@@ -23,6 +25,9 @@ def format_range(ls: Session, params: types.DocumentRangeFormattingParams) -> St
 
 def _format(ls: Session, uri: str, start: int, stop: int) -> Steps[list[Json] | None]:
     if uri not in ls.documents:
+        return None
+    if (line := host_line(Lines(ls.documents[uri].modules.text))) is not None:
+        ls.tell(types.MessageType.Warning, f"Not formatted: {other_text_at(line)}")
         return None
     edits = []
     for part in ls.documents[uri].parts:
