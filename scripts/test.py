@@ -15,7 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
 TOOLS = ROOT / ".tools"
-TOOL_PACKAGES = ["spirv-tools=2026.4", "nvim>=0.11"]
+TOOL_PACKAGES = ["spirv-tools=2026.4", "glslang", "nvim>=0.11"]
 
 
 def set_up(stamp: Path, wanted: str, *command: str | Path) -> None:

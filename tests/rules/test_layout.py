@@ -39,13 +39,14 @@ def stride(value, array="%pair"):
     ("members", "storage", "before", "start", "part"),
     [
         ("%f32 0, %f64 4", "StorageBuffer", "", "4 error layout-offset", "to 8 bytes: use 8"),
-        ("%f32 0, %f32 6", "PushConstant", "", "6 error layout-offset", "use 4 or 8"),
+        ("%f32 0, %f32 6", "PushConstant", "", "6 error layout-offset", "use 4"),
         ("%f32 0, %f32 2", "Workgroup", "", "2 error layout-offset", "use 4"),
         ("%f32 8, %v3f32 0", "StorageBuffer", "", "8 error layout-offset", "member 1 takes up bytes 0 to 11: use 12"),
         ("%v2f32 0, %v3f32 8", "StorageBuffer", "", "8 error layout-offset", "16-byte boundary: use 16"),
         ("%f32 0, %pair 4", "Uniform", stride(16), "4 error layout-offset", "std140 layout aligns"),
         ("%pair 0, %f32 20", "Uniform", stride(16), "20 error layout-offset", "bytes 0 to 31: use 32"),
         ("%m2x3 0 RowMajor 8, %f32 20", "StorageBuffer", "", "20 error layout-offset", "use 24"),
+        ("%m2x3 0 RowMajor 16, %f32 40", "Uniform", "", "40 warning layout-offset", "bytes 0 to 47: use 48"),
         ("%f32 0, %empty 4", "Uniform", "%empty = OpTypeStruct", "4 warning layout-offset", "use 16"),
         ("%f32 0, %inner 4", "StorageBuffer", struct("%inner", "%v2f32 0"), "4 warning layout-offset", "use 8"),
         ("%pair 0, %f32 32", "Uniform", stride(4), "4 error layout-stride", "multiple of 16: use 16"),
@@ -94,6 +95,14 @@ def test_with_no_target_only_what_no_device_takes_is_a_warning():
 def test_vector_straddles_in_a_later_element():
     before = struct("%inner", "%f32 0, %v2f32 4") + stride(24, "%two") + "%two = OpTypeArray %inner %u2"
     expect_one(buffer("%two 0", before=before), "4 error layout-offset", "starts 8 bytes past", **VULKAN)
+
+
+@pytest.mark.parametrize(
+    "array", ["%rest = OpTypeRuntimeArray %inner", "%n = OpSpecConstant %u32 4\n%rest = OpTypeArray %inner %n"]
+)
+def test_packed_elements_of_an_open_array_are_a_warning_on_the_stride(array):
+    before = struct("%inner", "%v3f32 0, %f32 12, %f32 16") + stride(20, "%rest") + array
+    expect_one(buffer("%rest 0", before=before), "20 warning layout-stride", "use 32", **VULKAN)
 
 
 def test_array_of_matrices_takes_the_layout_of_its_member():

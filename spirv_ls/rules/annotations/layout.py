@@ -8,7 +8,8 @@ from spirv_ls.analysis.entry_points import entry_point
 from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.layout import Packing, packing_for
 from spirv_ls.analysis.types import Type
-from spirv_ls.rules.annotations.layout_problems import Placed, Problem, inspect
+from spirv_ls.rules.annotations.layout_plan import plan_for
+from spirv_ls.rules.annotations.layout_problems import Placed, Problem, problems_within
 from spirv_ls.rules.annotations.layout_uses import BLOCK_DECORATIONS, Use, uses
 from spirv_ls.rules.registry import module_rule, rule
 from spirv_ls.rules.shared.pointers import PHYSICAL
@@ -77,7 +78,7 @@ def _problems(facts: Facts, release: int, options: frozenset[str], version_advic
         elif "skip-block-layout" not in options and (root := laid_out_type(facts, use)):
             is_buffer_block = not lacks(facts, root.name, "BufferBlock")
             roots.append((use, root, packing_for(use.storage, is_buffer_block, release, options)))
-    # The specification's rules give the advice, and spirv-val's say what is an error.
+    # The specification's rules say what is wrong, and spirv-val's what is an error.
     strict = _walk(facts, roots)
     lenient = _walk(facts, [(use, root, p._replace(is_lenient=True)) for use, root, p in roots]) if strict else {}
     found = lenient | {at: problem._replace(is_tolerated=at not in lenient) for at, problem in strict.items()}
@@ -88,16 +89,19 @@ def _walk(facts: Facts, roots: list[tuple[Use, Type, Packing]]) -> dict[Related,
     found: dict[Related, Problem] = {}
     seen: set[tuple[Placed, Packing]] = set()
     for use, root, packing in roots:
-        waiting = [Placed(root.name)]
-        while waiting:
-            placed = waiting.pop()
-            if (placed, packing) not in seen:
-                seen.add((placed, packing))
-                problems, inner = inspect(facts, placed, packing)
-                waiting += inner
-                for problem in problems:
-                    found.setdefault(problem.at, problem._replace(related=(*problem.related, use.related)))
+        problems = list(problems_within(facts, root.name, packing, seen))
+        advice = _advice(facts, use, root, packing) if problems else {}
+        for problem in problems:
+            message, related = problem.message + advice.get(problem.subject, ""), (*problem.related, use.related)
+            found.setdefault(problem.at, problem._replace(message=message, related=related))
     return found
+
+
+def _advice(facts: Facts, use: Use, root: Type, packing: Packing) -> dict[str, str]:
+    """The end of the message about each decoration that the fix would write."""
+    plan = plan_for(facts, root.name, use.storage, not lacks(facts, root.name, "BufferBlock"))
+    why = f", which suits {plan.packing.base} too" if plan.packing.base != packing.base else ""
+    return {change.subject: f": use {change.value}{why}" for change in plan.changes}
 
 
 def laid_out_type(facts: Facts, use: Use) -> Type | None:

@@ -1,4 +1,4 @@
-"""What is wrong with the offsets and strides of one struct or array, and what would be right."""
+"""What is wrong with the offsets and strides of one struct or array."""
 
 from __future__ import annotations
 
@@ -39,6 +39,7 @@ class Problem(NamedTuple):
     message: str
     related: tuple[Related, ...] = ()
     vuid: str = ""
+    subject: str = ""  # the decoration whose value is wrong or missing, as a plan names it
     is_tolerated: bool = False  # by spirv-val, though not by the specification
     is_of_version: bool = False  # an older one allows it
 
@@ -51,8 +52,20 @@ class Placed(NamedTuple):
     holder: tuple[str, int] | None = None  # for an array of matrices: the struct, and its place among `members`
 
 
+def problems_within(facts: Facts, name: str, packing: Packing, seen: set[tuple[Placed, Packing]]) -> Iterator[Problem]:
+    """Those of a type and all its parts, but for the parts that have been `seen`."""
+    waiting = [Placed(name)]
+    while waiting:
+        placed = waiting.pop()
+        if (placed, packing) not in seen:
+            seen.add((placed, packing))
+            problems, inner = _inspect(facts, placed, packing)
+            waiting += inner
+            yield from problems
+
+
 @query
-def inspect(facts: Facts, placed: Placed, packing: Packing) -> tuple[tuple[Problem, ...], tuple[Placed, ...]]:
+def _inspect(facts: Facts, placed: Placed, packing: Packing) -> tuple[tuple[Problem, ...], tuple[Placed, ...]]:
     """Its own problems, and the structs and arrays that are directly in it."""
     found = facts.type_named(placed.name)
     if found is not None and found.is_struct:
@@ -68,7 +81,9 @@ def inspect(facts: Facts, placed: Placed, packing: Packing) -> tuple[tuple[Probl
         stride = bytes_given(facts, applied) if applied else 0
         if stride is None:
             return problems, ()
-        steps = range(min(found.count or ROW, ROW) if found.element.is_struct or found.element.is_array else 0)
+        # Where the length is not fixed, spirv-val looks at the first element alone.
+        count = found.count or (1 if packing.is_lenient else ROW)
+        steps = range(min(count, ROW) if found.element.is_struct or found.element.is_array else 0)
         inner = [Placed(found.element.name, placed.start + step * stride, placed.holder) for step in steps]
     else:
         return (), ()
@@ -102,13 +117,23 @@ def _missing_from_members(facts: Facts, struct: Type) -> Iterator[Problem]:
                 missing.append("`RowMajor` or `ColMajor`")
         if missing:
             at = Related(struct.declaration.statement, struct.operands[member.number].index, "")
-            yield Problem(_MISSING, at, f"member {member.number} of {quote(name)} needs {', and '.join(missing)}")
+            message = f"member {member.number} of {quote(name)} needs {', and '.join(missing)}"
+            lacking = (
+                {"an `Offset`": "Offset", "a `MatrixStride`": "MatrixStride"}.get(missing[0])
+                if not missing[1:]
+                else None
+            )
+            yield Problem(_MISSING, at, message, subject=_of_member(struct, member, lacking) if lacking else "")
+
+
+def _of_member(struct: Type, member: Member, decoration: str) -> str:
+    return f"OpMemberDecorate {struct.name} {member.number} {decoration}"
 
 
 def _misplaced(facts: Facts, struct: Type, start: int, packing: Packing) -> Iterator[Problem]:
     """Members may be declared in any order. One that is misplaced is not held against the next."""
     placed = sorted((m for m in members(facts, struct.name) if m.offset is not None), key=lambda m: m.offset or 0)
-    free, previous, is_free_known = 0, None, True
+    free, previous = 0, None
     for member in placed:
         assert member.offset is not None and member.placed_by is not None
         own, alignment = extent(facts, member.type, packing, member.matrix), member_alignment(facts, member, packing)
@@ -128,15 +153,11 @@ def _misplaced(facts: Facts, struct: Type, start: int, packing: Packing) -> Iter
             fault = ""
         subject = f"member {member.number} of {quote(struct.name)}"
         if fault:
-            right = next_offset(max(offset, free), alignment, start, row_size)
-            earliest = next_offset(free, alignment, start, row_size)
-            choices = f"{earliest} or {right}" if earliest != right and is_free_known else right
-            message = f"{subject} is at offset {offset}, {fault}: use {choices}"
-            yield Problem(_OFFSET, at_value(member.placed_by), message, tuple(related))
-            previous, is_free_known = None, False
+            message, wrong = f"{subject} is at offset {offset}, {fault}", _of_member(struct, member, "Offset")
+            yield Problem(_OFFSET, at_value(member.placed_by), message, tuple(related), subject=wrong)
+            previous = None
         else:
             free, previous = offset + room(member, own, packing), member
-            is_free_known = own.size is not None and not own.is_open
             if member.type.op == "OpTypeRuntimeArray" and member is not placed[-1]:
                 message = f"{subject} is a runtime array, so it must lie after member {placed[-1].number}"
                 vuid = "StandaloneSpirv-OpTypeRuntimeArray-04680"
@@ -146,7 +167,8 @@ def _misplaced(facts: Facts, struct: Type, start: int, packing: Packing) -> Iter
             matrix, is_row_major = innermost(facts, member.type), member.matrix.is_row_major
             line = f"a {'row' if is_row_major else 'column'} of `{matrix}`"
             needed = matrix_line(matrix, packing, is_row_major)
-            yield from _wrong_stride(facts, member.matrix.stride, line, needed, packing, struct, matrix)
+            for problem in _wrong_stride(facts, member.matrix.stride, line, needed, packing, struct, matrix):
+                yield problem._replace(subject=_of_member(struct, member, "MatrixStride"))
 
 
 def _straddles(position: int, size: int | None) -> bool:
@@ -154,14 +176,10 @@ def _straddles(position: int, size: int | None) -> bool:
     return size is not None and position % ROW > max(ROW - size, 0)
 
 
-def next_offset(least: int, alignment: int, start: int, row_size: int | None) -> int:
-    offset = round_up(least, alignment)
-    return round_up(start + offset, ROW) - start if _straddles(start + offset, row_size) else offset
-
-
 def room(member: Member, own: Extent, packing: Packing) -> int:
-    """Only scalar layout lets a member use the padding that ends a struct or an array."""
-    is_padded = member.type.is_struct or member.type.is_array
+    """Only scalar layout lets a member use the padding that ends a struct, an array or a matrix."""
+    # spirv-val overlooks that of a matrix, which only a row-major one has.
+    is_padded = member.type.is_struct or member.type.is_array or (member.type.is_matrix and not packing.is_lenient)
     return round_up(own.size or 0, own.alignment if is_padded and packing.base != "scalar" else 1)
 
 
@@ -169,13 +187,14 @@ def _wrong_array_stride(facts: Facts, array: Type, placed: Placed, packing: Pack
     matrix = members(facts, placed.holder[0])[placed.holder[1]].matrix if placed.holder else None
     needed = extent(facts, array.element, packing, matrix)
     needed = needed._replace(alignment=extent(facts, array, packing, matrix).alignment)
+    subject = f"OpDecorate {array.name} ArrayStride"
     if applied := array_stride(facts, array):
         if packing.is_lenient and bytes_given(facts, applied) == ADDRESS_SPACE - 1:  # it takes this for "not yet known"
             return
-        yield from _wrong_stride(facts, applied, f"`{array.element}`", needed, packing, array)
+        for problem in _wrong_stride(facts, applied, f"`{array.element}`", needed, packing, array):
+            yield problem._replace(subject=subject)
     elif lacks(facts, array.name, "ArrayStride", "ArrayStrideIdEXT"):
-        advice = f": use {round_up(needed.size, needed.alignment)}" if needed.size else ""
-        yield Problem(_MISSING, declared(array), f"{quote(array.name)} needs an `ArrayStride`{advice}")
+        yield Problem(_MISSING, declared(array), f"{quote(array.name)} needs an `ArrayStride`", subject=subject)
 
 
 def _wrong_stride(
@@ -190,6 +209,4 @@ def _wrong_stride(
         fault = f"{element} takes up {needed.size or 'some'} bytes"
     else:
         return
-    right = round_up(needed.size or stride or 1, needed.alignment)
-    message = f"the stride is {stride}, but {fault}: use {right}"
-    yield Problem(_STRIDE, at_value(applied), message, tuple(map(declared, types)))
+    yield Problem(_STRIDE, at_value(applied), f"the stride is {stride}, but {fault}", tuple(map(declared, types)))

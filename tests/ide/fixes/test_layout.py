@@ -84,14 +84,30 @@ def test_without_a_target_a_scalar_layout_is_kept():
     check_fix("Add `OpMemberDecorate %s 2 Offset 20`", text, automatic=False)
 
 
+@pytest.mark.parametrize("target", ["vulkan1.0", "vulkan1.1", "vulkan1.3"])
+def test_without_a_target_the_advice_holds_in_each(target):
+    text = block("%float %v4 %float", "@0 Offset 0\n@1 Offset 2\n@2 Offset 20", version="1.0")
+    module = analyse(text)
+    [found] = module.diagnostics()
+    assert found.message.endswith(": use 16, which suits std140 too")
+    fixed = edited_text(module.source.lines, all_offers(module)["Lay out `%s` as std140 (2 changes)"].fix.edits)
+    assert "1 Offset 16" in fixed
+    assert reference_complaint(binary_of(fixed), "--target-env", target) == ""
+
+
+def test_a_member_keeps_out_of_the_padding_of_a_row_major_matrix():
+    decorations = "@0 RowMajor\n@0 MatrixStride 16\n@0 Offset 0\n+@1 Offset 48"
+    check_layout("Add `OpMemberDecorate %s 1 Offset 48`", "%m %float", decorations)
+
+
 def test_an_offset_that_a_group_gives_is_left_alone():
     decorations = "@0 Offset 0\nOpDecorate %g Offset 2\n%g = OpDecorationGroup\nOpGroupMemberDecorate %g %s 1"
     assert titles(block("%float %float", decorations), target_env="vulkan1.3") == []
 
 
-def test_a_block_that_is_laid_out_has_one_answer_if_the_module_is_for_vulkan():
+def test_a_block_that_is_laid_out():
     text = block("%float", "@0 Offset 0\n+OpDecorate %s Block", kind="")
-    check_fix("Add `OpDecorate %s Block`", text, automatic=True, target_env="vulkan1.3")
+    check_fix("Add `OpDecorate %s Block`", text, automatic=False, target_env="vulkan1.3")
     check_fix("Add `OpDecorate %s Block`", text, automatic=False)
 
 

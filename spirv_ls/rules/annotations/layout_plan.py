@@ -1,0 +1,189 @@
+"""The offsets and strides that would put a block right. Messages advise these, and fixes write them."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from spirv_ls.analysis.context import has_option, vulkan_release
+from spirv_ls.analysis.decorations import Decoration, decoration, lacks
+from spirv_ls.analysis.facts import Facts, query
+from spirv_ls.analysis.layout import (
+    ADDRESS_SPACE,
+    ROW,
+    Extent,
+    Member,
+    Packing,
+    array_stride,
+    bytes_given,
+    extent,
+    matrix_line,
+    member_alignment,
+    members,
+    packing_for,
+    round_up,
+)
+from spirv_ls.analysis.types import Type, Unknown
+from spirv_ls.rules.annotations.layout_problems import problems_within, room
+from spirv_ls.settings import VALIDATOR_OPTIONS
+
+
+class Change(NamedTuple):
+    subject: str  # the decoration without its last word, such as "OpDecorate %array ArrayStride"
+    value: int | str
+    replaces: Decoration | None = None
+
+    def __str__(self) -> str:
+        return f"{self.subject} {self.value}"
+
+
+class Plan(NamedTuple):
+    packing: Packing
+    changes: tuple[Change, ...]
+    is_complete: bool  # false if it stops at a size that is not known
+
+
+@query
+def plan_for(facts: Facts, name: str, storage: str, is_buffer_block: bool) -> Plan:
+    planner, root = _Planner(facts, _packing(facts, name, storage, is_buffer_block)), facts.type_named(name)
+    is_complete = False
+    with suppress(Unknown):
+        if root is not None:
+            planner.lay_out(root)
+            is_complete = True
+    return Plan(planner.packing, tuple(planner.changes), is_complete)
+
+
+def _packing(facts: Facts, name: str, storage: str, is_buffer_block: bool) -> Packing:
+    """With no target the rules assume every device feature. A plan relies on one only if the block already does."""
+    release, given = vulkan_release(facts) or 0, facts.settings.options
+    assumed = frozenset(option for option in VALIDATOR_OPTIONS if has_option(facts.settings, option))
+    choices = (given, given | (assumed & {"uniform-buffer-standard-layout"}), assumed)
+    *stricter, loosest = dict.fromkeys(packing_for(storage, is_buffer_block, release, each) for each in choices)
+
+    def faults(packing: Packing) -> set[object]:
+        return {problem.at for problem in problems_within(facts, name, packing, set())}
+
+    return next((packing for packing in stricter if faults(packing) <= faults(loosest)), loosest)
+
+
+class _Planner:
+    """Keeps each offset and stride that can stay. A new value never relies on relaxed layout."""
+
+    def __init__(self, facts: Facts, packing: Packing) -> None:
+        self.changes: list[Change] = []
+        self.packing = packing
+        self._facts = facts
+        self._structs: dict[str, Extent] = {}
+        self._strides: dict[str, int] = {}
+
+    def lay_out(self, root: Type) -> None:
+        for struct in _structs_within(root):
+            self._structs[struct.name] = self._struct(struct, struct is root)
+        self._extent(root, None)
+
+    def _struct(self, struct: Type, is_root: bool) -> Extent:
+        facts, packing = self._facts, self.packing
+        listed = members(facts, struct.name)
+        if len(listed) < len(struct.operands):
+            raise Unknown
+        extents = [self._extent(member.type, (struct, member)) for member in listed]
+        alignment = max([ROW if packing.base == "std140" else 1, *[own.alignment for own in extents]])
+        # An inner struct may come to start at any multiple of its alignment.
+        boundary = ROW if is_root else min(alignment, ROW)
+        free, size, is_open = 0, 0, False
+        for member in self._in_order(listed, extents):
+            own = extents[member.number]
+            if is_open or own.size is None or (member.placed_by and member.offset is None):
+                raise Unknown
+            offset = member.offset
+            if offset is None or offset < free or not self._is_aligned(member, own, offset, boundary):
+                # A gap that the author left stays, but a member does not move up if there is room below.
+                offset = round_up(max(free, (offset or 0) - own.alignment + 1), own.alignment)
+                self._set(f"OpMemberDecorate {struct.name} {member.number} Offset", member.placed_by, offset)
+            free, size, is_open = offset + room(member, own, packing), offset + own.size, own.is_open
+        return Extent(alignment, size, is_open)
+
+    def _in_order(self, listed: tuple[Member, ...], extents: list[Extent]) -> list[Member]:
+        """By offset. A new member goes after the one above it if there is room, and else last, to move no other."""
+        placed = sorted((member for member in listed if member.offset is not None), key=lambda m: m.offset or 0)
+        following = dict(zip([-1, *[member.number for member in placed]], placed, strict=False))
+        keys: dict[int, tuple[bool, int]] = {}
+        free, limit = 0, following[-1].offset if placed else None
+        for member, own in zip(listed, extents, strict=True):
+            start = round_up(free, own.alignment) if member.offset is None else member.offset
+            free = start + room(member, own, self.packing)
+            if member.offset is not None:
+                limit = following[member.number].offset if member.number in following else None
+            fits = member.offset is not None or (limit is not None and free <= limit)
+            keys[member.number] = own.is_open, start if fits else ADDRESS_SPACE
+        return sorted(listed, key=lambda member: keys[member.number])
+
+    def _is_aligned(self, member: Member, own: Extent, offset: int, boundary: int) -> bool:
+        is_relaxed = (
+            self.packing.is_relaxed and member.type.is_vector and offset % boundary + (own.size or 0) <= boundary
+        )
+        return not offset % (member_alignment(self._facts, member, self.packing) if is_relaxed else own.alignment)
+
+    def _extent(self, found: Type, holder: tuple[Type, Member] | None) -> Extent:
+        arrays = []
+        while found.is_array:
+            arrays.append(found)
+            found = found.element
+        if found.is_struct:
+            inner = self._structs[found.name]
+        elif found.is_matrix and holder is not None:
+            inner = self._matrix(found, *holder)
+        else:
+            inner = extent(self._facts, found, self.packing)
+        for array in reversed(arrays):
+            inner = self._array(array, inner)
+        return inner
+
+    def _array(self, array: Type, element: Extent) -> Extent:
+        if element.size is None or element.is_open:
+            raise Unknown
+        alignment = round_up(element.alignment, ROW) if self.packing.base == "std140" else element.alignment
+        if array.name not in self._strides:
+            subject, applied = f"OpDecorate {array.name} ArrayStride", array_stride(self._facts, array)
+            self._strides[array.name] = self._stride(subject, applied, alignment, element.size)
+        count = array.count
+        if count is None:
+            return Extent(alignment, 0, is_open=True)
+        return Extent(alignment, (count - 1) * self._strides[array.name] + element.size)
+
+    def _matrix(self, matrix: Type, struct: Type, member: Member) -> Extent:
+        facts, start = self._facts, f"OpMemberDecorate {struct.name} {member.number}"
+        if lacks(facts, struct.name, "RowMajor", "ColMajor", member=member.number):
+            self.changes.append(Change(start, "ColMajor"))
+        is_row_major = member.matrix is not None and member.matrix.is_row_major
+        alignment, line, _ = matrix_line(matrix, self.packing, is_row_major)
+        if line is None:
+            raise Unknown
+        applied = decoration(facts, struct.name, "MatrixStride", member.number)
+        stride = self._stride(f"{start} MatrixStride", applied, alignment, line)
+        if is_row_major:
+            return Extent(alignment, ((matrix.element.count or 1) - 1) * stride + line)
+        return Extent(alignment, (matrix.count or 1) * stride)
+
+    def _stride(self, subject: str, applied: Decoration | None, alignment: int, size: int) -> int:
+        stride = bytes_given(self._facts, applied)
+        if stride is None or stride % alignment or stride < max(size, 1):
+            stride = round_up(max(size, 1), alignment)
+            self._set(subject, applied, stride)
+        return stride
+
+    def _set(self, subject: str, applied: Decoration | None, value: int) -> None:
+        if not 0 <= value < ADDRESS_SPACE:
+            raise Unknown
+        self.changes.append(Change(subject, value, applied))
+
+
+def _structs_within(root: Type) -> list[Type]:
+    """Each after those that it holds."""
+    waiting, seen = [root], {root}
+    while waiting:
+        fresh = set(waiting.pop().parts) - seen
+        seen |= fresh
+        waiting += fresh
+    return sorted((found for found in seen if found.is_struct), key=lambda found: found.declaration.statement.position)
