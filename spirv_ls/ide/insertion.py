@@ -105,9 +105,15 @@ def section_end(module: Module, section: Section, leaving: range = range(0)) -> 
     # Passing a statement of an earlier section is a gain, and one of a later section a loss.
     steps = [(found < section) - (found > section) if found else 0 for found in sections(low, low + 2 * _NEARBY)]
     _, gap = max((gain, at) for at, gain in enumerate([0, *accumulate(steps)], low))
-    while gap and statements[gap - 1].words[0] == "OpLine":  # it speaks of what follows it
+    while gap and _goes_below(statements[gap - 1], section):
         gap -= 1
     return gap + len(leaving) * (gap > leaving.start)
+
+
+def _goes_below(statement: Statement, section: Section) -> bool:
+    """OpLine speaks of what follows it. What has no fixed place still closes the sections above its usual one."""
+    op = statement.op
+    return op is not None and (op.name == "OpLine" or (op.name in UNPLACED and global_section(op) > section))
 
 
 def _global_section(source: Source, statement: Statement) -> Section | None:

@@ -21,7 +21,7 @@ _SET: Final = "NonSemantic.DebugPrintf"
 # Nothing else may come before these in a block.
 _LEADING: Final = ("OpPhi", "OpVariable", "OpUntypedVariableKHR")
 _AMONG_LEADING: Final = (*_LEADING, "OpLine", "OpNoLine", "OpExtInst")
-# Storage that any stage may read plainly.
+# Storage that a plain load reads.
 _READABLE: Final = ("Function", "Private", "Input", "Output", "Uniform", "StorageBuffer", "PushConstant", "Workgroup")
 
 
@@ -47,6 +47,8 @@ def print_value(module: Module, line: int, column: int) -> Fix | None:
     gap = _gap_after(module, definition if is_phi_operand else statement)
     if printed is None or specifier is None or gap is None:
         return None
+    if is_loaded and not _can_load(module, statement, printed.name, name):
+        return None
 
     declarations, stem = Declarations(module), name[1:]
     void = declarations.find_or_add("%void", "OpTypeVoid")
@@ -58,6 +60,15 @@ def print_value(module: Module, line: int, column: int) -> Fix | None:
     body.append(f"{fresh_name(module, f'%print_{stem}')} = OpExtInst {void} {imported} DebugPrintf {text} {value}")
     edits = [*insert_lines(module, lines), *(declarations.edits() or ()), insert_at(source, gap, body)]
     return Fix(f"Print {'what ' * is_loaded}{quote(name)}{' points to' * is_loaded} with debug printf", edits)
+
+
+def _can_load(module: Module, place: Statement, result_type: str, pointer: str) -> bool:
+    """The rules know what else forbids it: a mesh shader cannot read its outputs, for one."""
+    name = fresh_name(module, "%value")
+    load = Statement(
+        (name, "=", "OpLoad", result_type, pointer), module.source.grammar.opcodes["OpLoad"], name, place.position
+    )
+    return not module.try_out(load)
 
 
 def _specifier(module: Module, found: Type) -> str | None:

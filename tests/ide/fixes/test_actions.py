@@ -15,13 +15,13 @@ IMPORT = '+%printf = OpExtInstImport "NonSemantic.DebugPrintf"'
 PRINT = "+%print_x = OpExtInst %void %printf DebugPrintf %format_x %x"
 
 
-def check_print(specifier, head=IMPORT, **parts):
-    before, after = sides(shader(head=head, names=f'+%format_x = OpString "x = {specifier}"', **parts))
+def check_print(specifier, head=IMPORT, annotations="", **parts):
+    before, after = sides(shader(head=head, names=f'+%format_x = OpString "x = {specifier}"\n{annotations}', **parts))
     module, line, column = at_cursor(before)
     printed = edited_text(module.source.lines, print_value(module, line, column).edits)
     assert printed == after.replace("$0", "")
     assert not analyse(printed).diagnostics()
-    assert reference_complaint(binary_of(printed), "--target-env", "vulkan1.3") == ""
+    assert reference_complaint(binary_of(printed), "--target-env", "spv1.6" if annotations else "vulkan1.3") == ""
 
 
 @pytest.mark.parametrize(
@@ -71,6 +71,19 @@ def test_a_pointer_is_loaded_after_the_line():
 )
 def test_what_cannot_be_printed(parts):
     assert print_value(*at_cursor(shader(**parts))) is None
+
+
+def test_the_output_of_a_mesh_shader_is_not_read():
+    parts = {"declarations": "%p = OpTypePointer Output %uint\n%x = OpVariable %p Output", "body": "OpStore %x$0 %one"}
+    for model, is_offered in (("Fragment", True), ("MeshEXT", False)):
+        text = shader(head="OpCapability MeshShadingEXT", entry="%x", model=model, **parts)
+        for comment in ("", "; spirv-ls: target-env=spv1.6\n"):
+            assert (print_value(*at_cursor(comment + text)) is not None) == is_offered
+
+
+def test_the_string_goes_above_alias_scopes():
+    head = f'OpCapability MemoryAccessAliasingINTEL\nOpExtension "SPV_INTEL_memory_access_aliasing"\n{IMPORT}'
+    check_print("%u", head, annotations="%domain = OpAliasDomainDeclINTEL\n", body=f"%x$0 = OpNot %uint %one\n{PRINT}")
 
 
 def named(text):
