@@ -24,7 +24,10 @@ def requests(client, lines):
         client.change(line, start, line, end, undeclared)
         client.diagnostics()
         yield "code actions that declare a constant", timed(actions, line, start)
-        if number == 0:
-            yield "fix all", timed(resolve, line, "source.fixAll")
         client.change(line, start, line, start + len(undeclared), match["right"])
+        if number == 0:
+            client.change(line, start, line, start, ",")
+            client.diagnostics()
+            yield "fix all", timed(resolve, line, "source.fixAll")
+            client.change(line, start, line, start + 1, "")
         client.diagnostics()

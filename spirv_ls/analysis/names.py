@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from spirv_ls.syntax.wording import closest
 
@@ -38,14 +38,14 @@ class Names:
                     del names[index]
 
     def starting_with(self, prefix: str) -> Iterator[str]:
-        """In any case."""
+        """Case-insensitive."""
         names, folded = self._orders[0][1], _folded(prefix)
         for index in range(bisect_left(names, folded, key=_folded), len(names)):
             if not _folded(names[index]).startswith(folded):
                 return
             yield names[index]
 
-    def suggest(self, name: str) -> str | None:
+    def suggest(self, name: str, fits: Callable[[str], bool] | None = None) -> str | None:
         """A slip leaves the start or the end of a name whole, so what was meant is close by in one of the orders."""
         if name[1:].isdigit():
             return None  # one number is no likelier than the next
@@ -53,5 +53,5 @@ class Names:
         for key, names in self._orders:
             index = bisect_left(names, key(name), key=key)
             candidates += names[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS]
-        found = closest(name[1:], tuple([candidate[1:] for candidate in candidates]))
+        found = closest(name[1:], tuple([candidate[1:] for candidate in filter(fits, candidates)]))
         return found and "%" + found

@@ -8,12 +8,14 @@ from functools import cache, partial
 from itertools import filterfalse
 
 from spirv_ls.analysis.causes import Causes
+from spirv_ls.analysis.declarer import Declarer
 from spirv_ls.analysis.index import Index
+from spirv_ls.analysis.suggestions import advice
+from spirv_ls.spec.grammar import Grammar, bundled_grammar
 from spirv_ls.syntax.diagnostic import Diagnostic, locate
 from spirv_ls.syntax.header import ignored_at
 from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.statement import Finding
-from spirv_ls.syntax.wording import did_you_mean
 
 
 def by_priority(findings: list[Finding], source: Source, index: Index, ignored: frozenset[str]) -> Iterator[Diagnostic]:
@@ -41,18 +43,17 @@ def by_priority(findings: list[Finding], source: Source, index: Index, ignored: 
     silenced = cache(partial(ignored_at, source))
     causes = Causes(source.grammar, index)
     for finding in filterfalse(causes.explain, distinct()):
-        found = locate([with_suggestion(finding, index)], source)[0]
+        found = locate([with_suggestion(finding, index, source.grammar)], source)[0]
         if found.code not in silenced(found.span.line):
             causes.add(finding)
             yield found
 
 
-def with_suggestion(finding: Finding, index: Index) -> Finding:
+def with_suggestion(finding: Finding, index: Index, grammar: Grammar | None = None) -> Finding:
     """A suggestion depends on every name in the module, so it is made on publishing rather than in a check."""
     if finding.code != "undefined-id":
         return finding
-    suggestion = index.names.suggest(finding.statement.words[finding.word])
-    return finding._replace(message=finding.message + did_you_mean(suggestion))
+    return finding._replace(message=finding.message + advice(finding, Declarer(grammar or bundled_grammar(), index)))
 
 
 def _related_positions(finding: Finding) -> list[int]:

@@ -1,33 +1,18 @@
-"""What sort of id an operand takes. The grammar only says `IdRef`, so this goes by the operand's name."""
+"""Which ids would suit an operand best."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from enum import Enum, auto
-from functools import cache
 from typing import NamedTuple
 
 from spirv_ls.analysis.facts import Facts
+from spirv_ls.analysis.sorts import ANYTHING, VALUES, sorts_in
+from spirv_ls.analysis.sorts import Sort as Sort
 from spirv_ls.analysis.types import Type
 from spirv_ls.ide.results import parameter_types, part_of
-from spirv_ls.spec.model import Opcode, Slot
+from spirv_ls.spec.model import Slot
 from spirv_ls.syntax.instruction import Instruction
-
-
-class Sort(Enum):
-    TYPE = auto()
-    CONSTANT = auto()
-    VALUE = auto()
-    LABEL = auto()
-    FUNCTION = auto()
-    IMPORT = auto()
-    STRING = auto()
-    OTHER = auto()
-
-
-ANYTHING = frozenset(Sort)
-VALUES = frozenset({Sort.VALUE, Sort.CONSTANT})
 
 Preference = Callable[[Type], bool]
 
@@ -40,22 +25,7 @@ class Wanted(NamedTuple):
     parent: str = ""  # the block from whose end an OpPhi takes the value
 
 
-_BY_NAME = {
-    Sort.LABEL: re.compile(r"(.* )?Label|Merge Block|Continue Target|Default|Parent"),
-    Sort.FUNCTION: re.compile(r"Function|.*Func|Entry Point|Invoke"),
-    Sort.IMPORT: re.compile(r"Set"),
-    Sort.STRING: re.compile(r"File"),
-    Sort.OTHER: re.compile(r"Decoration Group|Alias.*|Asm( target)?"),
-    # These "types" are numbers that name a kind of something.
-    Sort.TYPE: re.compile(r"(?!Slice|Cache|.*Block )(.* )?[Tt]ype\b.*|InOutTypes", re.DOTALL),
-}
 _DEBUG_NUMBERS = re.compile(r"(Line|Column)( Start| End)?|Flags|Encoding|Language|(DWARF )?Version")
-_BY_OPCODE = {
-    "OpLabel": Sort.LABEL,
-    "OpFunction": Sort.FUNCTION,
-    "OpExtInstImport": Sort.IMPORT,
-    "OpString": Sort.STRING,
-}
 
 
 def _is_pointer(found: Type) -> bool:
@@ -114,18 +84,6 @@ _RESULT_TYPES: list[tuple[re.Pattern[str], Preference]] = [
 ]
 
 
-@cache
-def sort_of(op: Opcode | None) -> Sort:
-    """The sort of an instruction's result."""
-    if op is None:
-        return Sort.VALUE
-    if op.name in _BY_OPCODE:
-        return _BY_OPCODE[op.name]
-    if op.name.startswith(("OpConstant", "OpSpecConstant")):
-        return Sort.CONSTANT
-    return Sort.VALUE if op.has_type else Sort.TYPE if op.declares_type else Sort.OTHER
-
-
 def wanted_in(slot: Slot, instruction: Instruction, facts: Facts, later: Sequence[str]) -> Wanted:
     """What would suit the slot that follows an instruction's last word, with the `later` words after it."""
     op, name = instruction.op, slot.name.replace("'", "")
@@ -134,7 +92,7 @@ def wanted_in(slot: Slot, instruction: Instruction, facts: Facts, later: Sequenc
         return Wanted(frozenset({Sort.TYPE}), fits, first=_types_of(facts, later[:4]) if fits else ())
     if slot.kind.name in ("IdScope", "IdMemorySemantics"):
         return Wanted(frozenset({Sort.CONSTANT}), _is_integer)
-    sorts = _sorts(op, name)
+    sorts = sorts_in(op, slot)
     if op.name.startswith("OpExtInst") and len(instruction.written) > 1:
         result_type = facts.type_named(instruction.result_type.text)
         if result_type is not None and result_type.is_void:  # debug or reflection data, which may name any id
@@ -152,17 +110,6 @@ def wanted_in(slot: Slot, instruction: Instruction, facts: Facts, later: Sequenc
 def _types_of(facts: Facts, operands: Sequence[str]) -> tuple[str, ...]:
     """Most instructions give the type that they take."""
     return tuple(found.name for found in map(facts.type_of, operands) if found is not None)
-
-
-def _sorts(op: Opcode, name: str) -> frozenset[Sort]:
-    for sort, pattern in _BY_NAME.items():
-        if pattern.fullmatch(name):
-            return frozenset({sort})
-    if op.category in ("Annotation", "Debug"):
-        return ANYTHING
-    if op.category in ("Type-Declaration", "Constant-Creation") or op.name == "OpExecutionModeId":
-        return frozenset({Sort.CONSTANT})
-    return VALUES
 
 
 def _preference(instruction: Instruction, name: str, facts: Facts) -> Preference | None:

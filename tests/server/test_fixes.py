@@ -38,7 +38,7 @@ async def test_a_quick_fix_names_its_diagnostic_and_removes_it(editor):
 async def test_a_guess_is_not_preferred_and_is_placed_after_wide_characters(editor):
     line = 'OpName %main "\U0001f600" OpName %summ "s"\n'
     document = Acting(editor, VALID.replace("%void =", line + "%void ="))
-    [action] = (await document.actions("OpName")).values()
+    action = (await document.actions("OpName"))["Change to `%sum`"]
     assert not action.is_preferred
     await document.take(action)
     assert line.replace("%summ", "%sum") in document.text

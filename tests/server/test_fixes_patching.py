@@ -78,7 +78,8 @@ async def test_four_patches(tmp_path):
         await user.choose("%v4float", "Declare `%v4float = OpTypeVector %float 4`")
         await user.choose("OpTypeStruct", "Add `OpMemberDecorate %Params 2 Offset 16`")
         user.type("%15 =", "\n%at = OpAccessChain %_ptr_Uniform_v4float %u %int_2")
-        await user.choose("%at =", "Fix all problems that have one right answer")
+        await user.choose("%at =", "Declare `%_ptr_Uniform_v4float = OpTypePointer Uniform %v4float`")
+        await user.choose("%at =", "Declare `%int_2 = OpConstant %int 2`")
         user.type("%at =", "\n%tint = OpLoad %")
         await user.complete("%tint =")
         user.type("%tint =", " %")
@@ -98,7 +99,8 @@ async def test_four_patches(tmp_path):
 
         # A branch.
         user.type("%print_wide =", "\n%many = OpUGreaterThan %bool %wide %ulong_100")
-        await user.choose("%many =", "Fix all problems that have one right answer")
+        await user.choose("%many =", "Declare `%bool = OpTypeBool`")
+        await user.choose("%many =", "Declare `%ulong_100 = OpConstant %ulong 100`")
         user.type("%many =", "\nif")
         await user.complete("if\n", "if")
         assert "OpBranchConditional %many " in user.text

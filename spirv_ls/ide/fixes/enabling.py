@@ -124,10 +124,12 @@ def missing_import(module: Module, finding: Finding) -> Iterator[Fix]:
     ]
     imported = [existing for name in holding if (existing := import_of(module, name))]
     for existing in imported:
-        yield change_to(module, finding, existing, certain_if(len(imported) == 1))
+        yield change_to(module, finding, existing)  # or the import is what is misspelt
     for name in [] if imported else holding:
         edits = insert_lines(module, import_lines(module, words[_SET_WORD], name))
-        yield Fix(f"Import `{name}` as {quote(words[_SET_WORD])}", edits, certain_if(len(holding) == 1))
+        yield Fix(
+            f"Import `{name}` as {quote(words[_SET_WORD])}", edits, certain_if(len(holding) == 1, Trust.IF_ALL_IS_WELL)
+        )
 
 
 def import_of(module: Module, set_name: str) -> str | None:

@@ -10,8 +10,8 @@ from spirv_ls.ide.fixes.catalogue import fixes_for, is_silenced
 from spirv_ls.ide.fixes.model import Fix, Trust, may_be_several_modules
 from spirv_ls.ide.insertion import Edit
 from spirv_ls.steps import Steps
-from spirv_ls.syntax.foreign import foreign_text
-from spirv_ls.syntax.scanner import Span
+from spirv_ls.syntax.foreign import foreign_text, stray_line
+from spirv_ls.syntax.scanner import Lines, Span
 from spirv_ls.syntax.source import index_of
 from spirv_ls.syntax.statement import Finding, Severity
 
@@ -19,6 +19,7 @@ from spirv_ls.syntax.statement import Finding, Severity
 _MOST_ROUNDS: Final = 64
 _SLICE_SECONDS: Final = 0.002
 _SYNTAX: Final = ("unknown-opcode", "missing-equals", "invalid-id", "unexpected-word")
+_ENABLING: Final = ("missing-capability", "missing-extension")
 # Their fixes are never certain, and take long to work out.
 _FOR_THE_HOST: Final = (
     "missing-layout",
@@ -44,16 +45,25 @@ def fix_all(module: Module) -> Steps[Fixed]:
         yield
     else:
         return Fixed([], 0)
-    draft = _Draft(module.copy())
+    if stray_line(Lines(module.source.text)) is not None:
+        return Fixed([], 0)
+    draft = yield from _mended(module, (Trust.CERTAIN, Trust.IF_ALL_IS_WELL))
+    if Trust.IF_ALL_IS_WELL in draft.made and draft.module.error_count():
+        draft = yield from _mended(module, (Trust.CERTAIN,))
+    return Fixed(draft.edits(module.source.lines), len(draft.made))
+
+
+def _mended(module: Module, trusted: tuple[Trust, ...]) -> Steps[_Draft]:
+    draft = _Draft(module.copy(), trusted)
     for _ in range(_MOST_ROUNDS):
-        before = draft.count
+        before = len(draft.made)
         yield from checked(draft.module)
         for finding in _problems(draft.module):
             yield from draft.mend(finding)
             yield
-        if draft.count == before:
+        if len(draft.made) == before:
             break
-    return Fixed(draft.edits(module.source.lines), draft.count)
+    return draft
 
 
 def checked(module: Module) -> Steps[None]:
@@ -67,6 +77,9 @@ def _problems(module: Module) -> list[Finding]:
         for finding in module.findings()
         if finding.severity is Severity.ERROR and finding.code not in _FOR_THE_HOST
     ]
+    # An instruction that is wrong in other ways may not be the one that was meant, so nothing is enabled for it.
+    doubted = {finding.statement for finding in found if finding.code not in _ENABLING}
+    found = [finding for finding in found if finding.code not in _ENABLING or finding.statement not in doubted]
     # What is undefined may only be in a line that cannot be read yet.
     unreadable = [finding for finding in found if finding.code in _SYNTAX and _certain_fix(module, finding)]
     return sorted(unreadable or found, key=lambda finding: (finding.statement.position, finding.word))
@@ -78,42 +91,30 @@ def _certain_fix(module: Module, finding: Finding) -> Fix | None:
 
 
 class _Draft:
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Module, trusted: tuple[Trust, ...]) -> None:
         self.module = module
-        self.count = 0
+        self.made: list[Trust] = []  # of each fix
+        self._trusted = trusted
         self._origins: list[int | None] = list(range(len(module.source.lines)))  # of each line that is untouched
-        self._refused: set[tuple[str, ...]] = set()
 
     def mend(self, finding: Finding) -> Steps[None]:
         module, statement = self.module, finding.statement
         at = index_of(module.source, statement)
-        if module.source.statements[at : at + 1] != [statement] or statement.words in self._refused:
+        if module.source.statements[at : at + 1] != [statement]:
             return
         yield from checked(module)
         fix = _certain_fix(module, finding) if module.still_has(finding) else None
-        if fix is None:
-            return
-        before = module.finding_count() if fix.trust is Trust.IF_NOTHING_OBJECTS else None
-        undoing = self._apply(fix.edits)
-        yield from checked(module)
-        if before is not None and module.finding_count() >= before:
-            for edit in reversed(undoing):
-                self._apply([edit])
-            self._refused.add(statement.words)
-        else:
-            self.count += 1
+        if fix is not None and fix.trust in self._trusted:
+            self._apply(fix.edits)
+            self.made.append(fix.trust)
+            yield from checked(module)
 
-    def _apply(self, edits: list[Edit]) -> list[Edit]:
-        """Return the edits that undo each, in the order in which they were made."""
-        lines, undoing = self.module.source.lines, []
+    def _apply(self, edits: list[Edit]) -> None:
+        lines = self.module.source.lines
         for span, text in reversed(sorted(edits, key=lambda edit: edit.span)):  # noqa: C413  (ties are reversed too)
-            first, end = span.line, span.end_line + 1
-            old, length = "".join(lines[first:end]), len(lines)
+            first, end, length = span.line, span.end_line + 1, len(lines)
             self.module.edit(span, text)
-            new_end = end + len(lines) - length
-            self._origins[first:end] = [None] * (new_end - first)
-            undoing.append(Edit(Span(first, 0, *_start_of(lines, new_end)), old))
-        return undoing
+            self._origins[first:end] = [None] * (end - first + len(lines) - length)
 
     def edits(self, old: Sequence[str]) -> list[Edit]:
         new, edits = self.module.source.lines, []

@@ -10,7 +10,7 @@ from spirv_ls.analysis.decorations import decoration, lacks
 from spirv_ls.analysis.index import DECORATED_WITH
 from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.types import Unknown
-from spirv_ls.ide.fixes.model import Fix, certain_if, decorate, replace_word
+from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, decorate, replace_word
 from spirv_ls.ide.insertion import insert_text
 from spirv_ls.rules.interfaces.locations import claims_of, locations_taken, placed_type
 from spirv_ls.rules.shared.variables import (
@@ -38,7 +38,10 @@ def list_variables(module: Module, finding: Finding) -> Iterator[Fix]:
         # With no version given, the module may be an older one, whose interface is right as it is.
         is_older = module.settings.version_is_assumed and any(v.words[4] not in IN_OR_OUT for v in lacking)
         edit = insert_text(line, column, " " + " ".join(names))
-        yield Fix(f"Add {what} to the interface of {quote(entry.words[2])}", [edit], certain_if(not is_older))
+        # Where another entry point lists it, the code may use the wrong variable.
+        is_of_another = any(entry_points_listing(module.facts, name) for name in names)
+        trust = certain_if(not is_older and not is_of_another, Trust.IF_ALL_IS_WELL)
+        yield Fix(f"Add {what} to the interface of {quote(entry.words[2])}", [edit], trust)
 
 
 def binding(module: Module, finding: Finding) -> Iterator[Fix]:

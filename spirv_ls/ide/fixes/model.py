@@ -18,7 +18,7 @@ from spirv_ls.syntax.statement import Statement, position_of
 class Trust(Enum):
     CHOICE = auto()  # one of several answers, or one that removes code or changes what the host sees
     CERTAIN = auto()
-    IF_NOTHING_OBJECTS = auto()  # certain, unless it only moves the error elsewhere
+    IF_ALL_IS_WELL = auto()  # certain only if no error is then left, since its own may follow from another
 
 
 class Fix(NamedTuple):
@@ -27,8 +27,8 @@ class Fix(NamedTuple):
     trust: Trust = Trust.CHOICE
 
 
-def certain_if(condition: bool) -> Trust:
-    return Trust.CERTAIN if condition else Trust.CHOICE
+def certain_if(condition: bool, trust: Trust = Trust.CERTAIN) -> Trust:
+    return trust if condition else Trust.CHOICE
 
 
 def may_be_several_modules(module: Module) -> bool:

@@ -51,7 +51,10 @@ def to_section(module: Module, finding: Finding) -> Iterator[Fix]:
     is_doubtful = any(
         opcode_name(moved) in ALSO_GLOBAL for moved in run if bound or opcode_name(moved) not in _VARIABLES
     )
-    trust = certain_if(not is_doubtful and not any(other.has_raw_words for other in statements[first - 1 : at + 1]))
+    # Raw words and an instruction that continues another depend on what is next to them.
+    around = statements[max(first - 1, 0) : max(at, leaving.stop) + 1]
+    is_doubtful |= any(other.has_raw_words or "Continued" in opcode_name(other) for other in around)
+    trust = certain_if(not is_doubtful, Trust.IF_ALL_IS_WELL)
     yield Fix(
         f"Move {what} to {'their sections' if run[1:] else 'its section'}", edits + remove(module.source, run), trust
     )
@@ -106,16 +109,17 @@ def to_block_start(module: Module, finding: Finding) -> Iterator[Fix]:
     if run and gap < at:
         edits = [insert_at(source, gap, _texts(module, run)), *remove(source, run)]
         # An initializer may have been meant to apply each time round a loop.
-        trust = certain_if(not is_phi and all(len(moved.words) == 5 for moved in run))
+        trust = certain_if(not is_phi and all(len(moved.words) == 5 for moved in run), Trust.IF_ALL_IS_WELL)
         where = "block" if is_phi else "function"
         yield Fix(f"Move {quote(statement.words[0])} to the start of its {where}", edits, trust)
 
 
 def above_its_user(module: Module, finding: Finding) -> Iterator[Fix]:
+    """Never certain: the user may name the wrong id."""
     name = finding.statement.words[finding.word]
     user = first_declaration_using(module, name)
     if user is not None and (edits := declare_above(module, user, [], [name])):
-        yield Fix(f"Move {quote(name)} above its first use", edits, Trust.CERTAIN)
+        yield Fix(f"Move {quote(name)} above its first use", edits)
 
 
 def first_declaration_using(module: Module, name: str) -> Statement | None:

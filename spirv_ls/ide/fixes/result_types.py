@@ -1,4 +1,4 @@
-"""Corrects the result type of an instruction."""
+"""Corrects the result type of an instruction. That is never certain: an operand may be what is wrong."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Final
 from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.types import Unknown
 from spirv_ls.ide.fixes.declaring import Declarations
-from spirv_ls.ide.fixes.model import Fix, Trust, replace_word
+from spirv_ls.ide.fixes.model import Fix, replace_word
 from spirv_ls.syntax.statement import Finding, Statement, opcode_name
 from spirv_ls.syntax.wording import quote
 
@@ -23,23 +23,22 @@ def result_type(module: Module, finding: Finding) -> Iterator[Fix]:
     statement, remedy = finding.statement, finding.remedy
     if statement.result_type is None or finding.word < _RESULT_TYPE - 1:
         return
-    trust = Trust.CHOICE if opcode_name(statement) in _DECLARING else Trust.IF_NOTHING_OBJECTS
     if remedy and remedy.declaration:
         opcode, storage, pointee = remedy.declaration.split()
         declarations = Declarations(module)
         name = declarations.find_or_add(f"%_ptr_{storage}_{pointee[1:]}", opcode, storage, pointee)
-        fix = _change(module, statement, name, trust)
+        fix = _change(module, statement, name)
         yield fix._replace(edits=[*(declarations.edits(statement) or ()), *fix.edits])
     elif remedy and remedy.word and finding.word == _RESULT_TYPE:
-        yield _change(module, statement, remedy.word, trust)
+        yield _change(module, statement, remedy.word)
     elif not remedy:
         for name in _fitting(module, statement):
-            yield _change(module, statement, name, Trust.CHOICE)
+            yield _change(module, statement, name)
 
 
-def _change(module: Module, statement: Statement, name: str, trust: Trust) -> Fix:
+def _change(module: Module, statement: Statement, name: str) -> Fix:
     edit = replace_word(module.source, statement, _RESULT_TYPE, name)
-    return Fix(f"Change the result type to {quote(name)}", [edit], trust)
+    return Fix(f"Change the result type to {quote(name)}", [edit])
 
 
 def _fitting(module: Module, statement: Statement) -> Iterator[str]:

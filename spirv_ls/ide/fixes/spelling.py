@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Final
 
+from spirv_ls.analysis.declarer import Declarer
 from spirv_ls.analysis.module import Module
+from spirv_ls.analysis.suggestions import similar_name
 from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, replace_word
 from spirv_ls.ide.insertion import Edit
-from spirv_ls.ide.slots import VALUES, Sort, sort_of, wanted_in
 from spirv_ls.spec.grammar import SET_FILES
 from spirv_ls.syntax.heads import intended_opcode
 from spirv_ls.syntax.literals import parse_string
-from spirv_ls.syntax.matcher import match
+from spirv_ls.syntax.matcher import imported_set
 from spirv_ls.syntax.statement import Finding
 from spirv_ls.syntax.wording import quote, suggest
 
 _GLUED_EQUALS: Final = re.compile(r"(%\w+)[ \t]*=[ \t]*(?=Op)", re.ASCII)
-_VALUE: Final = re.compile(r"_n?[0-9][0-9_]*$")
+_DIGITS: Final = re.compile(r"[-+]?[0-9]+")
 
 
 def name(module: Module, finding: Finding) -> Iterator[Fix]:
@@ -34,7 +36,31 @@ def name(module: Module, finding: Finding) -> Iterator[Fix]:
     if meant:
         # Any other slip may be a name from a newer grammar, or lie between two instructions that do different things.
         is_same_name = _plain(written) == _plain(meant)
-        yield change_to(module, finding, meant, certain_if(is_same_name))
+        yield change_to(module, finding, meant, certain_if(is_same_name and not _has_rival(module, finding, meant)))
+
+
+def _has_rival(module: Module, finding: Finding, meant: str) -> bool:
+    """Whether another name is only a letter away: `FMa` may be `FMax` as well as `Fma`."""
+    grammar, statement = module.source.grammar, finding.statement
+    if finding.code == "unknown-opcode":
+        names = list(grammar.opcodes)
+    elif finding.code == "unknown-instruction":
+        sets = [imported_set(found, grammar) for found in module.facts.statements("OpExtInstImport")]
+        names = [name for found in sets if found for name in found.instructions]
+    else:
+        names = [name for kind in grammar.kinds.values() if meant in kind.enumerants for name in kind.enumerants]
+    written = statement.words[finding.word]
+    near = _with_a_letter_less(written)
+    return any(
+        abs(len(name) - len(written)) < 2 and name != meant and not near.isdisjoint(_with_a_letter_less(name))
+        for name in names
+    )
+
+
+@lru_cache(maxsize=4096)
+def _with_a_letter_less(word: str) -> frozenset[str]:
+    """And the word itself."""
+    return frozenset(word[:at] + word[at + 1 :] for at in range(len(word) + 1))
 
 
 def _plain(word: str) -> str:
@@ -42,29 +68,21 @@ def _plain(word: str) -> str:
 
 
 def similar_id(module: Module, finding: Finding) -> Iterator[Fix]:
-    """Never certain: the definition may be what is missing."""
+    """Never certain: the definition may be what is missing, or what is misspelt."""
     written = finding.statement.words[finding.word]
-    meant = module.index.names.suggest(written)
-    # `%uint_7` is no slip for `%uint_8`.
-    is_other_number = meant in module.index.constants and _VALUE.sub("_", meant or "") == _VALUE.sub("_", written)
-    if meant and meant != finding.statement.result and not is_other_number:
-        sort, wanted = sort_of(module.index.definitions[meant][0].op), sorts_wanted(module, finding)
-        if sort in wanted or (sort in VALUES and wanted & VALUES):
-            yield change_to(module, finding, meant)
-
-
-def sorts_wanted(module: Module, finding: Finding) -> frozenset[Sort]:
-    instruction = match(finding.statement, module.facts)
-    for operand in instruction.written:
-        if operand.index == finding.word:
-            return wanted_in(operand.slot, instruction, module.facts, ()).sorts
-    # Matching stops at an id on which the reading of literals depends.
-    return frozenset({Sort.TYPE}) if finding.statement.result_type else VALUES
+    if meant := similar_name(finding, Declarer(module.source.grammar, module.index)):
+        yield change_to(module, finding, meant)
+        definition, *others = module.index.mentions[meant]
+        if not others and definition.words.count(meant) == 1 and definition.words[0] == meant:
+            yield Fix(
+                f"Rename {quote(meant)} to {quote(written)}", [replace_word(module.source, definition, 0, written)]
+            )
 
 
 def missing_percent(module: Module, finding: Finding) -> Iterator[Fix]:
     written = finding.statement.words[finding.word]
-    if "%" + written in (module.index.definitions if finding.word else module.index.mentions):
+    names_a_result = not finding.word and "".join(finding.statement.words[2:3]) in module.source.grammar.opcodes
+    if names_a_result or (finding.word and "%" + written in module.index.definitions):
         # A number may have been meant as a value.
         yield change_to(module, finding, "%" + written, certain_if(written.isidentifier()))
 
@@ -83,7 +101,12 @@ def punctuation(module: Module, finding: Finding) -> Iterator[Fix]:
         commas = [place for word, place in zip(words, spans, strict=True) if word == ","]
         is_spaced = [not module.source.lines[at.line][at.end_column : at.end_column + 1].strip() for at in commas]
         edits = [Edit(at, "" if spaced else " ") for at, spaced in zip(commas, is_spaced, strict=True)]
-        yield Fix("Remove the commas", edits, Trust.CERTAIN)
+        # In `1,5` and `1,000` the comma is part of one number.
+        is_in_number = any(
+            word == "," and _DIGITS.fullmatch(before) and after[0].isdigit()
+            for before, word, after in zip(words, words[1:], words[2:], strict=False)
+        )
+        yield Fix("Remove the commas", edits, certain_if(not is_in_number))
     elif words[finding.word].startswith("//"):
         yield Fix(
             "Start the comment with `;`", [Edit(span._replace(end_line=span.line, end_column=span.column + 2), ";")]

@@ -7,10 +7,11 @@ from collections import Counter
 from itertools import islice
 
 from spirv_ls.analysis.module import Module
+from spirv_ls.analysis.sorts import ANYTHING, VALUES, Sort, sort_of
 from spirv_ls.ide.insertion import fresh_name, insert_lines
 from spirv_ls.ide.reading.places import mentions_by
 from spirv_ls.ide.results import Result, parameter_types, result_of
-from spirv_ls.ide.slots import ANYTHING, VALUES, Sort, Wanted, sort_of, wanted_in
+from spirv_ls.ide.slots import Wanted, wanted_in
 from spirv_ls.ide.writing.candidates import definitions_for, undefined_near
 from spirv_ls.ide.writing.cursor import Cursor, length_of, next_slot, set_called
 from spirv_ls.ide.writing.items import (

@@ -6,10 +6,11 @@ import re
 from itertools import count
 
 from spirv_ls.analysis.skeleton import EXITS, LABELS
+from spirv_ls.analysis.sorts import VALUES
 from spirv_ls.ide.formatting import format_text
 from spirv_ls.ide.insertion import Edit, aligned, fresh_name
 from spirv_ls.ide.reading.places import mentions_by
-from spirv_ls.ide.slots import VALUES, Preference, Wanted
+from spirv_ls.ide.slots import Preference, Wanted
 from spirv_ls.ide.writing.candidates import definitions_for
 from spirv_ls.ide.writing.cursor import Cursor
 from spirv_ls.ide.writing.items import Category, Item, matching, with_defaults

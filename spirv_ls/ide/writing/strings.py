@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from functools import cache
 
+from spirv_ls.analysis.sorts import Sort
 from spirv_ls.ide.insertion import extension_lines
-from spirv_ls.ide.slots import Sort
 from spirv_ls.ide.writing.cursor import Cursor, length_of
 from spirv_ls.ide.writing.items import Completions, Enabler, Item, matching
 from spirv_ls.spec.grammar import SET_FILES, Grammar

@@ -77,7 +77,7 @@ def _now_or_later(ls: Session, part: Part, kind: str, is_asked_for: bool) -> Ste
 def resolve(ls: Session, action: types.CodeAction) -> Steps[Json]:
     resolved: Json = ls.protocol._converter.unstructure(action)
     data, kind = resolved.get("data"), resolved.get("kind")
-    if kind not in _TITLES or "edit" in resolved:
+    if kind not in (_FIX_ALL, _NAME_IDS) or "edit" in resolved:
         return resolved
     if not (isinstance(data, dict) and isinstance(data.get("uri"), str) and isinstance(data.get("line"), int)):
         raise JsonRpcInvalidParams("this is not one of the server's code actions")

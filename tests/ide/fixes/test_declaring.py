@@ -1,8 +1,9 @@
 import pytest
 
 from spirv_ls.binary.listing import disassemble
+from spirv_ls.ide.insertion import edited_text
 from spirv_ls.spec.grammar import bundled_grammar
-from tests.ide.fixes.support import check_fix, fixed_text, shader, titles
+from tests.ide.fixes.support import all_offers, check_fix, shader, titles
 from tests.support import analyse, binary_of
 
 
@@ -28,13 +29,13 @@ from tests.support import analyse, binary_of
 )
 def test_a_conventional_name_is_declared_with_its_parts(use, added):
     text = shader(declarations="\n".join("+" + line for line in added), body=f"%x = {use}")
-    check_fix(f"Declare `{added[-1]}`", text, automatic=True)
+    check_fix(f"Declare `{added[-1]}`", text, automatic=False)
 
 
 def test_a_wide_type_brings_its_capability():
     added = "+%ulong = OpTypeInt 64 0\n+%ulong_5 = OpConstant %ulong 5"
     text = shader(head="+OpCapability Int64", declarations=added, body="%x = OpUConvert %uint %ulong_5")
-    check_fix("Declare `%ulong_5 = OpConstant %ulong 5`", text, automatic=True)
+    check_fix("Declare `%ulong_5 = OpConstant %ulong 5`", text, automatic=False)
 
 
 def test_a_narrow_type_is_a_choice_of_capability():
@@ -44,7 +45,7 @@ def test_a_narrow_type_is_a_choice_of_capability():
 
 def test_a_type_is_not_declared_twice():
     text = shader(declarations="%vec = OpTypeVector %float 4", body="-%x = OpUndef %v4float\n+%x = OpUndef %vec")
-    check_fix("Change to `%vec`", text, automatic=True)
+    check_fix("Change to `%vec`", text, automatic=False)
 
 
 def test_a_declaration_goes_above_its_user_and_brings_up_its_parts():
@@ -54,7 +55,7 @@ def test_a_declaration_goes_above_its_user_and_brings_up_its_parts():
         %s = OpTypeStruct %float %v2int
         -%int = OpTypeInt 32 1 ; signed
     """
-    check_fix("Declare `%v2int = OpTypeVector %int 2`", shader(declarations=declarations), automatic=True)
+    check_fix("Declare `%v2int = OpTypeVector %int 2`", shader(declarations=declarations), automatic=False)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +77,35 @@ def test_a_declaration_goes_above_its_user_and_brings_up_its_parts():
     ],
 )
 def test_other_names_are_not_declared(use):
-    assert not any(title.startswith("Declare") for title in titles(shader(body=f"%x = {use}")))
+    text = shader(body=f"%x = {use}")
+    assert not any(title.startswith("Declare") for title in titles(text))
+    assert not any("can be declared" in found.message for found in analyse(text).diagnostics())
+
+
+@pytest.mark.parametrize(
+    ("body", "ending"),
+    [
+        ("%x = OpNot %uint %uint_3", "; it can be declared as `OpConstant %uint 3`"),
+        ("%x = OpUndef %v3float", "; it can be declared as `OpTypeVector %float 3`, or did you mean `%float`?"),
+        ("%x = OpUndef %u32", "; did you mean `%uint`?"),
+        ("%x = OpNot %uint %uintt", "is not defined"),
+        ("%x = OpUndef %onee", "is not defined"),
+        ("%x = OpNot %uint %entri", "is not defined"),
+        ("OpBranch %onee\n%next = OpLabel", "is not defined"),
+        ("%x = OpFunctionCall %void %onee", "is not defined"),
+        ("%x = OpFunctionCall %void %mainn", "; did you mean `%main`?"),
+        ("%lone = OpTypeBool\n%x = OpNot %uint %lonee", "; did you mean `%one`?"),
+        ("OpSwitch %one %entry" + " 1 %entry" * 40 + " 2 %entri\n%next = OpLabel", "; did you mean `%entry`?"),
+    ],
+)
+def test_the_message_offers_only_what_fits(body, ending):
+    [message] = [found.message for found in analyse(shader(body=body)).diagnostics() if found.code == "undefined-id"]
+    assert message.endswith(ending)
+
+
+def test_a_misspelt_definition_can_be_renamed():
+    text = shader(declarations="-%boll = OpTypeBool\n+%bool = OpTypeBool", body="%x = OpUndef %bool")
+    check_fix("Rename `%boll` to `%bool`", text, automatic=False)
 
 
 def test_a_kernel_has_no_signed_integers():
@@ -100,6 +129,8 @@ def test_the_name_of_a_float_gives_its_bits_back(value):
     text = shader(declarations=f"%c = OpConstant %float {value}", body="%x = OpFNegate %float %c")
     listing = disassemble(binary_of(text), bundled_grammar()).text
     declaration = [line for line in listing.splitlines(keepends=True) if "OpConstant" in line][-1]
-    restored = fixed_text(listing.replace(declaration, ""))
+    module = analyse(listing.replace(declaration, ""))
+    [fix] = [offer.fix for title, offer in all_offers(module).items() if title.startswith("Declare")]
+    restored = edited_text(module.source.lines, fix.edits)
     assert binary_of(restored) == binary_of(listing)
     assert not analyse(restored).diagnostics()

@@ -125,4 +125,4 @@ def test_an_import_brings_its_extension():
 
 def test_a_set_is_not_imported_twice():
     text = shader(head='%1 = OpExtInstImport "GLSL.std.450"', body=f"-{SQRT}\n+{SQRT.replace('%glsl', '%1')}")
-    check_fix("Change to `%1`", text, automatic=True)
+    check_fix("Change to `%1`", text, automatic=False)

@@ -21,7 +21,7 @@ EXAMPLE = (EXAMPLES / "double.spvasm").read_text()
 def test_fixes_that_others_bring_to_light(line_end):
     text = shader(
         head='+OpCapability Float64\n+%glsl = OpExtInstImport "GLSL.std.450"',
-        declarations="+%double = OpTypeFloat 64\n+%double_2 = OpConstant %double 2",
+        declarations="-%double = TypeFloat 64\n+%double = OpTypeFloat 64\n%double_2 = OpConstant %double 2",
         body="-%x=OpExtinst %double %glsl Sqrt %double_2\n+%x = OpExtInst %double %glsl Sqrt %double_2",
     )
     before, after = [side.rstrip().replace("\n", line_end) for side in sides(text)]
@@ -49,6 +49,34 @@ def test_what_a_broken_line_declares_is_not_declared_again():
 def test_an_interface_stays_if_the_module_may_be_an_older_one():
     text = shader(declarations=PARTS["declarations"], body="%x = OpLoad %s %v", version="")
     assert fixed_text(text) == text
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"body": "%x = OpLoad %uint %v", **PARTS},
+        {"declarations": "%uint_1 = OpConstant %uint 1", "body": "%x = OpNot %uint %uint_11"},
+        {"declarations": "%boll = OpTypeBool", "body": "%x = OpUndef %bool"},
+        {"declarations": "%c = OpConstant %float 1,5"},
+        {"declarations": "%v2 = OpTypeVector %later 2\n%later = OpTypeBool"},
+        {"body": "OpBranch %next\n%next = OpTypeSampler"},
+        {
+            "head": '%glsl = OpExtInstImport "GLSL.std.450"',
+            "body": "%x = OpExtInst %float %glsl FMa %half_way %half_way",
+        },
+        {"head": "version = 52"},
+        {"declarations": "%long = OpTypeInt 64 1", "body": "// %x = OpNot %uint %one, as before"},
+    ],
+)
+def test_what_has_several_explanations_is_left(parts):
+    text = shader(**parts)
+    assert analyse(text).error_count()
+    assert fixed_text(text) == text
+
+
+def test_nothing_is_moved_while_another_error_is_left():
+    text = shader(declarations='OpName %one "one"\n%long = OpTypeInt 64 1', body="%x = OpNot %uint %nothing")
+    assert fixed_text(text) == text.replace("Shader\n", "Shader\nOpCapability Int64\n")
 
 
 @st.composite

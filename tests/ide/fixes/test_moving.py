@@ -60,7 +60,7 @@ def test_a_phi_goes_to_the_start():
 def test_a_declaration_goes_above_its_first_use_with_its_parts():
     parts = "@%int = OpTypeInt 32 1\n@%v2int = OpTypeVector %int 2"
     declarations = f"{parts.replace('@', '+')}\n%s = OpTypeStruct %v2int\n{parts.replace('@', '-')}"
-    check_fix("Move `%v2int` above its first use", shader(declarations=declarations), automatic=True)
+    check_fix("Move `%v2int` above its first use", shader(declarations=declarations), automatic=False)
 
 
 def test_a_cycle_cannot_be_put_in_order():

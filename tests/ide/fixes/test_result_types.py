@@ -14,7 +14,7 @@ PARTS = {
 
 def test_a_load():
     body = "-%x = OpLoad %float %v\n+%x = OpLoad %s %v"
-    check_fix("Change the result type to `%s`", shader(body=body, **PARTS), automatic=True)
+    check_fix("Change the result type to `%s`", shader(body=body, **PARTS), automatic=False)
 
 
 def test_an_access_chain_gets_its_pointer_type_declared():
@@ -23,12 +23,12 @@ def test_an_access_chain_gets_its_pointer_type_declared():
         declarations=PARTS["declarations"] + "+%_ptr_Private_float = OpTypePointer Private %float",
         body="-%x = OpAccessChain %p_uint %v %one\n+%x = OpAccessChain %_ptr_Private_float %v %one",
     )
-    check_fix("Change the result type to `%_ptr_Private_float`", text, automatic=True)
+    check_fix("Change the result type to `%_ptr_Private_float`", text, automatic=False)
 
 
 def test_an_access_chain_takes_a_pointer_type_that_is_there():
     body = "-%x = OpAccessChain %p_uint %v\n+%x = OpAccessChain %p_s %v"
-    check_fix("Change the result type to `%p_s`", shader(body=body, **PARTS), automatic=True)
+    check_fix("Change the result type to `%p_s`", shader(body=body, **PARTS), automatic=False)
 
 
 def test_a_type_that_only_the_operands_suggest_is_a_choice():
