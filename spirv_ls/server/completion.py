@@ -11,6 +11,7 @@ from spirv_ls.ide.slots import Sort
 from spirv_ls.ide.writing.completion import complete, word_end
 from spirv_ls.ide.writing.items import Category
 from spirv_ls.server.positions import Json
+from spirv_ls.server.reading.requests import supported
 from spirv_ls.server.session import Session
 
 OPTIONS = types.CompletionOptions(trigger_characters=["%", "|", '"'])
@@ -42,13 +43,18 @@ def completion(ls: Session, params: types.CompletionParams) -> Json | None:
     if takes.insert_replace_support and (end := word_end(part.module, span)) > span.end_column:
         ranges = {"insert": inserted, "replace": part.positions.range(span._replace(end_column=end))}
     modes = takes.insert_text_mode_support.value_set if takes.insert_text_mode_support else ()
+    # A client that lists no kinds knows only the first ones.
+    knows_all_kinds = supported(ls, "text_document.completion.completion_item_kind.value_set")
+    kinds = {
+        key: kind if knows_all_kinds or kind <= Kind.Reference else Kind.Value.value for key, kind in _KINDS.items()
+    }
     range_of = cache(part.positions.range)
     listed = []
     for rank, (label, category, detail, snippet, text, edits, key, summary) in enumerate(items):
         edit = {**ranges, "newText": text or label}
         item: Json = {
             "label": label,
-            "kind": _KINDS[category],
+            "kind": kinds[category],
             "detail": detail,
             "sortText": f"{rank:04}",
             "textEdit": edit,

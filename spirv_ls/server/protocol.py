@@ -33,6 +33,8 @@ def _without_links(message: str) -> str:
 
 
 def _member_or_value(value: object, kind: type[Enum]) -> object:
+    if not isinstance(value, int | str):
+        raise ValueError(f"{value!r} is no {kind.__name__}")
     return next((member for member in kind if member.value == value), value)
 
 
