@@ -3,7 +3,12 @@ import pytest_asyncio
 from tests.server.editor import running
 
 CAPABLE = {
-    "textDocument": {"completion": {"completionItem": {"snippetSupport": True, "insertReplaceSupport": True}}},
+    "textDocument": {
+        "completion": {
+            "completionItem": {"snippetSupport": True, "insertReplaceSupport": True},
+            "completionItemKind": {"valueSet": list(range(1, 26))},
+        }
+    },
     "workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}},
 }
 
