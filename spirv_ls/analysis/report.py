@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import filterfalse
 
 from spirv_ls.analysis.causes import Causes
-from spirv_ls.analysis.declarer import Declarer
 from spirv_ls.analysis.index import Index
-from spirv_ls.analysis.suggestions import advice
+from spirv_ls.analysis.suggestions import advice, sorts_wanted
 from spirv_ls.spec.grammar import Grammar, bundled_grammar
 from spirv_ls.syntax.diagnostic import Diagnostic, locate
 from spirv_ls.syntax.header import ignored_at
 from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.statement import Finding
+from spirv_ls.syntax.wording import quote
 
 
 def by_priority(findings: list[Finding], source: Source, index: Index, ignored: frozenset[str]) -> Iterator[Diagnostic]:
@@ -41,19 +41,32 @@ def by_priority(findings: list[Finding], source: Source, index: Index, ignored: 
                 yield findings[entry[-1]]
 
     silenced = cache(partial(ignored_at, source))
-    causes = Causes(source.grammar, index)
+    causes, suggest = Causes(source.grammar, index), _suggester(source.grammar, index)
     for finding in filterfalse(causes.explain, distinct()):
-        found = locate([with_suggestion(finding, index, source.grammar)], source)[0]
+        found = locate([suggest(finding)], source)[0]
         if found.code not in silenced(found.span.line):
             causes.add(finding)
             yield found
 
 
-def with_suggestion(finding: Finding, index: Index, grammar: Grammar | None = None) -> Finding:
+def with_suggestion(finding: Finding, index: Index) -> Finding:
+    return _suggester(bundled_grammar(), index)(finding)
+
+
+def _suggester(grammar: Grammar, index: Index) -> Callable[[Finding], Finding]:
     """A suggestion depends on every name in the module, so it is made on publishing rather than in a check."""
-    if finding.code != "undefined-id":
-        return finding
-    return finding._replace(message=finding.message + advice(finding, Declarer(grammar or bundled_grammar(), index)))
+    advised = cache(partial(advice, grammar=grammar, index=index))
+
+    def suggest(finding: Finding) -> Finding:
+        if finding.code != "undefined-id":
+            return finding
+        name, wanted = finding.statement.words[finding.word], sorts_wanted(finding, grammar, index)
+        ending = advised(name, wanted, None)
+        if (user := finding.statement.result) and quote(user) in ending:  # no statement uses its own result
+            ending = advised(name, wanted, user)
+        return finding._replace(message=finding.message + ending)
+
+    return suggest
 
 
 def _related_positions(finding: Finding) -> list[int]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from spirv_ls.analysis.declarer import Declarer
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.suggestions import declaration_for
+from spirv_ls.analysis.suggestions import declaration_for, sorts_wanted
 from spirv_ls.ide.fixes.enabling import usable_capabilities
 from spirv_ls.ide.fixes.model import Fix
 from spirv_ls.ide.fixes.moving import declare_above, first_declaration_using
@@ -57,7 +57,7 @@ class Declarations(Declarer):
 def conventional_name(module: Module, finding: Finding) -> Iterator[Fix]:
     """Never certain: the name may be a slip for another, or have lost a definition that said something else."""
     name, declarations = finding.statement.words[finding.word], Declarations(module)
-    declaration = declaration_for(finding, declarations)
+    declaration = declaration_for(name, sorts_wanted(finding, module.source.grammar, module.index), declarations)
     if declaration is None:
         return
     if declaration.result != name:

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Final
 
-from spirv_ls.analysis.declarer import Declarer
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.suggestions import similar_name
+from spirv_ls.analysis.suggestions import similar_name, sorts_wanted
 from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, replace_word
 from spirv_ls.ide.insertion import Edit
 from spirv_ls.spec.grammar import SET_FILES
@@ -70,7 +69,8 @@ def _plain(word: str) -> str:
 def similar_id(module: Module, finding: Finding) -> Iterator[Fix]:
     """Never certain: the definition may be what is missing, or what is misspelt."""
     written = finding.statement.words[finding.word]
-    if meant := similar_name(finding, Declarer(module.source.grammar, module.index)):
+    wanted = sorts_wanted(finding, module.source.grammar, module.index)
+    if meant := similar_name(written, wanted, finding.statement.result, module.index):
         yield change_to(module, finding, meant)
         definition, *others = module.index.mentions[meant]
         if not others and definition.words.count(meant) == 1 and definition.words[0] == meant:

@@ -12,7 +12,7 @@ from tests.tools import reference_complaint
 
 def printed_everywhere(sample):
     """The text, and the number of prints."""
-    module = analyse(sample.text, target_env=sample.target)
+    module = analyse(sample.text, target_env=sample.target, **{option[2:]: True for option in sample.options})
     source, lines, count = module.source, {}, 0
     for statement in source.statements:
         for word, span in zip(statement.words, source.spans(statement), strict=True):
