@@ -88,6 +88,7 @@ def as_annotation(name: str, diagnostic: Diagnostic) -> str:
     def data(text: str) -> str:
         return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
 
+    name = name.replace(os.sep, "/")  # as the repository has it
     span, file = diagnostic.span, printable(data(name)).replace(":", "%3A").replace(",", "%2C")
     place = f"file={file},line={span.line + 1},endLine={span.end_line + 1}"
     if span.line == span.end_line:

@@ -66,6 +66,11 @@ def test_pipes_change_no_byte():
         assert spawn("fmt", "-", data=end.join(map(bytes.lstrip, lines))).stdout == end.join(lines)
 
 
+def test_annotation_names_a_file_as_git_does(cli):
+    write({"shaders/a.spvasm": INVALID})
+    assert cli("check", "--format", "github", "shaders").text.startswith("::error file=shaders/a.spvasm,")
+
+
 def test_null_device_is_no_terminal():
     done = spawn("as", "-", data=VALID.encode(), stdout=subprocess.DEVNULL)
     assert (done.returncode, done.stderr) == (0, b"")
