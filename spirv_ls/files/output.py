@@ -80,6 +80,13 @@ def write_binaries(output: Path, binaries: list[bytes], source: SourceFile, is_n
     return Written(outputs, copies, list(_remove_leftovers(output, len(binaries), source)))
 
 
+def is_as_written(path: Path) -> bool:
+    """Whether a binary still holds the module that we last assembled to it."""
+    with suppress(OSError):
+        return _own_record(real(path), read_plain_file(path)) is not None
+    return False
+
+
 def has_unknown_maker(output: Path, modules: int) -> bool:
     """Whether an assembler made a binary there from a text that we do not know. `adopt` may then spare a copy."""
     for path in {output, with_number(output, 1), *numbered(output, modules)}:

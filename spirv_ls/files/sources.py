@@ -65,3 +65,12 @@ def real(path: Path) -> Path:
 def reads_as_assembly(data: bytes) -> bool:
     """Whatever the file is called: some projects give assembly the suffix `.spv`."""
     return b"\0" not in data and re.search(rb"\bOp[A-Z]", data) is not None
+
+
+def stamp_of(path: Path) -> tuple[int, int, int] | None:
+    """It changes when the file does."""
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_mtime_ns, found.st_size, found.st_ino

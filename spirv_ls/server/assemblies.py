@@ -8,7 +8,8 @@ from collections.abc import Callable
 from lsprotocol.types import MessageType
 
 from spirv_ls.server.faults import Faults
-from spirv_ls.server.saving import Assembly, Outcome
+from spirv_ls.server.outcomes import Outcome
+from spirv_ls.server.saving import Assembly
 from spirv_ls.steps import Steps
 
 _LARGEST_AT_ONCE = 50_000  # characters
@@ -22,7 +23,7 @@ class Assemblies:
 
     @property
     def has_urgent(self) -> bool:
-        """Whether any has more to do than count its errors."""
+        """Whether the user waits for a binary."""
         return any(map(_is_urgent, self._pending))
 
     def start(self, assembly: Assembly, work: Steps[Outcome | None] | Outcome | None) -> None:
@@ -38,8 +39,10 @@ class Assemblies:
                 self._run(assembly, float("inf"))
 
     def outdate(self, uri: str) -> None:
-        for assembly in self._pending:
-            assembly.is_outdated |= assembly.uri == uri
+        for assembly in [each for each in self._pending if each.uri == uri]:
+            assembly.is_outdated = True
+            if assembly.is_automatic:  # the edit will bring another
+                del self._pending[assembly]
 
     def advance(self, seconds: float) -> str | None:
         """Work on the oldest urgent one, or else the oldest. Return what is being done, if anything."""
@@ -72,4 +75,4 @@ class Assemblies:
 
 
 def _is_urgent(assembly: Assembly) -> bool:
-    return assembly.is_hurried or not assembly.is_written
+    return assembly.is_hurried or not (assembly.is_written or assembly.is_automatic)

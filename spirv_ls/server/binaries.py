@@ -14,8 +14,8 @@ from spirv_ls.binary.editing import OpenBinary
 from spirv_ls.files.output import write_edited_binary
 from spirv_ls.files.sources import read_plain_file, reason
 from spirv_ls.server.documents import path_of
+from spirv_ls.server.outcomes import Outcome, first_error, written
 from spirv_ls.server.positions import Json
-from spirv_ls.server.saving import Outcome, first_error, written
 from spirv_ls.server.session import Session
 from spirv_ls.syntax.diagnostic import Diagnostic
 from spirv_ls.syntax.wording import plural
@@ -63,7 +63,7 @@ def _save(ls: Session, uri: str, text: str, revision: str) -> Json:
         ids_are_numbers = document is not None and document.modules.modules[0].source.ids_are_numbers
         binary, diagnostics = opened.assemble(text, ids_are_numbers)
         if binary is None:
-            raise failure(f"{refusal} the text does not assemble. {first_error(diagnostics)}")
+            raise failure(f"{refusal} the text does not assemble: {first_error(diagnostics)}")
         copy = write_edited_binary(path, binary)
     except OSError as error:
         raise failure(f"Could not save {path.name}: {reason(error)}") from None
@@ -71,8 +71,7 @@ def _save(ls: Session, uri: str, text: str, revision: str) -> Json:
         raise failure(f"Could not save {path.name}: {error}") from None
     ls.binaries[uri] = _revision(binary), opened
     is_shown = document is not None and document.modules.text == text
-    kept = f" The binary that was there is kept as {copy.name}." if copy else ""
-    outcome = written([path], kept, document.modules.error_count() if document and is_shown else 0)
+    outcome = written([path], document.modules.error_count() if document and is_shown else 0, [copy] if copy else [])
     ls.note_assembly(uri, outcome)
     ls.tell(outcome.level, outcome.message)
     if lost := [found.message for found in diagnostics if found.code == "raw-reference"]:

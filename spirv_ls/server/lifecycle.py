@@ -28,7 +28,7 @@ def initialize(ls: Session, params: types.InitializeParams) -> None:
 
 def shutdown(ls: Session, _params: None) -> None:
     """An editor may kill the server as soon as it has the answer."""
-    ls.assemblies.finish()
+    ls.finish_saves()
     ls.activity.show(None)
 
 
@@ -45,23 +45,36 @@ def initialized(ls: Session, _params: types.InitializedParams) -> None:
 
 def did_change_configuration(ls: Session, params: types.DidChangeConfigurationParams) -> None:
     values = own_section(params.settings)
-    if values or not _ask_for_preferences(ls):
+    if values or not supported(ls, "workspace.configuration"):
         ls.set_preferences(values)
+    if not values or len(ls.workspace_folders()) > 1:
+        _ask_for_preferences(ls, values)
 
 
-def _ask_for_preferences(ls: Session) -> bool:
-    """Return whether the client can be asked."""
+def did_change_workspace_folders(ls: Session, params: types.DidChangeWorkspaceFoldersParams) -> None:
+    for folder in params.event.removed:
+        ls.workspace.remove_folder(folder.uri)
+    for folder in params.event.added:
+        ls.workspace.add_folder(folder)
+    ls.reconfigure()
+    _ask_for_preferences(ls)
+
+
+def _ask_for_preferences(ls: Session, pushed: object = None) -> None:
+    """Those of the whole workspace, and those of each folder."""
+    folders = ls.workspace_folders()
 
     def take(answers: Sequence[object] | None) -> None:
         # A client that has no such section answers null, even if it has just sent settings without the section's name.
-        if answers and answers[0] is not None:
-            ls.set_preferences(answers[0])
+        if answers and any(answer is not None for answer in answers):
+            own = {folder: each for folder, each in zip(folders, answers[1:], strict=False) if each is not None}
+            ls.set_preferences(pushed or answers[0], own)
+        ls.saves.release()
 
-    workspace = ls.client_capabilities.workspace
-    if not (workspace and workspace.configuration):
-        return False
-    ls.workspace_configuration(types.ConfigurationParams([types.ConfigurationItem(section=SECTION)]), take)
-    return True
+    if supported(ls, "workspace.configuration"):
+        items = [types.ConfigurationItem(scope, SECTION) for scope in (None, *folders.values())]
+        ls.saves.hold()
+        ls.workspace_configuration(types.ConfigurationParams(items), take)
 
 
 def did_change_watched_files(ls: Session, _params: types.DidChangeWatchedFilesParams) -> None:
@@ -74,6 +87,10 @@ def did_open(ls: Session, params: types.DidOpenTextDocumentParams) -> None:
 
 def did_change(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
     ls.change(params)
+
+
+def will_save(ls: Session, params: types.WillSaveTextDocumentParams) -> None:
+    ls.saves.will_save(params.text_document.uri, params.reason != types.TextDocumentSaveReason.Manual)
 
 
 def did_save(ls: Session, params: types.DidSaveTextDocumentParams) -> None:

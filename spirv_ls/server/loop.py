@@ -12,7 +12,7 @@ from contextlib import suppress
 from typing import BinaryIO
 
 _END = object()
-_SECONDS_BETWEEN_LOOKS = 1
+_SECONDS_BETWEEN_LOOKS = 0.25
 
 
 class Output:

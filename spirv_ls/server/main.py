@@ -18,9 +18,11 @@ ROUTES: list[Route] = [
     (types.INITIALIZED, lifecycle.initialized, None),
     (types.SHUTDOWN, lifecycle.shutdown, None),
     (types.WORKSPACE_DID_CHANGE_CONFIGURATION, lifecycle.did_change_configuration, None),
+    (types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, lifecycle.did_change_workspace_folders, None),
     (types.WORKSPACE_DID_CHANGE_WATCHED_FILES, lifecycle.did_change_watched_files, None),
     (types.TEXT_DOCUMENT_DID_OPEN, lifecycle.did_open, None),
     (types.TEXT_DOCUMENT_DID_CHANGE, lifecycle.did_change, None),
+    (types.TEXT_DOCUMENT_WILL_SAVE, lifecycle.will_save, None),
     (types.TEXT_DOCUMENT_DID_SAVE, lifecycle.did_save, None),
     (types.TEXT_DOCUMENT_DID_CLOSE, lifecycle.did_close, None),
     (types.TEXT_DOCUMENT_DEFINITION, navigation.definition, None),
@@ -53,5 +55,5 @@ def serve() -> int:
     with closing(loop.Output(open(sys.stdout.fileno(), "wb", closefd=False))) as output:
         session.protocol.set_writer(output)
         loop.run(stdin, session.protocol.receive, session.work, session.editor_is_gone)
-        session.assemblies.finish()
+        session.finish_saves()
     return 0 if session.protocol.was_shut_down else 1

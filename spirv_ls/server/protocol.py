@@ -22,7 +22,6 @@ from spirv_ls.server.positions import Json
 
 _log = logging.getLogger(__name__)
 _FIRST_SLICE_SECONDS = 0.001
-_LEFT_TO_PYGLS = (types.CANCEL_REQUEST, types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
 _ENUMS = [kind for kind in vars(types).values() if isinstance(kind, type) and issubclass(kind, Enum)]
 NOTIFICATIONS = {method for method, (_, response, *_) in types.METHOD_TO_TYPES.items() if response is None}
 
@@ -171,7 +170,7 @@ class Protocol(LanguageServerProtocol):
             return types.ErrorCodes.InvalidRequest, "the server has already been initialized"
         if not isinstance(method, str):
             return types.ErrorCodes.InvalidRequest, "the method is not a string"
-        if method not in self.handlers and method not in _LEFT_TO_PYGLS:
+        if method not in self.handlers and method != types.CANCEL_REQUEST:
             return types.ErrorCodes.MethodNotFound, f"spirv-ls does not serve {method}"
         if is_request == (method in NOTIFICATIONS):
             return types.ErrorCodes.InvalidRequest, f"{method} takes no id"

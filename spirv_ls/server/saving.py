@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal, NamedTuple
 
 from lsprotocol.types import MessageType
 
@@ -15,36 +14,30 @@ from spirv_ls.files.project import binary_name, binary_path
 from spirv_ls.files.sources import decode, read_plain_file, reason
 from spirv_ls.rules import RULES
 from spirv_ls.server.documents import Document
+from spirv_ls.server.outcomes import Outcome, first_error, not_assembled, written
 from spirv_ls.server.setups import Setup
 from spirv_ls.settings import Configuration, resolve
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.steps import Result, Steps
-from spirv_ls.syntax.diagnostic import Diagnostic
 from spirv_ls.syntax.header import is_lit_test, read_header
 from spirv_ls.syntax.scanner import Span, split_lines
 from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.splitting import split
-from spirv_ls.syntax.statement import Severity
 from spirv_ls.syntax.wording import plural
 
 _LINES_IN_A_STEP = 200
 _SECONDS_IN_A_STEP = 0.001
 
 
-class Outcome(NamedTuple):
-    level: MessageType  # Log when there is nothing that the user needs to hear
-    message: str
-    result: Literal["written", "invalid", "failed"] = "failed"  # an invalid module is written too
-
-
 class Assembly:
     """One save. It holds the text as that was, and borrows the editor's analysis for as long as that is the same."""
 
-    def __init__(self, document: Document, setup: Setup, earlier_text: str) -> None:
+    def __init__(self, document: Document, setup: Setup, earlier_text: str, is_automatic: bool = False) -> None:
         """`earlier_text` is the one that the binary on disk may have been built from."""
         assert document.path is not None
         self.uri, self.path = document.uri, document.path
-        self.text = ""
+        self.text = self.shown_text = ""
+        self.is_automatic = is_automatic  # the user may be in the middle of a word, so only a valid module is written
         self.is_written = False
         self.is_hurried = False  # then errors are not counted
         self.is_outdated = False
@@ -79,12 +72,13 @@ class Assembly:
         return self._aloud()
 
     def _take(self, text: str) -> None:
-        self.text = text
-        self.is_outdated = text != self._shown.text
+        self.text, shown = text, self._shown.text
+        self.is_outdated = text != shown
+        self.shown_text = shown if self.is_outdated else text
 
     def _unreadable(self, error: OSError) -> Outcome:
-        cause = f"{self.path} cannot be read: {reason(error)}"
-        return Outcome(MessageType.Error, f"{binary_name(self.path)} was not updated, because {cause}")
+        cause = f"{self.path.name} cannot be read: {reason(error)}"
+        return not_assembled(cause, binary_name(self.path), MessageType.Error)
 
     def _unless_turned_off(self) -> Steps[Outcome | None]:
         settings = self._shown.modules[0].settings
@@ -102,15 +96,18 @@ class Assembly:
     def _assemble(self) -> Steps[Outcome]:
         name, setup = binary_name(self.path), self._setup
         if setup.obstacle:
-            return Outcome(MessageType.Warning, f"{name} was not updated, because of {setup.obstacle}")
+            return not_assembled(setup.obstacle, name)
+        if self.is_automatic and (errors := (yield from self._error_count())):
+            return not_assembled(
+                f"an automatic save writes only a valid module, and this has {plural(errors, 'error')}", name
+            )
         encoded = yield from _until(lambda: self.is_outdated, assembling_parts(self._shown.parts, setup.configuration))
         if encoded is None:
             source = yield from self._parsed()
             encoded = yield from assembling_parts(split(source), setup.configuration)
         binaries, diagnostics = encoded
         if not binaries:
-            cause = f"{self.path.name} does not assemble. {first_error(diagnostics)}"
-            return Outcome(MessageType.Warning, f"{name} was not updated, because {cause}")
+            return not_assembled(first_error(diagnostics), name)
         try:
             output = binary_path(self.path, setup.project, setup.editor)
             yield from self._recognise_builds(output, binaries)
@@ -119,10 +116,8 @@ class Assembly:
             where = f" ({error.filename})" if error.filename and not str(error.filename).endswith(".tmp") else ""
             return Outcome(MessageType.Error, f"Could not write {name}: {reason(error)}{where}")
         self.is_written = True
-        news = f" The binary that was there was not written by spirv-ls, and is kept as {_names(copies)}."
-        news = news * bool(copies) + f" Removed {_names(removed)}, which the source no longer gives." * bool(removed)
-        errors = yield from _until(lambda: self.is_hurried, self._error_count())
-        return written(outputs, news, errors or 0)
+        count = None if self.is_automatic else (yield from _until(lambda: self.is_hurried, self._error_count()))
+        return written(outputs, count or 0, copies, removed)
 
     def _recognise_builds(self, output: Path, binaries: list[bytes]) -> Steps[None]:
         """What another assembler made of the earlier text can be made again, and so needs no copy."""
@@ -156,10 +151,6 @@ def _parsing(text: str, grammar: Grammar) -> Steps[Source]:
     return source
 
 
-def _names(paths: list[Path]) -> str:
-    return ", ".join(path.name for path in paths)
-
-
 def _until(is_given_up: Callable[[], bool], steps: Steps[Result]) -> Steps[Result | None]:
     while not is_given_up():
         try:
@@ -175,20 +166,3 @@ def _count_errors(modules: Modules) -> Steps[int]:
     while not modules.check(_SECONDS_IN_A_STEP):
         yield
     return modules.error_count()
-
-
-def first_error(diagnostics: list[Diagnostic]) -> str:
-    first = next(found for found in diagnostics if found.severity is Severity.ERROR)
-    return f"Line {first.span.line + 1}: {first.message}"
-
-
-def written(outputs: list[Path], kept: str, errors: int) -> Outcome:
-    """`kept` tells of a copy that was made, or of files that were removed."""
-    last = f" to {outputs[-1].name}" if len(outputs) > 1 else ""
-    name, output = outputs[0].name + last, f"{outputs[0]}{last}"
-    if errors:
-        message = f"Wrote {name}, but the module is invalid ({plural(errors, 'error')}).{kept}"
-        return Outcome(MessageType.Warning, message, "invalid")
-    if kept:
-        return Outcome(MessageType.Info, f"Wrote {name}.{kept}", "written")
-    return Outcome(MessageType.Log, f"Wrote {output}", "written")

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import gc
+import time
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,16 +15,21 @@ from spirv_ls import __version__
 from spirv_ls.binary.editing import OpenBinary
 from spirv_ls.server.assemblies import Assemblies
 from spirv_ls.server.documents import Document, Part, path_of
+from spirv_ls.server.last_assembly import LastAssembly
 from spirv_ls.server.loop import is_running
+from spirv_ls.server.outcomes import Outcome
 from spirv_ls.server.progress import Progress
 from spirv_ls.server.protocol import Protocol
-from spirv_ls.server.saving import Assembly, Outcome
+from spirv_ls.server.save_notices import SaveNotices
+from spirv_ls.server.saving import Assembly
 from spirv_ls.server.setting_problems import SettingProblems
 from spirv_ls.server.setups import Preferences, Setup, Setups
 from spirv_ls.server.status import STATUS, Status, is_wanted
 from spirv_ls.spec.grammar import Grammar
 
 _SLICE_SECONDS = 0.002
+_SECONDS_BETWEEN_LOOKS = 0.4
+_IDLE_TIME_PER_LOOK = 100  # with many files open, or on a slow share, looks come more seldom
 
 
 class Session(LanguageServer):
@@ -33,14 +40,16 @@ class Session(LanguageServer):
         self.documents: dict[str, Document] = {}
         self.binaries: dict[str, tuple[str, OpenBinary]] = {}  # by URI, with the revision of the file
         self.statuses: dict[str, Status] = {}
+        self.saves = SaveNotices(self._assemble_saved)
         self.assemblies = Assemblies(self._assembled, self.protocol.faults)
         self.activity = Progress(self.protocol)
         self.editor_process: int | None = None
-        self.setups = Setups(self._workspace_folders)
+        self.setups = Setups(lambda: list(self.workspace_folders()))
         self._setting_problems = SettingProblems(self.protocol)
         self._unpublished: dict[Document, None] = {}  # the latest edited last
         self._loading: set[Document] = set()
         self._closed_lines = 0
+        self._next_look = 0.0
 
     @property
     def encoding(self) -> str:
@@ -89,29 +98,38 @@ class Session(LanguageServer):
         self._settle_collector()
 
     def save(self, uri: str) -> None:
-        document = self.documents.get(uri)
-        if document is not None and document.path is not None:
-            assembly = self._assembly(document)
-            self.assemblies.start(assembly, assembly.on_save())
+        if uri in self.documents and self.documents[uri].path is not None:
+            self.statuses[uri].saved()
+            self.saves.did_save(uri)
+
+    def _assemble_saved(self, uri: str, is_automatic: bool) -> None:
+        assembly = self._assembly(self.documents[uri], is_automatic)
+        self.assemblies.start(assembly, assembly.on_save())
+
+    def finish_saves(self) -> None:
+        """Write all that has been saved, as the server is about to end."""
+        self.saves.release()
+        self.assemblies.finish()
 
     def assemble(self, document: Document, is_modified: bool) -> None:
         assembly = self._assembly(document)
         self.assemblies.start(assembly, assembly.on_request(is_modified))
 
-    def _assembly(self, document: Document) -> Assembly:
+    def _assembly(self, document: Document, is_automatic: bool = False) -> Assembly:
         setup = self._configure(document)
         self._show_setting_problems()
-        return Assembly(document, setup, self.statuses[document.uri].earlier_text)
+        return Assembly(document, setup, self.statuses[document.uri].earlier_text, is_automatic)
 
     def _assembled(self, assembly: Assembly, outcome: Outcome) -> None:
         if assembly.is_written and assembly.uri in self.statuses:
             self.statuses[assembly.uri].earlier_text = assembly.text
-        self.note_assembly(assembly.uri, outcome)
-        self.tell(outcome.level, outcome.message)
+        self.note_assembly(assembly.uri, outcome, (assembly.text, assembly.shown_text))
+        self.tell(types.MessageType.Log if assembly.is_automatic else outcome.level, outcome.message)
 
-    def note_assembly(self, uri: str, outcome: Outcome) -> None:
-        if uri in self.statuses:
-            self.statuses[uri].assembly = outcome
+    def note_assembly(self, uri: str, outcome: Outcome, texts: tuple[str, str] | None = None) -> None:
+        if status := self.statuses.get(uri):
+            text = "" if texts else status.document.modules.text
+            status.assembly = LastAssembly(outcome, status.document, status.setup, texts or (text, text))
             self._send_status(uri)
 
     def editor_is_gone(self) -> bool:
@@ -137,7 +155,20 @@ class Session(LanguageServer):
                 return f"Checking {document.path.name if document.path else 'an unsaved module'}"
         if method := self.protocol.advance_jobs(_SLICE_SECONDS):
             return f"Answering {method.removeprefix('textDocument/')}"
-        return self.assemblies.advance(_SLICE_SECONDS)
+        return self.assemblies.advance(_SLICE_SECONDS) or self._look()
+
+    def _look(self) -> str | None:
+        """Follow the files that open documents depend on. Editors watch only some folders, and some watch none."""
+        if (start := time.monotonic()) < self._next_look or self.protocol.was_shut_down:
+            return None
+        self._next_look = start + _SECONDS_BETWEEN_LOOKS
+        self.saves.release_if_due()
+        for status in self.statuses.values():
+            status.look()
+        if self.documents:
+            self.reconfigure()
+        self._next_look += _IDLE_TIME_PER_LOOK * min(time.monotonic() - start, 0.1)
+        return "Following the settings" if self._unpublished else None
 
     def _check(self, document: Document) -> None:
         """Check for a moment, publishing if that catches up."""
@@ -163,7 +194,8 @@ class Session(LanguageServer):
             self.protocol.show(level, message)
 
     def _send_status(self, uri: str) -> None:
-        if is_wanted(self.client_capabilities) and (status := self.statuses[uri].news()):
+        is_checked = self.documents[uri] not in self._unpublished
+        if is_wanted(self.client_capabilities) and (status := self.statuses[uri].news(is_checked)):
             self.protocol.notify_json(STATUS, status)
 
     # Settings
@@ -172,8 +204,9 @@ class Session(LanguageServer):
         self.setups.initial = Preferences.of(sent)
         self._show_setting_problems()
 
-    def set_preferences(self, sent: object) -> None:
+    def set_preferences(self, sent: object, by_folder: Mapping[Path, object] = {}) -> None:
         self.setups.latest = Preferences.of(sent)
+        self.setups.by_folder = {folder: Preferences.of(each) for folder, each in by_folder.items()}
         self.reconfigure()
 
     def reconfigure(self) -> None:
@@ -211,11 +244,13 @@ class Session(LanguageServer):
     def grammar_for(self, path: Path) -> Grammar:
         return self.setups.of(path).grammar
 
-    def _workspace_folders(self) -> list[Path]:
+    def workspace_folders(self) -> dict[Path, str]:
+        """Each with its URI."""
         uris = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri or ""]
-        return list(dict.fromkeys(folder for uri in uris if (folder := path_of(uri))))
+        return {folder: uri for uri in uris if (folder := path_of(uri))}
 
     def _discard(self, uri: str) -> None:
+        self.saves.closing(uri)
         if document := self.documents.pop(uri, None):
             del self.statuses[uri]
             self.protocol.outdate_jobs(uri)

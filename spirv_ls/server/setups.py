@@ -21,6 +21,7 @@ class Setup(NamedTuple):
     project: Project
     editor: Project
     configuration: Configuration
+    output: Path | None  # of a source with one module
     grammar: Grammar
     grammar_fault: str | None  # why the bundled grammars stand in for those that the settings name
     obstacle: str | None  # a mistake in the settings that leaves it open which binary is wanted, or where
@@ -49,10 +50,11 @@ class Setups:
         self._folders = folders  # of the workspace
         self.initial = Preferences()  # what came with `initialize`
         self.latest = Preferences()
+        self.by_folder: dict[Path, Preferences] = {}  # where the editor has answered for a folder of the workspace
 
     def of(self, path: Path | None, modules: int = 1) -> Setup:
         project = nearest_project(path.parent) if path else Project(Path())
-        preferences = self.latest.over(self.initial)
+        preferences = self._preferences(self._folder_of(path) if path else None)
         editor = self._editor(path, preferences.values)
         try:
             grammar, fault = load_grammar(grammar_folder(project, editor)), None
@@ -61,34 +63,42 @@ class Setups:
         # Editors send their defaults too, so their `true` is no wish to assemble a lit test.
         defaults = {key: value for key, value in editor.values.items() if (key, value) != ("assemble-on-save", True)}
         configuration = Configuration(defaults={**defaults, **project.values})
+        output = None
         if path is not None:
             with suppress(OSError):  # a save will say what is wrong
-                built = built_versions(binary_path(path, project, editor), modules, path)
-                configuration = configuration._replace(built=built)
+                output = binary_path(path, project, editor)
+                configuration = configuration._replace(built=built_versions(output, modules, path))
         obstacles = [f"line {found.span.line + 1} of {PROJECT_FILE}: {found.message}" for found in project.problems]
         obstacles += [
-            f"the editor's settings: {why}" for key, why in preferences.problems.items() if may_shape_binary(key)
+            f"in the editor's settings, {why}" for key, why in preferences.problems.items() if may_shape_binary(key)
         ]
-        obstacles += [f"the grammars: {fault}"] if fault else []
-        return Setup(project, editor, configuration, grammar, fault, next(iter(obstacles), None))
+        obstacles += [fault] if fault else []
+        return Setup(project, editor, configuration, output, grammar, fault, next(iter(obstacles), None))
 
     def problems(self) -> list[str]:
         """What is wrong with the editor's settings."""
-        return list(self.latest.over(self.initial).problems.values())
+        return [each for folder in (None, *self.by_folder) for each in self._preferences(folder).problems.values()]
 
     def root_of(self, path: Path) -> Path:
         """The folder that a file may refer into: that of its `spirv-ls.toml`, or else its workspace folder."""
         project = nearest_project(path.parent)
         return project.root if os.path.isfile(project.file) else self._folder_of(path)  # noqa: PTH113
 
+    def _preferences(self, folder: Path | None) -> Preferences:
+        return (self.by_folder.get(folder, self.latest) if folder else self.latest).over(self.initial)
+
+    def _out_dir(self, folder: Path) -> Path:
+        named = str(self._preferences(folder).values.get("out-dir", ""))
+        return absolute(folder / os.path.expanduser(named))  # noqa: PTH111  (this one never raises)
+
     def _editor(self, path: Path | None, values: Layer) -> Project:
         """The editor's settings, whose paths start from the workspace folder."""
         folders = self._folders()
         root = self._folder_of(path) if path else next(iter(folders), Path())
-        if out_dir := os.path.expanduser(str(values.get("out-dir", ""))):  # noqa: PTH111  (this one never raises)
-            sharing = [folder for folder in folders if absolute(folder / out_dir) == absolute(root / out_dir)]
-            if len(sharing) > 1 and root in sharing:
-                values = {**values, "out-dir": str(Path(out_dir, _own_name(root, sharing)))}
+        if values.get("out-dir") and root in folders:
+            sharing = [folder for folder in folders if self._out_dir(folder) == self._out_dir(root)]
+            if len(sharing) > 1:
+                values = {**values, "out-dir": str(self._out_dir(root) / _own_name(root, sharing))}
         return Project(root, values)
 
     def _folder_of(self, path: Path) -> Path:

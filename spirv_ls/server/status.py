@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import time
+from contextlib import suppress
+
 from lsprotocol import types
 
+from spirv_ls.binary.container import is_binary
 from spirv_ls.files.project import PROJECT_FILE
+from spirv_ls.files.sources import decode, read_plain_file, stamp_of
 from spirv_ls.server.documents import Document, Part
+from spirv_ls.server.last_assembly import LastAssembly
 from spirv_ls.server.positions import Json
-from spirv_ls.server.saving import Outcome
 from spirv_ls.server.setups import Setup
 from spirv_ls.settings import target_directive
 from spirv_ls.spec.targets import LATEST, TARGETS
@@ -15,6 +20,8 @@ from spirv_ls.syntax.header import header_end, read_header
 from spirv_ls.syntax.scanner import Span
 
 STATUS = "spirv-ls/status"
+
+_SAVE_NOTICE_NANOSECONDS = 300_000_000  # within this time of writing a file, an editor has said that it saved
 
 _EXPLANATIONS = {
     "comment": "Set by a comment in this file.",
@@ -34,10 +41,29 @@ class Status:
         self.document = document
         self.setup = setup
         self.earlier_text = text  # as it was opened or last assembled: the binary on disk may be built from that
-        self.assembly: Outcome | None = None
+        self.assembly: LastAssembly | None = None
+        self._stamp = document.path and stamp_of(document.path)
         self._sent: Json | None = None
 
-    def news(self) -> Json | None:
+    def saved(self) -> None:
+        """The editor has written the file, so that is no change from outside."""
+        self._stamp = self.document.path and stamp_of(self.document.path)
+
+    def look(self) -> None:
+        """See what other programs have done to the source and its binaries."""
+        path = self.document.path
+        stamp = path and stamp_of(path)
+        if path and stamp and stamp != self._stamp and abs(time.time_ns() - stamp[0]) > _SAVE_NOTICE_NANOSECONDS:
+            self._stamp = stamp
+            with suppress(OSError):
+                if not is_binary(data := read_plain_file(path)):
+                    self.earlier_text = decode(data)
+                    if self.assembly:
+                        self.assembly.note_source(self.earlier_text)
+        if self.assembly:
+            self.assembly.look()
+
+    def news(self, is_checked: bool) -> Json | None:
         """The status, if it has changed since the last call."""
         targets: list[Json] = []
         previous = None
@@ -45,7 +71,7 @@ class Status:
             if (target := self._target(part)) != previous:
                 targets.append({"line": part.first_line, **target})
                 previous = target
-        assembly = self.assembly and {"result": self.assembly.result, "message": self.assembly.message}
+        assembly = self.assembly and self.assembly.as_json(self.setup, is_checked)
         status = {"uri": self.document.uri, "targets": targets, "assembly": assembly}
         if status == self._sent:
             return None
@@ -73,7 +99,7 @@ class Status:
         version = f"is {'taken to be ' if settings.version_is_assumed else ''}SPIR-V {settings.version}"
         explanation = f"{source} The module {version}{', as its binary is' * is_as_built}."
         if self.setup.obstacle:
-            explanation += f" No binary is written, because of {self.setup.obstacle}"
+            explanation += f" No binary is written: {self.setup.obstacle}"
         built = str(settings.version) if is_as_built else None
         return {"target": settings.target, "origin": origin, "binaryVersion": built, "explanation": explanation}
 

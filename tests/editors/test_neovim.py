@@ -60,7 +60,7 @@ def test_version_of_the_binary_is_kept_and_shown(start, source):
 def test_save_that_does_not_assemble_says_so(editor, source):
     editor.go_to("OpFMul")
     editor.type("ciwOpFMull<Esc>:w<CR>")
-    eventually(lambda: "does not assemble" in editor.messages())
+    eventually(lambda: "Not assembled: line " in editor.messages())
     assert not source.with_suffix(".spv").exists()
 
 
@@ -172,7 +172,7 @@ def test_long_message_needs_no_enter(start, source):
     editor = start(source).attached()
     editor.api.ui_attach(60, 20, True)
     editor.type(":w<CR>")
-    eventually(lambda: editor.is_prompting() or "does not assemble. Line 48: " in editor.messages())
+    eventually(lambda: editor.is_prompting() or "Not assembled: line 48: " in editor.messages())
     assert not editor.is_prompting()
 
 

@@ -80,7 +80,7 @@ async def test_save_after_a_restart(editor, capture, tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("on_disk", "edit", "why"), [(CAPTURE[:-4], ADDED, "changed on disk"), (CAPTURE, "OpRetrun", "Line 17")], ids=[1, 2]
+    ("on_disk", "edit", "why"), [(CAPTURE[:-4], ADDED, "changed on disk"), (CAPTURE, "OpRetrun", "line 17")], ids=[1, 2]
 )
 async def test_refused_save_writes_nothing(editor, capture, on_disk, edit, why):
     opened = await ask(editor, "openBinary", uri=capture.as_uri())
@@ -121,7 +121,7 @@ async def test_text_has_the_projects_settings_and_is_not_assembled_on_save(edito
     buffer = editor.open(opened.text, uri)
     assert await buffer.codes() == ["version-too-new"]
     await ask(editor, "saveBinary", uri=uri, text=opened.text, revision=opened.revision)
-    assert await buffer.save() == ["Warning: Wrote a b.spv, but the module is invalid (1 error)."]
+    assert await buffer.save() == ["Warning: Invalid module (1 error) written to a b.spv."]
     assert set(files(capture.parent)) == {"a b.spv", "spirv-ls.toml"}
 
 

@@ -61,14 +61,14 @@ def test_what_was_saved_is_assembled_and_judged_though_edits_follow(wire, source
     wire.edit(source.as_uri(), at(4, 0), at(3000, 0), "half typed")
     wire.settle()
     assert written(source) == binary_of(INVALID)
-    assert wire.shown() == ["Wrote a.spv, but the module is invalid (1 error)."]
+    assert wire.shown() == ["Invalid module (1 error) written to a.spv."]
 
 
 def test_error_is_placed_in_the_saved_text(wire, source):
     save(wire, source, LONG.replace("OpReturn", "OpRetrun"))
     wire.edit(source.as_uri(), at(0, 0), at(0, 0), "\n\n")
     wire.settle()
-    assert (written(source), "Line 4012: `OpRetrun`" in wire.shown()[0]) == (None, True)
+    assert (written(source), "line 4012: `OpRetrun`" in wire.shown()[0]) == (None, True)
 
 
 def test_string_of_many_lines_and_any_line_ends_survive_the_slices(wire, source):
@@ -93,7 +93,7 @@ def test_shutdown_is_answered_once_the_binary_is_written_and_tells_of_a_copy(wir
     save(wire, source, LONG)
     wire.close(source.as_uri())
     assert wire.answers(wire.start("shutdown", None))[0]["result"] is None
-    assert (written(source), "kept as a.spv.orig" in wire.shown()[0]) == (binary_of(LONG), True)
+    assert (written(source), "binary as a.spv.orig" in wire.shown()[0]) == (binary_of(LONG), True)
 
 
 def test_fault_is_told_once_but_each_stale_binary_is(wire, source, monkeypatch):

@@ -1,6 +1,7 @@
 """Which binary a save writes, where, and when it writes none."""
 
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
@@ -51,7 +52,7 @@ def test_broken_project_file_has_a_diagnostic_and_stops_writing_until_it_is_mend
 
     project = source.with_name("spirv-ls.toml")
     project.write_text(f"# settings\n{typo}\n")
-    assert "not updated" in saved(wire, source, VALID)[-1]
+    assert "Not assembled" in saved(wire, source, VALID)[-1]
     assert (published(), written(source)) == ([(1, "invalid-setting")], None)
     [message] = saved(wire, source, VALID)
     assert "line 2 of spirv-ls.toml" in message
@@ -71,7 +72,7 @@ def test_broken_project_file_has_a_diagnostic_and_stops_writing_until_it_is_mend
 )
 def test_other_broken_settings_stop_writing_if_they_could_change_it(wire, source, settings, comment, is_written):
     configure(wire, **settings)
-    assert any("not updated" in message for message in saved(wire, source, comment + VALID)) != is_written
+    assert any("Not assembled" in message for message in saved(wire, source, comment + VALID)) != is_written
     assert bool(written(source)) == is_written
 
 
@@ -136,7 +137,7 @@ def test_build_that_also_runs_spirv_as_adds_no_copies(wire, source, options):
 def test_binary_that_no_text_of_the_source_gives_is_kept(wire, source, capture):
     source.with_suffix(".spv").write_bytes(capture)
     wire.open(source.as_uri(), VALID)
-    assert "kept as a.spv.orig" in saved(wire, source, EDITED)[0]
+    assert "binary as a.spv.orig" in saved(wire, source, EDITED)[0]
     assert contents(source.parent)["a.spv.orig"] == capture
 
 
@@ -146,3 +147,38 @@ def test_lit_test_is_assembled_only_on_request(wire, source, text):
     assert (saved(wire, source, text), written(source)) == ([], None)
     saved(wire, source, "; spirv-ls: assemble-on-save\n" + text)
     assert written(source) == binary_of(VALID)
+
+
+@pytest.mark.parametrize(("reason", "is_automatic"), [(1, False), (2, True), (3, True)])
+@pytest.mark.parametrize("half_typed", ["%one %on", "%one OpI", "%one"])
+def test_automatic_save_is_silent_and_writes_only_a_valid_module(wire, source, reason, is_automatic, half_typed):
+    def saved_so(text):
+        wire.notify("textDocument/willSave", {"textDocument": {"uri": source.as_uri()}, "reason": reason})
+        return saved(wire, source, text)
+
+    source.with_suffix(".spv").write_bytes(b"a capture")
+    wire.open(source.as_uri(), VALID)
+    assert (not saved_so(VALID), written(source)) == (is_automatic, binary_of(VALID))
+    assert (not saved_so(VALID.replace("%one %one", half_typed))) == is_automatic
+    if is_automatic:
+        assert (written(source), wire.sent("spirv-ls/status")[-1]["assembly"]["result"]) == (binary_of(VALID), "failed")
+    assert (saved_so(EDITED), written(source)) == ([], binary_of(EDITED))
+
+
+def test_each_folder_has_its_own_settings_and_a_save_waits_for_them(tmp_path):
+    roots = [tmp_path / name for name in ("off", "old", "plain")]
+    folders = [{"uri": root.as_uri(), "name": root.name} for root in roots]
+    with Wire({"workspace": {"configuration": True}}, workspaceFolders=folders) as wire:
+        wire.notify("initialized", {})
+        [question] = [each for each in wire.received if each.get("method") == "workspace/configuration"]
+        assert [item.get("scopeUri") for item in question["params"]["items"]] == [None, *map(Path.as_uri, roots)]
+        for root in roots:
+            root.mkdir()
+            saved(wire, root / "a.spvasm", VALID)
+        answers = [{}, {"assembleOnSave": False}, {"targetEnv": "vulkan1.0", "outDir": "out"}, None]
+        wire.send(id=question["id"], result=answers)
+        wire.settle()
+    assert {path.relative_to(tmp_path).as_posix(): path.read_bytes() for path in tmp_path.rglob("*.spv")} == {
+        "old/out/a.spv": binary_of(VALID, target_env="vulkan1.0"),
+        "plain/a.spv": binary_of(VALID),
+    }

@@ -50,14 +50,14 @@ async def test_saved_bytes_are_assembled_rather_than_the_editors_text(editor, so
 async def test_broken_text_leaves_the_binary_alone(editor, source, binary, text, line):
     binary.write_bytes(b"last")
     [message] = await editor.open_file(source, text).save()
-    assert message.startswith(f"Warning: a.spv was not updated, because a.spvasm does not assemble. Line {line}: ")
+    assert message.startswith(f"Warning: Not assembled: line {line}: ")
     assert (binary.read_bytes(), files(source.parent)) == (b"last", ["a.spv", "a.spvasm"])
 
 
 async def test_invalid_module_is_written_with_a_warning(editor, source, binary):
     text = VALID.replace("OpIAdd", "OpFAdd")
     [message] = await editor.open_file(source, text).save()
-    assert message.startswith("Warning: Wrote a.spv, but the module is invalid")
+    assert message.startswith("Warning: Invalid module (")
     assert binary.read_bytes() == binary_of(text)
 
 
@@ -73,7 +73,7 @@ async def test_foreign_binaries_are_kept_numbered_and_once_each(editor, source, 
     for capture, copy in [(b"1", "orig"), (b"2", "orig.1"), (b"1", "orig"), (b"3", "orig.2")]:
         binary.write_bytes(capture)
         [message] = await buffer.save()
-        assert message.endswith(f"is kept as a.spv.{copy}.")
+        assert message == f"Info: Kept the old binary as a.spv.{copy}. Wrote a.spv."
         assert source.with_name(f"a.spv.{copy}").read_bytes() == capture
         assert binary.read_bytes() == binary_of(VALID)
     assert len(files(source.parent)) == 5

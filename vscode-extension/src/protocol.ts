@@ -10,7 +10,7 @@ export interface Status {
     binaryVersion: string | null;
     explanation: string;
   }[];
-  assembly: { result: "written" | "invalid" | "failed"; message: string } | null;
+  assembly: { result: "written" | "invalid" | "stale" | "failed"; message: string } | null;
 }
 
 export interface TargetChoice {

@@ -8,6 +8,8 @@ import {
   type RequestParam,
   type RequestType,
   type StaticFeature,
+  TextDocumentSaveReason,
+  WillSaveTextDocumentNotification,
 } from "vscode-languageclient/node";
 import { BINARY_SCHEME, LANGUAGE, PATH_SETTING, PYTHON_SETTING, SECTION } from "./names";
 import { findProgram } from "./program";
@@ -145,7 +147,11 @@ export class Server {
     for (const uri of client === this.client ? this.missedSaves : []) {
       this.missedSaves.delete(uri);
       try {
-        await vscode.workspace.openTextDocument(vscode.Uri.parse(uri)); // it may have been closed since
+        const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri)); // it may have been closed since
+        if (vscode.workspace.getConfiguration("files", document).get("autoSave") !== "off") {
+          const reason = TextDocumentSaveReason.AfterDelay;
+          await client.sendNotification(WillSaveTextDocumentNotification.type, { textDocument: { uri }, reason });
+        }
         await client.sendNotification(DidSaveTextDocumentNotification.type, { textDocument: { uri } });
       } catch (error) {
         this.log.warn(`Could not assemble ${uri}: ${messageOf(error)}`);

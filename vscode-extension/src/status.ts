@@ -1,11 +1,17 @@
 // The status-bar item, and the choice of a target.
 import * as vscode from "vscode";
+import { onDisk } from "./binaries";
 import { SECTION, TARGET_SETTING } from "./names";
 import { rangeOf } from "./positions";
 import { TARGET_CHOICES } from "./protocol";
 import { isServed, type Server } from "./server";
 
-const RESULTS = { written: "$(check) assembled", invalid: "$(warning) invalid", failed: "$(error) not assembled" };
+const RESULTS = {
+  written: "$(check) assembled",
+  invalid: "$(warning) invalid",
+  stale: "$(history) out of date",
+  failed: "$(error) not assembled",
+};
 const NO_TARGET = "No target";
 
 export function registerStatus(server: Server): vscode.Disposable {
@@ -58,16 +64,14 @@ export async function pickTarget(server: Server, editor: vscode.TextEditor): Pro
   const choices = await ask();
   const items = choices.map(({ target, detail, isCurrent }) => ({
     target,
+    isCurrent,
     label: target ?? NO_TARGET,
     description: [detail, isCurrent && "in force"].filter(Boolean).join(", "),
   }));
-  const isForWorkspace = Boolean(vscode.workspace.workspaceFolders?.length);
-  const place = choices.some(({ edit }) => edit)
-    ? "this file, as a comment"
-    : isForWorkspace
-      ? "this workspace"
-      : "your user settings";
-  const picked = await vscode.window.showQuickPick(items, { placeHolder: `The target for ${place}` });
+  const settings = vscode.workspace.getConfiguration(undefined, onDisk(document.uri));
+  const [level, levelName] = settingLevel(settings);
+  const place = choices.some(({ edit }) => edit) ? "this file, as a comment" : levelName;
+  const picked = await pick(items, `The target for ${place}`);
   // The text may have changed while the list was open.
   const choice = picked && (await ask()).find(({ target }) => target === picked.target);
   if (choice?.edit) {
@@ -75,6 +79,36 @@ export async function pickTarget(server: Server, editor: vscode.TextEditor): Pro
     edit.replace(document.uri, rangeOf(choice.edit.range), choice.edit.newText);
     await vscode.workspace.applyEdit(edit);
   } else if (choice) {
-    await vscode.workspace.getConfiguration().update(TARGET_SETTING, choice.target ?? "", !isForWorkspace);
+    await settings.update(TARGET_SETTING, choice.target ?? "", level);
   }
+}
+
+/** Where a new target must be written to take effect. */
+function settingLevel(settings: vscode.WorkspaceConfiguration): [vscode.ConfigurationTarget, string] {
+  if (vscode.workspace.workspaceFile && settings.inspect(TARGET_SETTING)?.workspaceFolderValue !== undefined) {
+    return [vscode.ConfigurationTarget.WorkspaceFolder, "this folder"];
+  }
+  return vscode.workspace.workspaceFolders?.length
+    ? [vscode.ConfigurationTarget.Workspace, "this workspace"]
+    : [vscode.ConfigurationTarget.Global, "your user settings"];
+}
+
+/** `showQuickPick` always opens on the first item. */
+function pick<Item extends vscode.QuickPickItem & { isCurrent: boolean }>(
+  items: Item[],
+  placeholder: string,
+): Promise<Item | undefined> {
+  const list = Object.assign(vscode.window.createQuickPick<Item>(), { items, placeholder });
+  list.activeItems = items.filter(({ isCurrent }) => isCurrent);
+  return new Promise((resolve) => {
+    list.onDidAccept(() => {
+      resolve(list.selectedItems[0]);
+      list.hide();
+    });
+    list.onDidHide(() => {
+      resolve(undefined);
+      list.dispose();
+    });
+    list.show();
+  });
 }

@@ -64,7 +64,12 @@ function M.target(command)
   local function describe(choice)
     return vim.trim(('%-18s %s%s'):format(choice.name, choice.detail, choice.isCurrent and ' (in force)' or ''))
   end
-  vim.ui.select(choices(buffer, line), { prompt = 'Target', format_item = describe }, function(choice)
+  -- A list cannot be told where to open, so the target in force goes first.
+  local listed = {}
+  for _, choice in ipairs(choices(buffer, line)) do
+    table.insert(listed, choice.isCurrent and 1 or #listed + 1, choice)
+  end
+  vim.ui.select(listed, { prompt = 'Target', format_item = describe }, function(choice)
     if choice then
       server.telling(choose, buffer, line, choice.name)
     end

@@ -3,7 +3,7 @@ local given = require('spirv-ls.server').given
 
 local M = {}
 
-local RESULTS = { written = 'assembled', invalid = 'invalid', failed = 'not assembled' }
+local RESULTS = { written = 'assembled', invalid = 'invalid', stale = 'out of date', failed = 'not assembled' }
 
 function M.take(status)
   for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
