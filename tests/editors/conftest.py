@@ -1,9 +1,11 @@
+import subprocess
 from contextlib import suppress
 
 import pytest
 
 from tests.editors.neovim import ADD_PLUGIN, Neovim
 from tests.editors.support import EXAMPLE
+from tests.editors.vscode import EXTENSION, TRUSTING, serving
 from tests.tools import program, reference_binary
 
 
@@ -48,3 +50,20 @@ def start(tmp_path, monkeypatch):
 @pytest.fixture
 def editor(start, source):
     return start(source, "set completeopt=menuone,noselect").attached()
+
+
+@pytest.fixture(scope="session")
+def package():
+    for needed in ("code-server", "chromium", "spirv-ls"):
+        program(needed)
+    if not (EXTENSION / "node_modules").exists():
+        subprocess.run([program("npm"), "ci"], cwd=EXTENSION, check=True, timeout=300)
+    subprocess.run([program("npm"), "run", "package"], cwd=EXTENSION, check=True, timeout=300)
+    return EXTENSION / "spirv-ls.vsix"
+
+
+@pytest.fixture(scope="session")
+def host(package, tmp_path_factory):
+    """VS Code, with only the bundled server."""
+    with serving(tmp_path_factory.mktemp("code"), package, TRUSTING) as host:
+        yield host

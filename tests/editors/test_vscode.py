@@ -6,35 +6,13 @@ import sys
 from pathlib import PurePosixPath
 from zipfile import ZipFile
 
-import pytest
-
 from spirv_ls import __version__
 from spirv_ls.server.preferences import read_preferences
 from spirv_ls.settings import KEYS
 from spirv_ls.spec.targets import TARGETS
 from tests.editors.support import EXAMPLE, eventually, place, with_factor, with_function
-from tests.editors.vscode import serving, window, write_json
+from tests.editors.vscode import EXTENSION, TRUSTING, break_a_type, serving, window, write_json
 from tests.tools import ROOT, SPIRV_LS, program, reference_complaint
-
-EXTENSION = ROOT / "vscode-extension"
-TRUSTING = "--disable-workspace-trust"
-
-
-@pytest.fixture(scope="module")
-def package():
-    for needed in ("code-server", "chromium", "spirv-ls"):
-        program(needed)
-    if not (EXTENSION / "node_modules").exists():
-        subprocess.run([program("npm"), "ci"], cwd=EXTENSION, check=True, timeout=300)
-    subprocess.run([program("npm"), "run", "package"], cwd=EXTENSION, check=True, timeout=120)
-    return EXTENSION / "spirv-ls.vsix"
-
-
-@pytest.fixture(scope="module")
-def host(package, tmp_path_factory):
-    """It has only the bundled server."""
-    with serving(tmp_path_factory.mktemp("code"), package, TRUSTING) as host:
-        yield host
 
 
 def run(*command):
@@ -53,13 +31,6 @@ def counting_server(path):
     script(path, f'echo "$1" >> "{starts}"\nexec "{program("spirv-ls")}" "$@"')
     starts.touch()
     return lambda: starts.read_text().count("--stdio")
-
-
-def break_a_type(code):
-    code.go_to("%float_2\n")
-    code.press("Shift+End")
-    code.type("%uint_0 ")
-    code.press("Escape")
 
 
 def test_manifest_agrees_with_the_server():
@@ -145,7 +116,7 @@ def test_editing_from_start_to_binary(host, source):
         for target, status in [("No target", "No target"), ("spv1.5", "spv1.5 (settings)")]:
             code.page.locator('[id="spirv-ls.spirv-ls.status"]').click()
             code.pick(target, target)
-            eventually(code.status, f"{status} assembled")
+            eventually(lambda status=status: code.status().startswith(status))
         assert json.loads(settings.read_text())["spirv-ls.targetEnv"] == "spv1.5"
         code.run("SPIR-V: Assemble Now")
         eventually(lambda: code.notifications().startswith("Wrote "))

@@ -12,8 +12,10 @@ from pathlib import Path
 from urllib.parse import quote, urlencode
 
 from tests.editors.support import PATIENCE, eventually, library, place
-from tests.tools import program
+from tests.tools import ROOT, cache_variables, program
 
+EXTENSION = ROOT / "vscode-extension"
+TRUSTING = "--disable-workspace-trust"
 QUIET_SETTINGS = {
     "chat.disableAIFeatures": True,
     "extensions.autoCheckUpdates": False,
@@ -63,6 +65,7 @@ def serving(home, package, *flags):
         "EXTENSIONS_GALLERY": "{}",
         "VSCODE_CLI": "1",  # keep this PATH, instead of asking a login shell for one
         "XDG_DATA_HOME": str(home / "share"),
+        **cache_variables(home / "cache"),
     }
     command = [launcher, "--config", home / "config.yaml", "--user-data-dir", home, "--extensions-dir", home / "added"]
     command += ["--disable-telemetry", "--disable-update-check"]
@@ -80,14 +83,15 @@ def serving(home, package, *flags):
 
 
 @contextmanager
-def window(host, source):
-    """A window on the folder of a source, with that source open."""
+def window(host, source, workspace=None):
+    """A window on the folder of a source, or on a workspace file, with that source open."""
     with library("playwright.sync_api").sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program("chromium"), args=OFFLINE_BROWSER)
         page = browser.new_page(viewport={"width": 1200, "height": 1250})  # the whole example is drawn
         page.set_default_timeout(PATIENCE * 1000)
         payload = json.dumps([["openFile", f"vscode-remote://{host}{quote(str(source))}"]])
-        page.goto(f"http://{host}/?" + urlencode({"folder": source.parent, "payload": payload}, quote_via=quote))
+        opened = {"workspace": workspace} if workspace else {"folder": source.parent}
+        page.goto(f"http://{host}/?" + urlencode({**opened, "payload": payload}, quote_via=quote))
         try:
             page.locator(".monaco-editor .view-line", has_text="OpCapability").first.click()
             eventually(Window(page).status)  # the extension is running
@@ -95,6 +99,13 @@ def window(host, source):
         finally:
             page.screenshot(path=source.parent.parent / "last.png")
             browser.close()
+
+
+def break_a_type(code):
+    code.go_to("%float_2\n")
+    code.press("Shift+End")
+    code.type("%uint_0 ")
+    code.press("Escape")
 
 
 class Window:
