@@ -7,8 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from spirv_ls.analysis.facts import Facts
-from spirv_ls.analysis.sorts import ANYTHING, VALUES, sorts_in
-from spirv_ls.analysis.sorts import Sort as Sort
+from spirv_ls.analysis.sorts import ANYTHING, VALUES, Sort, sorts_in
 from spirv_ls.analysis.types import Type
 from spirv_ls.ide.results import parameter_types, part_of
 from spirv_ls.spec.model import Slot

@@ -91,6 +91,8 @@ def _objections(module: Module, line: str) -> set[str]:
 
 def set_version(module: Module, version: Version) -> Fix:
     source, header, comment = module.source, read_header(module.source), f"; Version: {version}"
+    if header.version_is_flag:
+        return Fix(f"Assemble for `spv{version}` in the RUN line", [Edit(header.version_span, f"spv{version}")])
     if header.version is not None:
         return Fix(f"Change the comment to `{comment}`", [Edit(header.version_span, comment)])
     column = int(source.lines[0].startswith(BYTE_ORDER_MARK))

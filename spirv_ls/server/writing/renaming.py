@@ -37,7 +37,7 @@ def rename(ls: Session, params: types.RenameParams) -> Steps[Json | None]:
     except Refused as refusal:
         raise JsonRpcException(str(refusal), types.LSPErrorCodes.RequestFailed.value) from None
     edits = []
-    for span, _ in navigation.references(part.module, old) if new != old else ():
+    for span, _ in navigation.references(part.module, old):
         edits.append({"range": part.positions.range(span), "newText": new})
         yield
     if binary is not None:
