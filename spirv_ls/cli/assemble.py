@@ -12,7 +12,15 @@ from spirv_ls.cli.outputs import plan_outputs, would_destroy
 from spirv_ls.cli.report import TextReport
 from spirv_ls.files.output import SourceFile, write_binaries
 from spirv_ls.files.project import binary_name, binary_path, numbered
-from spirv_ls.files.sources import BINARY_SUFFIXES, TEXT_SUFFIXES, decode, has_suffix, reads_as_assembly, real, reason
+from spirv_ls.files.sources import (
+    BINARY_SUFFIXES,
+    TEXT_SUFFIXES,
+    decode,
+    has_suffix,
+    identity,
+    reads_as_assembly,
+    reason,
+)
 from spirv_ls.settings import Configuration
 from spirv_ls.spec.targets import TARGETS
 from spirv_ls.syntax.source import Source
@@ -24,7 +32,7 @@ def assemble_files(options: argparse.Namespace) -> int:
     outputs = plan_outputs(run, run.find(TEXT_SUFFIXES), options.output, lambda item: _output(run, item, options))
     if outputs and would_destroy(run, options.output, "assembly", _holds_assembly):
         return run.status
-    taken = {real(path) for item, output in outputs.items() for path in (item.path, output) if path}
+    taken = {identity(path) for item, output in outputs.items() for path in (item.path, output) if path}
     for loaded in run.read(list(outputs)):
         item, data, project, grammar = loaded
         if loaded.is_binary:
@@ -45,7 +53,7 @@ def assemble_files(options: argparse.Namespace) -> int:
             sys.stdout.buffer.write(binaries[0])
         elif output is None or (count > 1 and not has_suffix(output.name, BINARY_SUFFIXES)):
             run.fail(f"{item.name} holds {count} modules, which need a file each; give -o a .spv name")
-        elif count > 1 and (clash := next((p for p in numbered(output, count) if real(p) in taken), None)):
+        elif count > 1 and (clash := next((p for p in numbered(output, count) if identity(p) in taken), None)):
             run.fail(f"{clash} would be written by {item.name} and by another input")
         else:
             _write(run, output, binaries, SourceFile(item.path, text), bool(options.output or options.out_dir))
@@ -62,6 +70,8 @@ def _write(run: Run, output: Path, binaries: list[bytes], source: SourceFile, is
         run.say(f"note: a binary that spirv-ls did not write is kept as {copy}")
     for path in written.removed:
         run.say(f"note: {path} is removed, as its source no longer gives it")
+    for path in written.stuck:
+        run.fail(f"cannot remove {path}, which its source no longer gives")
 
 
 def _holds_assembly(path: Path, content: bytes) -> bool:

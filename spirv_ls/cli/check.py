@@ -7,6 +7,7 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from spirv_ls.cli.inputs import Input, Run
 from spirv_ls.cli.modules import open_module
@@ -28,6 +29,9 @@ def check(options: argparse.Namespace) -> int:
     inputs = run.find_modules()
     # A worker cannot be stopped cleanly in the middle of a write.
     results = _checked(run, options, inputs) if options.fix else spread(_checked, run, options, inputs)
+    if options.format != "text":  # as text, they are told with each file that they stop
+        projects = {project.file: project.problems for project in map(run.project, inputs) if project.problems}
+        results = chain([(str(file), [], list(problems)) for file, problems in projects.items()], results)
     for name, lines, diagnostics in results:
         files += 1
         for diagnostic in diagnostics:

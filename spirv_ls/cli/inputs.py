@@ -91,7 +91,7 @@ class Run:
 
     def find(self, suffixes: tuple[str, ...]) -> list[Input]:
         found: dict[Path | None, Input] = {}
-        for argument in [each for pattern in self._paths for each in _expanded(pattern)]:
+        for argument in [each for pattern in self._paths for each in self._expanded(pattern)]:
             path = None if argument == "-" else Path(argument)
             if path is None or not os.path.isdir(path):  # noqa: PTH112  (this one never raises)
                 found.setdefault(path, Input(path, Path()))
@@ -108,6 +108,15 @@ class Run:
                     source = sources.get(file) or sources.get(file.with_name(_NUMBER.sub(".spv", file.name)))
                     found.setdefault(file, Input(file, file.parent.relative_to(path), source))
         return list(found.values())
+
+    def _expanded(self, pattern: str) -> list[str]:
+        """Windows' shells leave `*` and `?` to the program. A name that exists stays as it is."""
+        if ("*" not in pattern and "?" not in pattern) or os.path.lexists(pattern):
+            return [pattern]
+        matches = sorted(glob.glob(pattern.replace("[", "[[]"), recursive=True))  # noqa: PTH207
+        if not matches:
+            self.fail(f"nothing matches {pattern}")
+        return matches
 
     def find_modules(self) -> list[Input]:
         """Sources and binaries. Reading skips a binary that is just what the source beside it assembles to."""
@@ -170,10 +179,3 @@ class Run:
         if folder not in self._projects:
             self._projects[folder] = nearest_project(folder)
         return self._projects[folder]
-
-
-def _expanded(pattern: str) -> list[str]:
-    """Windows' shells leave `*` and `?` to the program. A name that exists, or that matches nothing, stays as it is."""
-    if ("*" not in pattern and "?" not in pattern) or os.path.lexists(pattern):
-        return [pattern]
-    return sorted(glob.glob(pattern.replace("[", "[[]"), recursive=True)) or [pattern]  # noqa: PTH207

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
 from spirv_ls.cli.inputs import Input, Run
-from spirv_ls.files.sources import read_plain_file, reason
+from spirv_ls.files.sources import identity, read_plain_file, reason
 
 
 def plan_outputs(
@@ -24,13 +23,13 @@ def plan_outputs(
             outputs[item] = default(item) if not named else None if named == "-" else Path(named)
         except OSError as error:
             run.fail(f"nothing is written for {item.name}: {reason(error)}")
-    sources = {os.path.realpath(item.path) for item in inputs if item.path}
+    sources = {identity(item.path) for item in inputs if item.path}
     writers: defaultdict[str, list[Input]] = defaultdict(list)
     for item, output in outputs.items():
         if output is not None:
-            writers[os.path.realpath(output)].append(item)
+            writers[identity(output)].append(item)
     for target, items in writers.items():
-        distinct = {os.path.realpath(item.name) for item in items}
+        distinct = {identity(Path(item.name)) for item in items}
         if target in sources or len(distinct) > 1:
             why = "is an input" if target in sources else f"would be written by {' and '.join(i.name for i in items)}"
             run.fail(f"{outputs[items[0]]} {why}")

@@ -29,6 +29,7 @@ class Written(NamedTuple):
     outputs: list[Path]
     copies: list[Path]  # of other programs' binaries that were replaced
     removed: list[Path]  # what the source gave before, and does no longer
+    stuck: list[Path] = []  # the same, but they could not be removed
 
 
 def write_file(path: Path, data: bytes) -> None:
@@ -77,7 +78,7 @@ def write_binaries(output: Path, binaries: list[bytes], source: SourceFile, is_n
                 os.utime(target)  # or `make` would think it older than its source
         if not same_module(before, binary) or is_replaceable or _is_made_from(before, binary, source):
             remember(target, made._replace(content=_module_digest(binary)))
-    return Written(outputs, copies, list(_remove_leftovers(output, len(binaries), source)))
+    return Written(outputs, copies, *_remove_leftovers(output, len(binaries), source))
 
 
 def is_as_written(path: Path) -> bool:
@@ -151,13 +152,19 @@ def _leftovers(output: Path, modules: int, source: Path) -> Iterator[Path]:
             yield path
 
 
-def _remove_leftovers(output: Path, modules: int, source: SourceFile) -> Iterator[Path]:
+def _remove_leftovers(output: Path, modules: int, source: SourceFile) -> tuple[list[Path], list[Path]]:
+    """Return those that are removed, and those that could not be."""
+    removed, stuck = [], []
     for path in list(_leftovers(output, modules, source.path)) if source.path else ():
         target = real(path)
-        if _own_record(target, _content(target)):
-            path.unlink()
-            forget(target)
-            yield path
+        try:
+            if _own_record(target, _content(target)):
+                path.unlink()
+                forget(target)
+                removed.append(path)
+        except OSError:
+            stuck.append(path)
+    return removed, stuck
 
 
 def _own_record(target: Path, content: bytes) -> Record | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -13,6 +14,7 @@ from spirv_ls.binary.container import LARGEST_TEXT
 
 TEXT_SUFFIXES = (".spvasm", ".spvasm32", ".spvasm64")
 BINARY_SUFFIXES = (".spv",)
+_FIRST_READ = 1 << 20
 
 
 def has_suffix(name: str, suffixes: tuple[str, ...]) -> bool:
@@ -25,7 +27,9 @@ def without_suffix(name: str, suffix: str) -> str:
 
 
 def read_stream(stream: BinaryIO) -> bytes:
-    data = stream.read(LARGEST_TEXT + 1)
+    data = stream.read(_FIRST_READ)  # a read sets aside all that it is asked for, which is slow on Windows
+    if len(data) == _FIRST_READ:
+        data += stream.read(LARGEST_TEXT + 1 - _FIRST_READ)
     if len(data) > LARGEST_TEXT:
         raise OSError(errno.EFBIG, f"it is larger than {LARGEST_TEXT // 10**6} MB, the most that spirv-ls takes")
     return data
@@ -60,6 +64,11 @@ def reason(error: OSError) -> str:
 def real(path: Path) -> Path:
     """With every link followed. Unlike `Path.resolve`, this never raises."""
     return Path(os.path.realpath(path))
+
+
+def identity(path: Path) -> str:
+    """The same for all paths to one file, also before that exists."""
+    return str(real(path)).casefold() if sys.platform in ("win32", "darwin") else str(real(path))
 
 
 def reads_as_assembly(data: bytes) -> bool:

@@ -111,13 +111,17 @@ class Assembly:
         try:
             output = binary_path(self.path, setup.project, setup.editor)
             yield from self._recognise_builds(output, binaries)
-            outputs, copies, removed = write_binaries(output, binaries, SourceFile(self.path, self.text))
+            outputs, copies, removed, stuck = write_binaries(output, binaries, SourceFile(self.path, self.text))
         except OSError as error:
             where = f" ({error.filename})" if error.filename and not str(error.filename).endswith(".tmp") else ""
             return Outcome(MessageType.Error, f"Could not write {name}: {reason(error)}{where}")
         self.is_written = True
         count = None if self.is_automatic else (yield from _until(lambda: self.is_hurried, self._error_count()))
-        return written(outputs, count or 0, copies, removed)
+        outcome = written(outputs, count or 0, copies, removed)
+        if stuck:
+            message = f"Could not remove {stuck[0].name}, which the source no longer gives. {outcome.message}"
+            return outcome._replace(level=MessageType.Warning, message=message)
+        return outcome
 
     def _recognise_builds(self, output: Path, binaries: list[bytes]) -> Steps[None]:
         """What another assembler made of the earlier text can be made again, and so needs no copy."""

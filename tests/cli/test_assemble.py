@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -147,3 +148,9 @@ def test_patterns_that_the_shell_left_are_expanded(cli):
     assert cli("as", str(Path("s [1]", "?.spv*")), str(Path("s [1]", "*.SPVASM"))).status == 0
     assert sorted(name for name in tree() if name.endswith(".spv")) == ["s [1]/B.spv", "s [1]/a.spv"]
     assert cli("as", "*.none").status == 2
+
+
+@pytest.mark.skipif(sys.platform not in ("win32", "darwin"), reason="names that differ in case are two files here")
+def test_outputs_that_differ_only_in_case_clash(cli):
+    write({"p/x.spvasm": VALID, "q/X.spvasm": INVALID})
+    assert (cli("as", "p", "q", "--out-dir", "o").status, Path("o").exists()) == (2, False)

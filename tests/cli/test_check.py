@@ -140,3 +140,10 @@ def test_pre_commit_hook_takes_the_files_that_a_folder_does(cli):
     names = ["a.spvasm", "b.spvasm32", "c.spvasm64", "d.spv", "e.spv.orig", "f.txt"]
     write(dict.fromkeys(names, INVALID))
     assert [name for name in names if re.search(pattern, name)] == [path for path, _, _ in found(cli, ".")]
+
+
+def test_mistake_in_the_project_file_is_a_diagnostic_on_its_line(cli):
+    write({"spirv-ls.toml": "\nout-dri = 'x'", "a.spvasm": VALID, "b.spvasm": VALID})
+    [(path, *place)] = found(cli, ".")
+    assert (path.endswith("/spirv-ls.toml"), place) == (True, [2, "invalid-setting"])
+    assert "spirv-ls.toml:2:1: " in cli("check", ".").errors

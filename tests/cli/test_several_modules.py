@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tests.analysis.test_modules import THREE
@@ -68,3 +70,16 @@ def test_check_skips_a_binary_only_if_its_source_gives_it(cli):
     cli("as", ".")
     write({"x.spv": binary_of(VALID)[:-6], "y.spv": binary_of(invalid)})
     assert sorted({path for path, _, _ in found(cli, ".")}) == ["a.spvasm", "m.spvasm", "x.spv", "y.spv"]
+
+
+def test_binary_that_cannot_be_removed_is_told(cli, monkeypatch):
+    def unlink(path, missing_ok=False):
+        if path.suffix == ".spv":
+            raise PermissionError
+
+    write({"a.spvasm": VALID})
+    cli("as", "a.spvasm")
+    write({"a.spvasm": 2 * f"; SPIR-V\n{VALID}"})
+    monkeypatch.setattr(Path, "unlink", unlink)
+    done = cli("as", "a.spvasm")
+    assert (done.status, "cannot remove a.spv" in done.errors, "a.2.spv" in tree()) == (2, True, True)

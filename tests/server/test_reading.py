@@ -199,7 +199,7 @@ async def test_the_second_module_of_a_file_is_read_by_itself(editor):
     first = "; SPIR-V\n" + VALID
     text = first + "; SPIR-V\n" + SHADER
     buffer = editor.open(text)
-    assert "id 3 in" in (await hover(buffer, at("$0%u = ", text))).contents.value
+    assert "make it id 3" in (await hover(buffer, at("$0%u = ", text))).contents.value
     assert {hint.label: hint.position for hint in await hints(buffer)}["u.count"] == at("%p_int %u %2$0", text)
     found = await graph(buffer, position={"line": at("$0%loop = ", text).line, "character": 0})
     assert found.blocks[1].range.start.line == at("$0%loop = ", text).line

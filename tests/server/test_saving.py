@@ -3,7 +3,7 @@ from lsprotocol import types
 
 from tests.server.editor import VALID, replacing, running
 from tests.support import binary_of
-from tests.tools import reference_binary, reference_complaint
+from tests.tools import needs_links, posix_only, reference_binary, reference_complaint, with_links
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -31,7 +31,9 @@ async def test_save_quietly_writes_what_the_reference_tools_make_and_accept(edit
     assert reference_complaint(binary.read_bytes()) == ""
 
 
-@pytest.mark.parametrize("name", ["two words/é 😀", "100%20 #1?;x"])
+@pytest.mark.parametrize(
+    "name", ["two words/é 😀", pytest.param("100%20 #1?;x", marks=posix_only("Windows has no ? in names"))]
+)
 async def test_unusual_path(editor, tmp_path, name):
     assert await editor.open_file(tmp_path / f"{name}.spvasm").save() == []
     assert (tmp_path / f"{name}.spv").read_bytes() == binary_of(VALID)
@@ -112,12 +114,13 @@ async def test_out_dir_of_the_editor_starts_at_the_workspace_folder_and_yields_t
     assert files(root) == ["build/sub/a.spv", "spirv-ls.toml", "sub/a.spvasm"]
 
 
-@pytest.mark.parametrize("out_dir", ["../outside", "{outside}", "link", "nul\\u0000"])
+@pytest.mark.parametrize("out_dir", ["../outside", "{outside}", *with_links("link"), "nul\\u0000"])
 async def test_project_cannot_write_outside_itself(editor, tmp_path, out_dir):
     root, outside = tmp_path / "project", tmp_path / "outside"
     outside.mkdir()
     buffer = editor.open_file(root / "a.spvasm")
-    (root / "link").symlink_to(outside)
+    if out_dir == "link":
+        (root / "link").symlink_to(outside)
     (root / "spirv-ls.toml").write_text(f'out-dir = "{out_dir.format(outside=outside.as_posix())}"')
     [message] = await buffer.save()
     assert message.startswith("Error: Could not write a.spv: `out-dir`")
@@ -151,6 +154,7 @@ async def test_source_that_has_gone_is_told(editor, source):
     assert "a.spvasm cannot be read" in message
 
 
+@needs_links
 async def test_link_to_a_binary_is_written_through(editor, source, binary):
     real = source.with_name("real.spv")
     real.write_bytes(b"capture")
@@ -160,6 +164,7 @@ async def test_link_to_a_binary_is_written_through(editor, source, binary):
     assert (real.read_bytes(), real.with_name("real.spv.orig").read_bytes()) == (binary_of(VALID), b"capture")
 
 
+@needs_links
 async def test_link_to_anything_else_is_refused(editor, source, binary):
     binary.symlink_to(source)
     [message] = await editor.open_file(source).save()
@@ -167,6 +172,7 @@ async def test_link_to_anything_else_is_refused(editor, source, binary):
     assert source.read_text() == VALID
 
 
+@needs_links
 async def test_linked_source_gets_its_binary_beside_the_link(editor, source, tmp_path):
     (tmp_path / "real").mkdir()
     source.symlink_to(tmp_path / "real/b.spvasm")

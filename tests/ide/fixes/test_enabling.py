@@ -102,6 +102,11 @@ def test_an_error_of_the_assumed_version_offers_the_comment(version, parts):
     check_fix(f"Add the comment `; Version: {version}`", "+" + shader(version=version, **parts), automatic=False)
 
 
+def test_version_of_a_run_line_is_changed_there():
+    text = "-; RUN: spirv-as --target-env spv1.6 %s\n+; RUN: spirv-as --target-env spv1.3 %s\n" + shader(version="1.0")
+    check_fix("Assemble for `spv1.3` in the RUN line", text, automatic=False, target_env="vulkan1.1")
+
+
 def test_the_version_comment_itself():
     check_fix("Change the comment to `; Version: 1.3`", "-;version:1.3\n+" + shader(version="1.3"), automatic=False)
     text = "-; Version: 1.6\n+" + shader(version="1.3")
