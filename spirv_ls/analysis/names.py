@@ -53,5 +53,7 @@ class Names:
         for key, names in self._orders:
             index = bisect_left(names, key(name), key=key)
             candidates += names[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS]
-        found = closest(name[1:], tuple([candidate[1:] for candidate in filter(fits, candidates)]))
+        found = closest(name[1:], tuple([candidate[1:] for candidate in candidates]))
+        if found and fits and not fits("%" + found):  # mostly it does, and then no other need be asked about
+            found = closest(name[1:], tuple([candidate[1:] for candidate in filter(fits, candidates)]))
         return found and "%" + found
