@@ -13,6 +13,7 @@ from spirv_ls.analysis.module import MOST_HINTS
 from spirv_ls.analysis.modules import Modules
 from spirv_ls.binary.container import LARGEST_TEXT
 from spirv_ls.rules import RULES
+from spirv_ls.server.plain_text import plain
 from spirv_ls.server.positions import Json, Positions
 from spirv_ls.server.uris import to_fs_path
 from spirv_ls.settings import Configuration
@@ -55,13 +56,13 @@ class Part:
             "severity": int(diagnostic.severity),
             "code": diagnostic.code,
             "source": "spirv-ls",
-            "message": diagnostic.message,
+            "message": plain(diagnostic.message),
         }
         if diagnostic.severity is Severity.HINT:
             found["tags"] = [types.DiagnosticTag.Unnecessary.value]
         if diagnostic.related:
             found["relatedInformation"] = [
-                {"location": self.location(span), "message": message} for span, message in diagnostic.related
+                {"location": self.location(span), "message": plain(message)} for span, message in diagnostic.related
             ]
         return found
 

@@ -8,6 +8,7 @@ from spirv_ls.files.output import is_as_written
 from spirv_ls.files.sources import stamp_of
 from spirv_ls.server.documents import Document
 from spirv_ls.server.outcomes import Outcome, written
+from spirv_ls.server.plain_text import plain
 from spirv_ls.server.positions import Json
 from spirv_ls.server.setups import Setup
 
@@ -44,7 +45,7 @@ class LastAssembly:
     def as_json(self, setup: Setup, is_checked: bool) -> Json | None:
         outcome, document = self._outcome, self._document
         if outcome.result == "failed":
-            return None if self._has_other_source else {"result": "failed", "message": outcome.message}
+            return None if self._has_other_source else {"result": "failed", "message": plain(outcome.message)}
         if why := self._why_stale(setup):
             if document.path in outcome.outputs:
                 return None  # an open binary cannot be behind itself
@@ -54,7 +55,7 @@ class LastAssembly:
             self._judged_settings, errors = settings, document.modules.error_count()
             if bool(errors) != (outcome.result == "invalid"):
                 outcome = self._outcome = written(outcome.outputs, errors)
-        return {"result": outcome.result, "message": outcome.message}
+        return {"result": outcome.result, "message": plain(outcome.message)}
 
     def _why_stale(self, setup: Setup) -> str | None:
         if self._is_edited or self._has_other_source or self._document.version != self._compared_version:

@@ -18,6 +18,7 @@ from pygls.protocol import JsonRPCResponseMessage, LanguageServerProtocol
 
 from spirv_ls.server.faults import Faults
 from spirv_ls.server.jobs import Job
+from spirv_ls.server.plain_text import plain
 from spirv_ls.server.positions import Json
 
 _log = logging.getLogger(__name__)
@@ -26,9 +27,9 @@ _ENUMS = [kind for kind in vars(types).values() if isinstance(kind, type) and is
 NOTIFICATIONS = {method for method, (_, response, *_) in types.METHOD_TO_TYPES.items() if response is None}
 
 
-def _without_links(message: str) -> str:
+def _as_shown(message: str) -> str:
     """Messages quote modules and file names, and VS Code makes a button of `[text](command:name)` in one."""
-    return message.replace("](", "] (")
+    return plain(message).replace("](", "] (")
 
 
 def _member_or_value(value: object, kind: type[Enum]) -> object:
@@ -79,7 +80,7 @@ class Protocol(LanguageServerProtocol):
         return True
 
     def show(self, level: types.MessageType, message: str) -> None:
-        self.notify(types.WINDOW_SHOW_MESSAGE, types.ShowMessageParams(level, _without_links(message)))
+        self.notify(types.WINDOW_SHOW_MESSAGE, types.ShowMessageParams(level, _as_shown(message)))
 
     def notify_json(self, method: str, params: Json) -> None:
         """Notify without the converter, which takes longer over diagnostics than finding them does."""
@@ -143,7 +144,7 @@ class Protocol(LanguageServerProtocol):
 
     def _answer_failure(self, request: int | str, method: str, error: Exception) -> None:
         if isinstance(error, JsonRpcException):
-            error.message = _without_links(error.message)
+            error.message = _as_shown(error.message)
             self._send_response(request, error=error.to_response_error())
         elif self.faults.report(method, error) or not method.startswith("textDocument/"):
             self._refuse(request, types.ErrorCodes.InternalError, repr(error))
@@ -178,7 +179,7 @@ class Protocol(LanguageServerProtocol):
 
     def _refuse(self, request: object, code: types.ErrorCodes | types.LSPErrorCodes, message: str) -> None:
         self._send_data(
-            {"jsonrpc": self.VERSION, "id": request, "error": {"code": code.value, "message": _without_links(message)}}
+            {"jsonrpc": self.VERSION, "id": request, "error": {"code": code.value, "message": _as_shown(message)}}
         )
 
     def _serialize_message(self, data: Any) -> Json:

@@ -7,6 +7,7 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.uris import from_fs_path
 
+from spirv_ls.server.plain_text import plain
 from spirv_ls.server.positions import Json
 from spirv_ls.server.protocol import Protocol
 from spirv_ls.server.setups import Setup
@@ -46,5 +47,5 @@ def _as_json(problem: Diagnostic) -> Json:
         "severity": int(problem.severity),
         "code": problem.code,
         "source": "spirv-ls",
-        "message": problem.message,
+        "message": plain(problem.message),
     }

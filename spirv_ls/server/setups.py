@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from spirv_ls.binary.container import is_binary
 from spirv_ls.files.grammars import grammar_folder, load_grammar
 from spirv_ls.files.output import built_versions
 from spirv_ls.files.project import PROJECT_FILE, Project, absolute, binary_path, nearest_project
@@ -62,7 +63,11 @@ class Setups:
             grammar, fault = bundled_grammar(), str(error)
         # Editors send their defaults too, so their `true` is no wish to assemble a lit test.
         defaults = {key: value for key, value in editor.values.items() if (key, value) != ("assemble-on-save", True)}
-        configuration = Configuration(defaults={**defaults, **project.values})
+        defaults |= project.values
+        if path is not None and _holds_binary(path):  # what a compiler left unused is nothing for its reader to mend
+            ignored = defaults.get("ignore")
+            defaults["ignore"] = [*(ignored if isinstance(ignored, list) else ()), "unused-id"]
+        configuration = Configuration(defaults=defaults)
         output = None
         if path is not None:
             with suppress(OSError):  # a save will say what is wrong
@@ -104,6 +109,14 @@ class Setups:
     def _folder_of(self, path: Path) -> Path:
         holding = [folder for folder in self._folders() if path.is_relative_to(folder)]
         return max(holding, key=lambda folder: len(folder.parts), default=path.parent)
+
+
+def _holds_binary(path: Path) -> bool:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as stream:
+                return is_binary(stream.read(4))
+    return False
 
 
 def _own_name(folder: Path, folders: list[Path]) -> Path:

@@ -12,6 +12,7 @@ from spirv_ls.files.project import PROJECT_FILE
 from spirv_ls.files.sources import decode, read_plain_file, stamp_of
 from spirv_ls.server.documents import Document, Part
 from spirv_ls.server.last_assembly import LastAssembly
+from spirv_ls.server.plain_text import plain
 from spirv_ls.server.positions import Json
 from spirv_ls.server.setups import Setup
 from spirv_ls.settings import target_directive
@@ -101,7 +102,7 @@ class Status:
         if self.setup.obstacle:
             explanation += f" No binary is written: {self.setup.obstacle}"
         built = str(settings.version) if is_as_built else None
-        return {"target": settings.target, "origin": origin, "binaryVersion": built, "explanation": explanation}
+        return {"target": settings.target, "origin": origin, "binaryVersion": built, "explanation": plain(explanation)}
 
     def _origin(self, part: Part) -> str | None:
         header = read_header(part.module.source)

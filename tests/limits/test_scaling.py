@@ -40,7 +40,7 @@ def use(text):
 @pytest.mark.parametrize("name", SHAPES)
 def test_three_times_the_size_is_three_times_the_work(name):
     shape = SHAPES[name]
-    size = {"modules": 5, "long-words": 300, "module-on-one-line": 230}.get(name, 70)
+    size = {"modules": 5, "long-words": 300, "module-on-one-line": 230, "errors-on-one-line": 300}.get(name, 70)
     assert (use(shape.text(size)) == []) == shape.is_valid
     small, large = (calls(lambda count=count: use(shape.text(count))) for count in (size, 3 * size))
     assert large < 3.3 * small

@@ -16,7 +16,7 @@ async def test_error_appears_and_goes(editor):
     [found] = await buffer.diagnostics()
     assert (found.code, found.source, found.severity) == ("undefined-id", "spirv-ls", types.DiagnosticSeverity.Error)
     assert corners(found.range) == (10, 19, 10, 23)
-    assert "`%one`" in found.message
+    assert "'%one'" in found.message
     buffer.change(replacing(10, 19, 10, 23, "%one"))
     assert await buffer.diagnostics() == []
 

@@ -68,7 +68,7 @@ def test_error_is_placed_in_the_saved_text(wire, source):
     save(wire, source, LONG.replace("OpReturn", "OpRetrun"))
     wire.edit(source.as_uri(), at(0, 0), at(0, 0), "\n\n")
     wire.settle()
-    assert (written(source), "line 4012: `OpRetrun`" in wire.shown()[0]) == (None, True)
+    assert (written(source), "line 4012: 'OpRetrun'" in wire.shown()[0]) == (None, True)
 
 
 def test_string_of_many_lines_and_any_line_ends_survive_the_slices(wire, source):

@@ -75,6 +75,14 @@ async def test_hover_in_a_binary_gives_the_binarys_own_number(editor, tmp_path):
     assert "assembling would make it id 1" in found.contents.value
 
 
+async def test_an_opened_binary_has_no_unused_id_hints(editor, tmp_path):
+    (tmp_path / "a.spv").write_bytes(binary_of(VALID))
+    assert [
+        len(await each.diagnostics(hints=True))
+        for each in (editor.open(VALID), editor.open(VALID, (tmp_path / "a.spv").as_uri()))
+    ] == [1, 0]
+
+
 async def test_hints_follow_their_switches(rich):
     buffer = rich.open(SHADER)
     found = {hint.label: hint for hint in await hints(buffer)}
@@ -120,6 +128,8 @@ async def test_the_outline_is_nested_only_if_the_client_takes_it(editor, rich):
     assert (flat[-1].name, flat[-1].container_name) == ("%start", "%9 twice")
     assert max(symbol.kind for symbol in flat) <= types.SymbolKind.Array
     assert (nested[-1].name, nested[-1].detail, nested[-1].children[0].name) == ("%9 twice", "fn(i32) -> i32", "%start")
+    _, loop, done = nested[-2].children
+    assert [done.name, *(block.name for block in loop.children)] == ["%done", "%body", "%join", "%next"]
 
 
 async def test_workspace_symbols_come_from_open_and_closed_files(rich):

@@ -216,7 +216,7 @@ def test_fault_in_following_an_edit_loses_no_text(wire, monkeypatch):
     monkeypatch.setattr(type(wire.session.documents[URI].modules.modules[0].index), "update", fail)
     for _ in range(2):
         wire.edit(URI, at(6, 4), at(6, 4), "r")
-    assert "did you mean `%onerr`" in wire.diagnostics(URI)[0]["message"]
+    assert "did you mean '%onerr'" in wire.diagnostics(URI)[0]["message"]
     assert len(wire.shown()) == 1
 
 

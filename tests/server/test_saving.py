@@ -123,7 +123,7 @@ async def test_project_cannot_write_outside_itself(editor, tmp_path, out_dir):
         (root / "link").symlink_to(outside)
     (root / "spirv-ls.toml").write_text(f'out-dir = "{out_dir.format(outside=outside.as_posix())}"')
     [message] = await buffer.save()
-    assert message.startswith("Error: Could not write a.spv: `out-dir`")
+    assert message.startswith("Error: Could not write a.spv: 'out-dir'")
     assert not list(tmp_path.rglob("*.spv"))
 
 

@@ -10,7 +10,7 @@ NEWEST = "; Version: 1.6\n" + VALID  # too new for these tests' targets, and the
 
 async def target(buffer):
     found = [each.message for each in await buffer.diagnostics() if each.code == "version-too-new"]
-    return found[0].split("`")[1] if found else None
+    return found[0].split("'")[1] if found else None
 
 
 @pytest.mark.parametrize(
@@ -72,5 +72,5 @@ async def test_bad_setting_is_told_once_each_time_it_is_made_and_the_others_hold
     bad = {"targetEnv": "spv1.1", "assembleOnSaev": False}
     for settings, told in [(bad, 1), (bad, 0), ({}, 0), (bad, 1)]:
         editor.configure(settings)
-        assert ["`assemble-on-save`" in message for message in await editor.shown()] == [True] * told
+        assert ["'assemble-on-save'" in message for message in await editor.shown()] == [True] * told
     assert await target(editor.open(NEWEST)) == "spv1.1"

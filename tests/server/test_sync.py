@@ -36,7 +36,7 @@ async def test_id_after_a_wide_string(editor):
     assert await buffer.definition(0, start) == await buffer.definition(0, start + 3) == [(1, 0, 1, 3)]
     assert await buffer.definition(0, start - 1) == []
     buffer.change(replacing(0, start + 1, 0, start + 3, "out"))
-    undefined = [corners(found.range) for found in await buffer.diagnostics() if "`%out` is not def" in found.message]
+    undefined = [corners(found.range) for found in await buffer.diagnostics() if "'%out' is not def" in found.message]
     assert undefined == [(0, start, 0, start + 4)]
 
 

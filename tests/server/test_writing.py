@@ -120,7 +120,7 @@ async def test_rename_stays_in_its_module_and_refuses_a_taken_name(editor):
     buffer = editor.open(TWO)
     edits = (await rename(buffer, 21, 1, "%unit")).changes[buffer.uri]
     assert applied(TWO, edits) == f"; SPIR-V\n{VALID}; SPIR-V\n{VALID.replace('%one', '%unit')}"
-    with pytest.raises(JsonRpcException, match="`%sum` is already defined") as raised:
+    with pytest.raises(JsonRpcException, match="'%sum' is already defined") as raised:
         await rename(buffer, 21, 1, "sum")
     assert raised.value.code == types.LSPErrorCodes.RequestFailed.value
 

@@ -12,6 +12,7 @@ import {
   WillSaveTextDocumentNotification,
 } from "vscode-languageclient/node";
 import { BINARY_SCHEME, LANGUAGE, PATH_SETTING, PYTHON_SETTING, SECTION } from "./names";
+import { WITHOUT_STICKY_SECTIONS } from "./outline";
 import { findProgram } from "./program";
 import { STATUS, type Status } from "./protocol";
 
@@ -125,6 +126,7 @@ export class Server {
     const client = new LanguageClient(SECTION, "spirv-ls", await findProgram(this.bundle, this.log), {
       documentSelector: SELECTOR,
       outputChannel: this.log,
+      middleware: { ...WITHOUT_STICKY_SECTIONS },
       // So that the first files are not checked, or listed, before the settings arrive.
       initializationOptions: () => vscode.workspace.getConfiguration().get(SECTION),
     });

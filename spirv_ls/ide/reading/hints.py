@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator
 from typing import Final, NamedTuple
 
@@ -12,17 +13,18 @@ from spirv_ls.ide.reading.naming import debug_name, is_numeric, string_named, ty
 from spirv_ls.ide.reading.operands import Paths, decoded_flags
 from spirv_ls.ide.reading.page import shortened
 from spirv_ls.ide.reading.places import statements_on
-from spirv_ls.ide.reading.source_map import FindFile, Origin, extended_name, origin_of, text_of
+from spirv_ls.ide.reading.source_map import FindFile, Origin, line_of, marker_above, marks_line, origin_of
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match
-from spirv_ls.syntax.source import index_of
 from spirv_ls.syntax.statement import Statement, opcode_name
 from spirv_ls.syntax.wording import slot_title
 
 _WIDEST_INSIDE: Final = 32
 _WIDEST_AT_END: Final = 90
-_IN_SIGHT: Final = 12  # statements
+_WIDEST_IN_A_LINE: Final = 43  # VS Code cuts off what the hints of a line have beyond this
+_LEAST_TELLING: Final = 6
+_LONG_SUBSCRIPT: Final = re.compile(r"\[[^]]{4,}\]")
 _MOST_OPERANDS: Final = 64  # a line with more runs far off the screen
 
 
@@ -66,13 +68,16 @@ class _Hinter:
         """Each hint's word, text and kind."""
         kinds, said = self._kinds, set()
         closing, closing_kind = self._closing(instruction)
-        is_line = "source" in kinds and _marks_line(instruction.statement)
+        is_line = "source" in kinds and marks_line(instruction.statement)
         for operand in () if is_line else instruction.written[:_MOST_OPERANDS]:
             if "operands" in kinds and (title := _title(instruction, operand)):
                 yield operand.index, f"{title}:", "operands"
             # A path already says what its base and indices are.
             if not closing or operand.slot.kind.name == "IdResultType":
                 text, kind = self._after(instruction, operand)
+                if text and closing and closing_kind == "members":
+                    room = _WIDEST_IN_A_LINE - len(closing)
+                    text = shortened(text, room) if room >= min(len(text), _LEAST_TELLING) else None
                 if text and not (text[0] == '"' and text in said):
                     said.add(text)
                     yield operand.index, text, kind
@@ -95,27 +100,22 @@ class _Hinter:
         if instruction.op.name == "OpLabel":
             roles = ", ".join(map(str, self._roles.of(statement))) if "blocks" in kinds else None
             return None if f"%{roles}" == statement.result else roles, "blocks"
-        if _marks_line(statement):
+        if marks_line(statement):
             origin = origin_of(self._module, instruction) if "source" in kinds else None
-            if origin is not None and origin == self._origin_above(statement):
+            if origin is not None and self._goes_on(statement, origin):
                 return "", "source"
-            text = text_of(origin, self._find_file) if origin is not None else None
-            if origin is not None and text is not None:
-                return f"{origin}  {(text.line(origin.number) or '').strip()}", "source"
+            if origin is not None and (found := line_of(origin, self._find_file)):
+                return f"{origin}  {found[0].lines[found[1]].strip()}", "source"
             # OpLine shows its number, but DebugLine hides it in a constant.
             return str(origin) if origin is not None and instruction.inner is not None else None, "source"
-        return self._paths.member_path(instruction) if "members" in kinds else None, "members"
+        path = self._paths.member_path(instruction) if "members" in kinds else None
+        return path and _shortened_path(path), "members"
 
-    def _origin_above(self, statement: Statement) -> Origin | None:
-        """The last one in the same block, if it is still in sight."""
-        source = self._module.source
-        end = index_of(source, statement)
-        for earlier in source.statements[max(end - _IN_SIGHT, 0) : end][::-1]:
-            if opcode_name(earlier) in ("OpLabel", "OpFunctionEnd"):
-                break
-            if _marks_line(earlier):
-                return origin_of(self._module, match(earlier, self._module.facts))
-        return None
+    def _goes_on(self, statement: Statement, origin: Origin) -> bool:
+        """Whether the instructions above come from the same line."""
+        above = marker_above(self._module, statement)
+        earlier = origin_of(self._module, match(above, self._module.facts)) if above is not None else None
+        return earlier is not None and earlier[:2] == origin[:2]
 
     def _value(self, user: str, operand: Operand) -> str:
         name = operand.text
@@ -138,8 +138,14 @@ class _Hinter:
         return debug_name(module, name) or ""
 
 
-def _marks_line(statement: Statement) -> bool:
-    return opcode_name(statement) == "OpLine" or extended_name(statement) == "DebugLine"
+def _shortened_path(path: str) -> str:
+    """The member's name is at the end, so subscripts go first, and then the start."""
+    if len(path) > _WIDEST_IN_A_LINE:
+        path = _LONG_SUBSCRIPT.sub("[…]", path)
+    if len(path) <= _WIDEST_IN_A_LINE:
+        return path
+    end = path[1 - _WIDEST_IN_A_LINE :]
+    return "…" + end[end.index(".") + 1 :] if "." in end else "…" + path.rpartition(".")[2]
 
 
 def _title(instruction: Instruction, operand: Operand) -> str:

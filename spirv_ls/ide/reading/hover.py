@@ -21,7 +21,7 @@ from spirv_ls.ide.reading.numbering import Forecast
 from spirv_ls.ide.reading.operands import Paths, decoded_flags
 from spirv_ls.ide.reading.page import Page
 from spirv_ls.ide.reading.places import Word, mask_bit_at, mentions_by, word_at
-from spirv_ls.ide.reading.source_map import FindFile, Origin, origin_of, place_in_file, text_of
+from spirv_ls.ide.reading.source_map import FindFile, Origin, line_of, origin_of, place_in_file
 from spirv_ls.ide.reading.structs import decoration_texts, describe_members
 from spirv_ls.spec.model import Form
 from spirv_ls.steps import Steps
@@ -183,11 +183,10 @@ def _describe_origin(page: Page, origin: Origin | None, find_file: FindFile) -> 
         return
     title, place = page.code(f"{origin.path[-120:]}:{origin.number}"), place_in_file(origin, find_file)
     page.paragraph(title, page.link("open", f"{place[0]}#L{place[1] + 1}") if place else "")
-    if (text := text_of(origin, find_file)) is not None:
-        numbers = range(origin.number - _CONTEXT_LINES, origin.number + _CONTEXT_LINES + 1)
-        width = len(str(numbers[-1]))
+    if (found := line_of(origin, find_file)) is not None:
+        text, row = found
+        width = len(str(origin.number + _CONTEXT_LINES))
         page.block(
             f"{'>' if number == origin.number else ' '} {number:{width}}  {line[:200].expandtabs(4)}".rstrip()
-            for number in numbers
-            if (line := text.line(number)) is not None
+            for number, line in text.around(row, _CONTEXT_LINES)
         )

@@ -2,41 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Final, NamedTuple
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.ide.reading.naming import string_named, text_in
-from spirv_ls.ide.reading.places import mentions_by
+from spirv_ls.ide.reading.naming import debug_name, string_named, text_in
+from spirv_ls.ide.reading.places import function_around, mentions_by
+from spirv_ls.ide.reading.source_text import SourceText, base_name
 from spirv_ls.syntax.instruction import Instruction, Operand
-from spirv_ls.syntax.scanner import Span, split_lines
+from spirv_ls.syntax.matcher import match
+from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import index_of
 from spirv_ls.syntax.statement import Statement, opcode_name
 from spirv_ls.syntax.wording import slot_title
 
-_DIRECTIVE: Final = re.compile(r'\s*#\s*line\s+([0-9]{1,9})\b(?:\s+"([^"]*)")?')
-
-
-class SourceText:
-    """A source's lines under the numbers that its compiler gave them, which `#line` changes."""
-
-    def __init__(self, text: str, file: str) -> None:
-        self.lines = split_lines(text)
-        self.rows: dict[int, int] = {}  # by number
-        number, is_own = 1, True
-        for row, line in enumerate(self.lines):
-            if "#" in line and (directive := _DIRECTIVE.match(line)):
-                number = int(directive[1])
-                is_own = is_own if directive[2] is None else base_name(directive[2]) == base_name(file)
-                continue
-            if is_own:
-                self.rows[number] = row
-            number += 1
-
-    def line(self, number: int) -> str | None:
-        return self.lines[self.rows[number]].rstrip() if number in self.rows else None
+_ENDS_LINE: Final = ("OpNoLine", "DebugNoLine", "OpLabel", "OpFunction", "OpFunctionEnd")
 
 
 class SourceFile(NamedTuple):
@@ -52,17 +33,19 @@ class Origin(NamedTuple):
     path: str
     number: int
     embedded: list[Statement]  # those whose last words hold the source
+    is_included: bool = False  # they hold another file's source, with this file put in
+    name: str = ""  # of the function that the line is in, or of what it declares
 
     def __str__(self) -> str:
         return f"{base_name(self.path)}:{self.number}"
 
 
-def base_name(path: str) -> str:
-    return path.replace("\\", "/").rpartition("/")[2]
-
-
 def extended_name(statement: Statement) -> str:
     return statement.words[5] if opcode_name(statement).startswith("OpExtInst") and len(statement.words) > 5 else ""
+
+
+def marks_line(statement: Statement) -> bool:
+    return opcode_name(statement) == "OpLine" or extended_name(statement) == "DebugLine"
 
 
 def is_debug(module: Module, statement: Statement) -> bool:
@@ -91,29 +74,76 @@ def origin_of(module: Module, instruction: Instruction) -> Origin | None:
     if not embedded and (sources := [found for found in mentions_by(module, "OpSource", name) if found.words[4:]]):
         embedded = _continued(module, sources[0], "OpSourceContinued")
     path = string_named(module, name)
-    return None if path is None else Origin(path, number, embedded)
+    if path is None:
+        return None
+    subject = named["Name"].text if "Name" in named else None
+    origin = Origin(path, number, embedded, name=_source_name(module, instruction.statement, subject))
+    for source in () if embedded else module.facts.statements("OpSource"):
+        if f'{base_name(path)}\\"' in "".join(source.words[4:]):
+            return origin._replace(embedded=_continued(module, source, "OpSourceContinued"), is_included=True)
+    return origin
 
 
-def text_of(origin: Origin, find_file: FindFile) -> SourceText | None:
-    """What is embedded is what was compiled, so it goes before the file, which may have changed since."""
-    if (embedded := _embedded_text(origin)).line(origin.number) is not None:
-        return embedded
-    file = find_file(origin.path)
-    return file.text if file is not None and origin.number in file.text.rows else None
+def origin_in_force(module: Module, statement: Statement) -> Origin | None:
+    """The line that any instruction was compiled from. What opens a block or a function goes with what follows it."""
+    describing = mentions_by(module, "OpExtInst", statement.result) if statement.result else []
+    statements, at = module.source.statements, index_of(module.source, statement)
+    opcode = opcode_name(statement)
+    marker = next((each for each in describing if extended_name(each) == "DebugGlobalVariable"), None)
+    if marker is None or opcode != "OpVariable":
+        marker = None if opcode == "OpLabel" else _next_marker(statements, range(at - 1, -1, -1), _ENDS_LINE)
+    if marker is None and opcode in ("OpFunction", "OpFunctionParameter", "OpLabel"):
+        ends = _ENDS_LINE if opcode == "OpLabel" else ("OpFunctionEnd",)
+        marker = _next_marker(statements, range(at + 1, len(statements)), ends)
+    return None if marker is None else origin_of(module, match(marker, module.facts))
+
+
+def marker_above(module: Module, statement: Statement) -> Statement | None:
+    """The last OpLine or DebugLine, in this block or an earlier one of the function."""
+    above = range(index_of(module.source, statement) - 1, -1, -1)
+    return _next_marker(module.source.statements, above, ("OpFunctionEnd",))
+
+
+def _next_marker(statements: list[Statement], places: range, ends: tuple[str, ...]) -> Statement | None:
+    for at in places:
+        if marks_line(statements[at]):
+            return statements[at]
+        if (extended_name(statements[at]) or opcode_name(statements[at])) in ends:
+            break
+    return None
+
+
+def _source_name(module: Module, statement: Statement, subject: str | None) -> str:
+    at = index_of(module.source, statement)
+    following = [each for each in module.source.statements[at + 1 : at + 2] if opcode_name(each) == "OpFunction"]
+    function = function_around(module, statement) or next(iter(following), None)
+    name = string_named(module, subject) if subject else function and debug_name(module, function.words[0])
+    # glslang writes `shade(vf3;` and `@main(`, and DXC `src.main`.
+    return (name or "").partition("(")[0].rpartition(".")[2].lstrip("@")
+
+
+def line_of(origin: Origin, find_file: FindFile) -> tuple[SourceText, int] | None:
+    """The text and the row. What is embedded is what was compiled, so it goes before the file."""
+    text = _embedded_text(origin)
+    if (row := text.row(origin.number, origin.name)) is None and (file := find_file(origin.path)) is not None:
+        text, row = file.text, file.text.row(origin.number, origin.name)
+    return None if row is None else (text, row)
 
 
 def place_in_file(origin: Origin, find_file: FindFile) -> tuple[str, int] | None:
     """The file's URI and the row, unless the embedded source shows that the file has something else there."""
-    file = find_file(origin.path)
-    line = file.text.line(origin.number) if file is not None else None
-    if file is None or line is None or _embedded_text(origin).line(origin.number) not in (None, line):
+    file, embedded = find_file(origin.path), _embedded_text(origin)
+    row = file.text.row(origin.number, origin.name) if file is not None else None
+    if file is None or row is None:
         return None
-    return file.uri, file.text.rows[origin.number]
+    compiled = embedded.line(embedded.row(origin.number, origin.name))
+    # A preprocessor has changed the lines that it put in.
+    return (file.uri, row) if origin.is_included or compiled in (None, file.text.line(row)) else None
 
 
 def place_in_module(module: Module, origin: Origin) -> Span | None:
     """Where the line starts within the embedded source."""
-    row = _embedded_text(origin).rows.get(origin.number)
+    row = _embedded_text(origin).row(origin.number, origin.name)
     for statement in origin.embedded if row is not None else ():
         span = module.source.spans(statement)[-1]
         assert row is not None
@@ -138,9 +168,9 @@ def _continued(module: Module, first: Statement, continuation: str) -> list[Stat
 
 
 def _embedded_text(origin: Origin) -> SourceText:
-    return _joined(tuple([statement.words[-1] for statement in origin.embedded]), origin.path)
+    return _joined(tuple([statement.words[-1] for statement in origin.embedded]), origin.path, origin.is_included)
 
 
 @lru_cache(maxsize=16)
-def _joined(strings: tuple[str, ...], path: str) -> SourceText:
-    return SourceText("".join(text_in(word) or "" for word in strings), path)
+def _joined(strings: tuple[str, ...], path: str, is_included: bool) -> SourceText:
+    return SourceText("".join(text_in(word) or "" for word in strings), path, not is_included)

@@ -6,18 +6,19 @@ from enum import Enum, auto
 from typing import Final, NamedTuple
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.skeleton import LABELS
+from spirv_ls.analysis.skeleton import EXITS, LABELS
 from spirv_ls.analysis.sorts import Sort, sort_of
 from spirv_ls.ide.reading import naming, places
 from spirv_ls.ide.reading.blocks import Roles
 from spirv_ls.ide.reading.page import shortened
 from spirv_ls.ide.reading.places import stretch
-from spirv_ls.ide.reading.structure import functions, sections
+from spirv_ls.ide.reading.structure import construct_of, functions, sections
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.statement import Statement, opcode_name
+from spirv_ls.syntax.statement import Statement, opcode_name, position_of
 
 _LONGEST: Final = 100
+_DEEPEST: Final = 32  # JSON cannot nest without end
 VARIABLES: Final = frozenset({"OpVariable", "OpUntypedVariableKHR"})
 
 
@@ -38,7 +39,8 @@ class Symbol(NamedTuple):
     category: Category
     span: Span
     name_span: Span
-    children: list[Symbol]
+    children: list[Symbol]  # all that are within it, in the order of the text
+    depth: int = 0  # how many of the children before it hold it
 
 
 class Declared(NamedTuple):
@@ -63,12 +65,32 @@ def outline(module: Module) -> Steps[list[Symbol]]:
             yield
     for function in functions(module):
         found.append(declared_symbol(module, function))
-        for label in module.index.skeleton.within(LABELS, function):
-            role = ", ".join(map(str, roles.of(label)))
-            found[-1].children.append(_symbol(module, label, _title(module, label), role, Category.BLOCK))
-            yield
+        found[-1].children.extend((yield from _blocks(module, function, roles)))
         yield
     return found
+
+
+def _blocks(module: Module, function: Statement, roles: Roles) -> Steps[list[Symbol]]:
+    """The header of a loop or a selection holds the blocks up to its merge block."""
+    source, skeleton = module.source, module.index.skeleton
+    merges: dict[Statement | None, Statement] = {}
+    for statement in skeleton.within(EXITS, function):
+        if construct := construct_of(module, statement):
+            merges[places.block_around(module, statement)] = construct[1]
+        yield
+    blocks: list[Symbol] = []
+    open_merges: list[Statement] = []
+    for label in skeleton.within(LABELS, function):
+        while open_merges and open_merges[-1].position <= label.position:
+            open_merges.pop()
+        role = ", ".join(map(str, roles.of(label)))
+        block = _symbol(module, label, _title(module, label), role, Category.BLOCK)._replace(depth=len(open_merges))
+        if label in merges and len(open_merges) < _DEEPEST:
+            open_merges.append(min([merges[label], *open_merges[-1:]], key=position_of))
+            block = block._replace(span=stretch(source, label, places.last_before(source, open_merges[-1])))
+        blocks.append(block)
+        yield
+    return blocks
 
 
 def declarations(module: Module) -> Steps[list[Declared]]:

@@ -12,7 +12,8 @@ from spirv_ls.files.project import absolute, is_inside
 from spirv_ls.files.sources import decode, read_bytes
 from spirv_ls.ide.reading import source_map
 from spirv_ls.ide.reading.places import word_at
-from spirv_ls.ide.reading.source_map import FindFile, SourceFile, SourceText, base_name
+from spirv_ls.ide.reading.source_map import FindFile, SourceFile
+from spirv_ls.ide.reading.source_text import SourceText, base_name
 from spirv_ls.server.documents import Document
 from spirv_ls.server.positions import Json
 from spirv_ls.server.session import Session
@@ -33,12 +34,14 @@ def file_finder(ls: Session, document: Document) -> FindFile:
 
 
 def source_location(ls: Session, params: types.DefinitionParams) -> list[Json] | None:
-    """The source line of the debug instruction at a place: in its file, or else in the module's own copy."""
+    """The source line of the instruction at a place: in its file, or else in the module's own copy."""
     part = ls.part_at(params.text_document.uri, params.position)
     if part is None:
         return None
     word = word_at(part.module.source, *part.positions.place(params.position))
     origin = word and source_map.origin_of(part.module, match(word.statement, part.module.facts))
+    if origin is None and word and word.place == word.statement.opcode_index:
+        origin = source_map.origin_in_force(part.module, word.statement)
     if origin is None:
         return None
     if place := source_map.place_in_file(origin, file_finder(ls, part.document)):

@@ -40,14 +40,20 @@ def document_symbols(ls: Session, params: types.DocumentSymbolParams) -> Steps[W
     listed: list[str] = []
     for part in parts_of(ls, params.text_document):
         for symbol in (yield from outline(part.module)):
-            texts = []
+            texts, depth = [], -2
             for each in (symbol, *symbol.children):
                 kind, container = kinds[each.category], None if each is symbol else symbol.name
-                texts.append(
-                    json.dumps(described(part, each, kind) if is_nested else _flat(part, each, kind, container))
-                )
+                if is_nested:  # each is left open, until one comes that it does not hold
+                    closed, depth = depth, -1 if each is symbol else each.depth
+                    closing = "]}" * (closed - depth + 1)
+                    texts.append(
+                        f'{closing}{closing and ","}{json.dumps(described(part, each, kind))[:-1]},"children":['
+                    )
+                else:
+                    listed.append(json.dumps(_flat(part, each, kind, container)))
                 yield
-            listed += [f'{texts[0][:-1]},"children":[{",".join(texts[1:])}]}}'] if is_nested else texts
+            if is_nested:
+                listed.append("".join(texts) + "]}" * (depth + 2))
             symbol.children.clear()  # a little at a time
     return Written(f"[{','.join(listed)}]")
 

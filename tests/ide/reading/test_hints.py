@@ -1,5 +1,10 @@
+import re
+
+import pytest
+
 from spirv_ls.ide.reading.hints import hints
-from spirv_ls.ide.reading.source_map import SourceFile, SourceText, origin_of, place_in_file, place_in_module
+from spirv_ls.ide.reading.source_map import SourceFile, origin_in_force, origin_of, place_in_file, place_in_module
+from spirv_ls.ide.reading.source_text import SourceText
 from spirv_ls.steps import finish
 from spirv_ls.syntax.matcher import match
 from tests.ide.reading.support import SHADER, hinted, no_file
@@ -149,6 +154,79 @@ def test_line_directives_renumber_a_source():
     source = '// made by a tool\n#line 1\nfirst\n#line 1 \\"other.h\\"\nforeign\n#line 20 \\"a.c\\"\nlast'
     text = f'%f = OpString "a.c"\nOpSource GLSL 1 %f "{source}"\nOpLine %f 1 0\nOpLine %f 20 0'
     assert said(hinted(text, "source")) == ["a.c:1  first", "a.c:20  last"]
+
+
+PARTS = """float shade(float x) {
+  return x * 2.0;
+}
+#line 1
+void main() {
+  colour = shade(0.5);
+}"""
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("shade(f1;", ["a.c:2  return x * 2.0;"]), ("main", ["a.c:2  colour = shade(0.5);"]), ("other", [])],
+)
+def test_function_tells_which_part_a_repeated_number_is_in(name, expected):
+    text = f'%f = OpString "a.c"\nOpSource GLSL 1 %f "// a preamble\n//\n#line 1\n{PARTS}"\nOpName %g "{name}"\n'
+    text += "%g = OpFunction %void None %type\n%entry = OpLabel\nOpLine %f 2 0\nOpReturn\nOpFunctionEnd"
+    assert said(hinted(text, "source")) == expected
+
+
+def test_included_file_is_found_in_the_preprocessed_source():
+    source = 'own\n#line 7 \\"lib/b.h\\"\nincluded\n#line 2 \\"a.c\\"\nagain'
+    text = f'%f = OpString "a.c"\n%h = OpString "lib/b.h"\nOpSource GLSL 1 %f "{source}"\nOpLine %h 7 0\nOpLine %h 1 0'
+    assert said(hinted(text, "source")) == ["b.h:7  included"]
+
+
+def test_line_is_hinted_once_for_a_run_however_long():
+    blocks = "".join(f"%b{n} = OpLabel\nOpLine %f {line} {n}\n" + 20 * "OpNop\n" for n, line in enumerate([1, 1, 2, 1]))
+    text = f'%f = OpString "a.c"\nOpSource GLSL 1 %f "x\ny"\n%g = OpFunction %void None %type\n{blocks}'
+    assert said(hinted(text, "source")) == ["a.c:1  x", "a.c:2  y", "a.c:1  x"]
+
+
+@pytest.mark.parametrize(
+    ("start", "line"),
+    [("%g", 1), ("%entry", 2), ("%early", None), ("%a", 2), ("%b", None), ("%next", 3), ("%c", 3), ("%last", None)],
+)
+def test_line_in_force(start, line):
+    text = (
+        '%f = OpString "a.c"\nOpLine %f 1 0\n%g = OpFunction %void None %type\n%entry = OpLabel\n%early = OpUndef %t\n'
+    )
+    text += "OpLine %f 2 0\n%a = OpUndef %t\nOpNoLine\n%b = OpUndef %t\n%next = OpLabel\nOpLine %f 3 0\nOpNop\n"
+    module = analyse(text + "%c = OpUndef %t\n%last = OpLabel\nOpFunctionEnd\nOpLine %f 4 0")
+    origin = origin_in_force(module, module.facts.definition(start))
+    assert (origin and origin.number) == line
+
+
+@pytest.mark.parametrize(
+    ("variable", "member", "expected"),
+    [
+        ("u", "colour", ["ptr<Private,…", "u.lights[%light_number].colour"]),
+        ("perFrameSceneParameters", "colour", ["perFrameSceneParameters.lights[…].colour"]),
+        ("perFrameSceneParameters", "specularIntensity", ["ptr<Private, f…", "…lights[…].specularIntensity"]),
+        ("u", "x" * 50, ["…" + "x" * 50]),
+    ],
+)
+def test_long_path_keeps_its_member_within_what_vs_code_shows(variable, member, expected):
+    text = f'''OpName %u "{variable}"
+        OpMemberName %outer 0 "lights"
+        OpMemberName %inner 0 "{member}"
+        %float = OpTypeFloat 32
+        %int = OpTypeInt 32 1
+        %zero = OpConstant %int 0
+        %light_number = OpUndef %int
+        %inner = OpTypeStruct %float
+        %array = OpTypeRuntimeArray %inner
+        %outer = OpTypeStruct %array
+        %pointer = OpTypePointer Private %outer
+        %9 = OpTypePointer Private %float
+        %u = OpVariable %pointer Private
+        %p = OpAccessChain %9 %u %zero %light_number %zero'''
+    shown = re.findall("«(.*?)»", hinted(text, "members", "values")[-1])
+    assert shown == expected
 
 
 def test_the_file_serves_when_nothing_is_embedded():

@@ -34,6 +34,20 @@ def test_outline():
     }
 
 
+def test_header_holds_the_blocks_of_its_construct():
+    module = analyse(SHADER)
+    [blocks] = [symbol.children for symbol in finish(outline(module)) if symbol.name == "%main"]
+    assert [(block.name, block.depth, text_in(module, block.span).count("OpLabel")) for block in blocks] == [
+        ("%entry", 0, 1),
+        ("%loop", 0, 5),
+        ("%body", 1, 2),
+        ("%low", 2, 1),
+        ("%join", 1, 1),
+        ("%next", 1, 1),
+        ("%done", 0, 1),
+    ]
+
+
 def test_an_unclosed_function_ends_before_the_next():
     module = analyse("%a = OpFunction\n%l = OpLabel\nOpRet\n%b = OpFunction")
     assert [text_in(module, symbol.span) for symbol in finish(outline(module))] == [
