@@ -7,16 +7,18 @@ import { build } from "esbuild";
 rmSync("dist", { recursive: true, force: true });
 const common = { bundle: true, minify: true, metafile: true, target: "es2022", outdir: "dist" };
 // A webview cannot load a worker from a file, so the page holds the worker's source.
-const worker = await build({ ...common, entryPoints: ["webview/layout.ts"], write: false });
-const define = { LAYOUT_WORKER: JSON.stringify(worker.outputFiles[0].text) };
+const define = { LAYOUT_WORKER: JSON.stringify(readFileSync("node_modules/elkjs/lib/elk-worker.min.js", "utf8")) };
 const page = await build({ ...common, entryPoints: ["webview/graph.ts", "webview/graph.css"], define });
 const extension = await build({ ...common, entryPoints: ["src/extension.ts"], platform: "node", external: ["vscode"] });
 
-const inputs = [worker, page, extension].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const inputs = [page, extension].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const packages = new Set(inputs.flatMap((file) => file.match(/.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
 const notices = [...packages].sort().map((folder) => {
-  const licence = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
-  return `# ${folder.split("node_modules/").at(-1)}\n\n${readFileSync(`${folder}/${licence}`, "utf8")}`;
+  const licence = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
+  // ELK's licence asks that users be told where its source is.
+  const { name, version, repository } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+  const source = repository ? `Source: ${repository.url ?? repository}\n\n` : "";
+  return `# ${name} ${version}\n\n${source}${readFileSync(`${folder}/${licence}`, "utf8")}`;
 });
 notices.push("# Python packages\n\nEach has its licence in its .dist-info folder under server/.\n");
 notices.push("# Khronos grammars\n\nSee server/spirv_ls/grammar/khronos/LICENSE.\n");

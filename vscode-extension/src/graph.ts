@@ -1,31 +1,43 @@
 // The control-flow graph beside the editor. It follows the cursor and edits.
 import { randomUUID } from "node:crypto";
+import { posix } from "node:path";
 import * as vscode from "vscode";
 import type { Range } from "vscode-languageclient";
 import { excerpt } from "./excerpt";
-import type { Edge, FromPage, ToPage } from "./picture";
+import type { Bookmark, FromPage, Picture, ToPage } from "./picture";
 import { positionOf } from "./positions";
 import { GRAPH, type Graph } from "./protocol";
 import { isServed, messageOf, type Server } from "./server";
 
+const VIEW_TYPE = "spirv-ls.graph";
+const TITLE = "Control Flow";
 const PAUSE_MILLISECONDS = 150;
-const NO_FUNCTION = "This module has no function with a body.";
+const NO_FILE = "Open a SPIR-V file to see its control flow.";
+
+interface Place {
+  document: vscode.TextDocument;
+  line: number;
+}
 
 interface Shown {
   document: vscode.TextDocument;
   version: number;
   graph: Graph;
-  edges: Edge[];
   /** The blocks that are drawn with all their neighbours. */
   whole?: Set<number>;
 }
 
 export class GraphView implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
-  private editor: vscode.TextEditor | undefined;
+  private place: Place | undefined;
+  private column: vscode.ViewColumn | undefined;
   private shown: Shown | undefined;
   private timer: NodeJS.Timeout | undefined;
   private pending: vscode.CancellationTokenSource | undefined;
+  private listeners: vscode.Disposable | undefined;
+  private readonly serializer = vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+    deserializeWebviewPanel: (panel, bookmark?: Bookmark) => this.restore(panel, bookmark),
+  });
 
   constructor(
     private readonly server: Server,
@@ -36,60 +48,113 @@ export class GraphView implements vscode.Disposable {
     if (this.panel) {
       this.panel.reveal(undefined, true);
     } else {
-      this.open();
+      const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+      this.adopt(vscode.window.createWebviewPanel(VIEW_TYPE, TITLE, beside));
     }
     this.follow(editor);
   }
 
+  /** The panel is left open, for VS Code to bring back after a reload. */
   dispose(): void {
-    this.panel?.dispose();
+    this.serializer.dispose();
+    this.forget();
   }
 
-  private open(): void {
-    const place = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
-    const options = { enableScripts: true, localResourceRoots: [this.assets] };
-    const panel = (this.panel = vscode.window.createWebviewPanel("spirv-ls.graph", "Control Flow", place, options));
+  private async restore(panel: vscode.WebviewPanel, bookmark?: Bookmark): Promise<void> {
+    // VS Code restores a hidden tab only once it is shown, and another graph may have been opened by then.
+    this.panel?.dispose();
+    this.adopt(panel);
+    this.follow(vscode.window.activeTextEditor);
+    if (!this.place && bookmark) {
+      try {
+        const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(bookmark.uri));
+        this.place ??= { document, line: bookmark.line };
+      } catch {
+        // The file is gone, so the page asks for another.
+      }
+      this.update();
+    }
+  }
+
+  private adopt(panel: vscode.WebviewPanel): void {
+    this.panel = panel;
+    panel.webview.options = { enableScripts: true, localResourceRoots: [this.assets] };
     panel.webview.html = page(panel.webview, this.assets);
-    const listeners = vscode.Disposable.from(
+    this.listeners = vscode.Disposable.from(
       panel.webview.onDidReceiveMessage(async (message: FromPage) => {
         if ("jump" in message) {
           await this.jump(message.jump);
         } else {
-          this.shown = undefined; // a page that was hidden starts afresh
-          this.follow(this.editor);
+          delete this.shown?.whole; // a page that was hidden starts afresh
+          this.update();
         }
+      }),
+      panel.onDidDispose(() => {
+        this.forget();
       }),
       vscode.window.onDidChangeActiveTextEditor((editor) => {
         this.follow(editor);
       }),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
-        this.follow(textEditor);
+        // An edit also moves the cursors of other editors on the same text.
+        if (textEditor === vscode.window.activeTextEditor) {
+          this.follow(textEditor);
+        }
       }),
       vscode.workspace.onDidChangeTextDocument(({ document }) => {
-        if (document === this.editor?.document) {
-          this.follow(this.editor);
+        if (document === this.place?.document) {
+          this.update();
+        }
+      }),
+      // This and the next also come when a file's language is changed.
+      vscode.workspace.onDidOpenTextDocument(() => {
+        this.follow(vscode.window.activeTextEditor);
+      }),
+      vscode.workspace.onDidCloseTextDocument((document) => {
+        if (document === this.place?.document) {
+          this.place = undefined;
+          this.update();
+        }
+      }),
+      // The server may have been down, or not yet have had the file.
+      this.server.onDidChange(() => {
+        if (!this.shown) {
+          this.update();
         }
       }),
     );
-    panel.onDidDispose(() => {
-      listeners.dispose();
-      this.cancel();
-      this.panel = this.editor = this.shown = undefined;
-    });
+  }
+
+  private forget(): void {
+    this.listeners?.dispose();
+    this.cancel();
+    this.panel = this.place = this.shown = undefined;
   }
 
   private follow(editor: vscode.TextEditor | undefined): void {
-    if (!editor || !isServed(editor.document)) {
-      return;
+    if (editor && isServed(editor.document)) {
+      this.place = { document: editor.document, line: editor.selection.active.line };
+      this.column = editor.viewColumn;
+      this.update();
     }
-    this.editor = editor;
+  }
+
+  private update(): void {
     this.cancel();
-    const { shown } = this;
-    const { document, selection } = editor;
-    if (shown?.document === document && shown.version === document.version && holds(shown.graph, selection.active)) {
-      this.point(shown, selection.active);
-    } else if (this.panel?.visible) {
-      this.timer = setTimeout(() => void this.refresh(editor), PAUSE_MILLISECONDS);
+    const { place, shown, panel } = this;
+    if (panel) {
+      panel.title = place ? `${TITLE}: ${nameOf(place.document)}` : TITLE;
+    }
+    if (!place) {
+      this.say(NO_FILE);
+    } else if (
+      shown?.document === place.document &&
+      shown.version === place.document.version &&
+      holds(shown.graph, place.line)
+    ) {
+      this.point(shown, place.line);
+    } else if (panel?.visible) {
+      this.timer = setTimeout(() => void this.refresh(place), PAUSE_MILLISECONDS);
     }
   }
 
@@ -98,73 +163,66 @@ export class GraphView implements vscode.Disposable {
     this.pending?.cancel();
   }
 
-  private async refresh({ document, selection }: vscode.TextEditor): Promise<void> {
+  private async refresh({ document, line }: Place): Promise<void> {
     const { token } = (this.pending = new vscode.CancellationTokenSource());
     const { version } = document;
-    const textDocument = { uri: document.uri.toString() };
     const previous = this.shown?.document === document ? this.shown : undefined;
+    const question = {
+      textDocument: { uri: document.uri.toString() },
+      position: { line, character: 0 },
+      fallback: previous?.graph.function, // outside every function, the last one stays
+    };
     let graph: Graph | null = null;
-    let notice = NO_FUNCTION;
+    let notice = `${nameOf(document)} has no function with a body.`;
     try {
-      graph = await this.server.request(
-        GRAPH,
-        { textDocument, position: { line: selection.active.line, character: 0 } },
-        token,
-      );
-      // Outside every function, the last one stays.
-      if (graph && previous && !holds(graph, selection.active) && graph.function !== previous.graph.function) {
-        const same = { textDocument, position: previous.graph.range.start, function: previous.graph.function };
-        graph = (await this.server.request(GRAPH, same, token)) ?? graph;
-      }
+      graph = await this.server.request(GRAPH, question, token);
     } catch (error) {
       notice = messageOf(error);
     }
     if (token.isCancellationRequested) {
       return;
     }
-    if (graph) {
-      const isDrawn = previous?.version === version && previous.graph.range.start.line === graph.range.start.line;
-      this.shown = isDrawn ? previous : { document, version, graph, edges: numbered(graph) };
-      this.point(this.shown, selection.active);
+    if (!graph) {
+      this.say(notice);
+    } else if (graph.blocks.length === 0) {
+      this.say(`${graph.function} in ${nameOf(document)} has no body.`);
     } else {
-      this.shown = undefined;
-      this.send({ notice });
+      const isDrawn = previous?.version === version && previous.graph.range.start.line === graph.range.start.line;
+      this.shown = isDrawn ? previous : { document, version, graph };
+      this.point(this.shown, line);
     }
   }
 
-  /** Marks the block at a position, and draws again if that is not among those drawn. */
-  private point(shown: Shown, position: vscode.Position): void {
-    const { blocks } = shown.graph;
-    const cursor = blocks.findIndex((block) => holds(block, position));
-    this.send({ cursor });
-    if (shown.whole && (cursor < 0 || shown.whole.has(cursor))) {
-      return;
+  /** Marks the block at a line, and draws again if that is not among those drawn. */
+  private point(shown: Shown, line: number): void {
+    const { graph, document } = shown;
+    const uri = document.uri.toString();
+    const current = graph.blocks.findIndex((block) => holds(block, line));
+    let picture: Picture | undefined;
+    if (!shown.whole || (current >= 0 && !shown.whole.has(current))) {
+      const centre = Math.max(current, 0);
+      const { blocks, edges } = excerpt(graph, centre);
+      shown.whole = new Set(blocks.filter(({ id, isCut }) => id === centre || !isCut).map(({ id }) => id));
+      const caption = `${graph.function} in ${nameOf(document)}: ${extent(blocks.length, graph.blocks.length)}`;
+      picture = { subject: `${uri} ${graph.function}`, caption, blocks, edges };
     }
-    const centre = Math.max(cursor, 0);
-    const { ids, edges, cut } = excerpt(blocks.length, shown.edges, centre);
-    shown.whole = new Set(ids.filter((id) => id === centre || !cut.has(id)));
-    const total = `${blocks.length.toLocaleString("en")} block${blocks.length === 1 ? "" : "s"}`;
-    const extent = ids.length < blocks.length ? `the ${String(ids.length)} of ${total} nearest to the cursor` : total;
-    this.send({
-      picture: {
-        subject: `${shown.document.uri.toString()} ${shown.graph.function}`,
-        caption: `${shown.graph.function}: ${extent}`,
-        blocks: ids.flatMap((id) => (blocks[id] ? { ...blocks[id], id, isCut: cut.has(id) } : [])),
-        edges,
-      },
-    });
+    this.send({ cursor: { uri, line, label: graph.blocks[current]?.label }, picture });
   }
 
-  private async jump(id: number): Promise<void> {
-    const block = this.shown?.graph.blocks[id];
+  private async jump(label: string): Promise<void> {
+    const block = this.shown?.graph.blocks.find((each) => each.label === label);
     if (this.shown && block) {
+      const { document } = this.shown;
       const start = positionOf(block.range.start);
-      const viewColumn = this.editor?.viewColumn ?? vscode.ViewColumn.One;
-      await vscode.window.showTextDocument(this.shown.document, {
-        viewColumn,
-        selection: new vscode.Range(start, start),
-      });
+      const inSight = vscode.window.visibleTextEditors.find((editor) => editor.document === document);
+      const viewColumn = this.column ?? inSight?.viewColumn ?? vscode.ViewColumn.One;
+      await vscode.window.showTextDocument(document, { viewColumn, selection: new vscode.Range(start, start) });
     }
+  }
+
+  private say(notice: string): void {
+    this.shown = undefined;
+    this.send({ notice });
   }
 
   private send(message: ToPage): void {
@@ -172,13 +230,17 @@ export class GraphView implements vscode.Disposable {
   }
 }
 
-function holds({ range }: { range: Range }, { line }: vscode.Position): boolean {
+function holds({ range }: { range: Range }, line: number): boolean {
   return range.start.line <= line && line <= range.end.line;
 }
 
-function numbered({ blocks, edges }: Graph): Edge[] {
-  const ids = new Map(blocks.map(({ label }, id) => [label, id]));
-  return edges.map((edge) => ({ ...edge, from: ids.get(edge.from) ?? -1, to: ids.get(edge.to) ?? -1 }));
+function nameOf({ uri }: vscode.TextDocument): string {
+  return posix.basename(uri.path);
+}
+
+function extent(drawn: number, all: number): string {
+  const total = `${all.toLocaleString("en")} block${all === 1 ? "" : "s"}`;
+  return drawn < all ? `the ${String(drawn)} of ${total} nearest to the cursor` : total;
 }
 
 function page(webview: vscode.Webview, assets: vscode.Uri): string {
@@ -200,7 +262,7 @@ function page(webview: vscode.Webview, assets: vscode.Uri): string {
     <button id="fit" title="Show the whole graph">Fit</button>
   </header>
   <svg>
-    <marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>
+    <marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerUnits="userSpaceOnUse" markerWidth="8" markerHeight="8" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>
   </svg>
   <script nonce="${nonce}" src="${asset("graph.js")}"></script>
 </body>

@@ -23,5 +23,16 @@ export interface Picture {
   edges: Edge[];
 }
 
-export type ToPage = { picture: Picture } | { cursor: number } | { notice: string };
-export type FromPage = { ready: true } | { jump: number };
+/** What the page keeps for the extension while the window is reloaded. */
+export interface Bookmark {
+  uri: string;
+  line: number;
+}
+
+export interface Cursor extends Bookmark {
+  /** The label of the block that the cursor is in. */
+  label?: string;
+}
+
+export type ToPage = { cursor: Cursor; picture?: Picture } | { notice: string };
+export type FromPage = { ready: true } | { jump: string };

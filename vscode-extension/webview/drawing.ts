@@ -1,8 +1,7 @@
 // Turns a picture into SVG. Text from the module enters the page only through `text()`, so it is never markup.
-import type { Point } from "@dagrejs/dagre";
 import type { Selection } from "d3-selection";
 import type { Block, Edge, Picture } from "../src/picture";
-import type { Places, Sizes } from "./layout";
+import type { Places, Point, Sizes } from "./layout";
 
 export type Canvas = Selection<SVGGElement, unknown, HTMLElement, unknown>;
 
@@ -11,29 +10,37 @@ const LINE = 17;
 const PADDING = 8;
 const HEADING = 24;
 const LONGEST_LINE = 64;
+const CORNER = 6;
+// Blocks widen in steps, so that most keystrokes move nothing and need no layout.
+const WIDTH_STEP = 24;
 
 const shorten = (text: string) => (text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE - 1)}…` : text);
 const isStructural = ({ kind }: Edge) => kind === "merge" || kind === "continue";
 
-export function measure({ blocks, edges }: Picture, fontFamily: string): Sizes {
+/** Gives the width of a text as it will be drawn. */
+export function ruler(fontFamily: string): (text: string) => number {
   const pen = document.createElement("canvas").getContext("2d");
   if (pen) {
     pen.font = `${String(FONT_SIZE)}px ${fontFamily}`;
   }
-  const width = (text: string) => pen?.measureText(text).width ?? 0;
+  return (text) => pen?.measureText(text).width ?? 0;
+}
+
+export function measure({ blocks, edges }: Pick<Picture, "blocks" | "edges">, width: (text: string) => number): Sizes {
   return {
-    blocks: blocks.map(({ id, label, role, lines }) => ({
-      id,
-      width: Math.max(width(`${shorten(label)}  ${shorten(role)}`), ...lines.map(shorten).map(width)) + 2 * PADDING,
-      height: HEADING + lines.length * LINE + PADDING,
-    })),
+    blocks: blocks.map(({ id, label, role, lines }) => {
+      const widest = Math.max(width(`${shorten(label)}  ${shorten(role)}`), ...lines.map(shorten).map(width));
+      return {
+        id,
+        width: Math.ceil((widest + 2 * PADDING) / WIDTH_STEP) * WIDTH_STEP,
+        height: HEADING + lines.length * LINE + PADDING,
+      };
+    }),
     edges: edges.map((edge) => ({
       from: edge.from,
       to: edge.to,
-      // An edge whose label has no size is left out of the graph's extent.
-      width: width(shorten(edge.label)) + 1,
-      height: edge.label ? LINE : 1,
-      weight: isStructural(edge) ? 1 : 3,
+      isTaken: !isStructural(edge),
+      label: edge.label ? { width: Math.ceil(width(shorten(edge.label))) + PADDING, height: LINE } : undefined,
     })),
   };
 }
@@ -41,10 +48,21 @@ export function measure({ blocks, edges }: Picture, fontFamily: string): Sizes {
 export function draw(canvas: Canvas, picture: Picture, places: Places, jump: (block: Block) => void): void {
   canvas.attr("font-size", FONT_SIZE).selectAll("*").remove();
   picture.edges.forEach((edge, index) => {
-    const { x = 0, y = 0, points = [] } = places.edges[index] ?? {};
+    const { points = [], label } = places.edges[index] ?? {};
     const group = canvas.append("g").attr("class", "edge").attr("data-kind", edge.kind);
-    group.append("path").attr("d", curve(points));
-    group.append("text").attr("x", x).attr("y", y).text(shorten(edge.label));
+    const [from, to] = [edge.from, edge.to].map((end) => picture.blocks.find(({ id }) => id === end)?.label ?? "");
+    group.append("title").text([from, "→", to].join(" "));
+    group.append("path").attr("class", "reach").attr("d", rounded(points));
+    group.append("path").attr("class", "route").attr("d", rounded(points));
+    if (label) {
+      const { x, y, width, height } = label;
+      group.append("rect").attr("x", x).attr("y", y).attr("width", width).attr("height", height);
+      group
+        .append("text")
+        .attr("x", x + width / 2)
+        .attr("y", y + height / 2)
+        .text(shorten(edge.label));
+    }
   });
   picture.blocks.forEach((block, index) => {
     const { x = 0, y = 0, width = 0, height = 0 } = places.blocks[index] ?? {};
@@ -53,10 +71,10 @@ export function draw(canvas: Canvas, picture: Picture, places: Places, jump: (bl
       .datum(block)
       .attr("class", "block")
       .classed("cut", block.isCut)
-      .attr("transform", `translate(${String(x - width / 2)} ${String(y - height / 2)})`)
+      .attr("transform", `translate(${String(x)} ${String(y)})`)
       .attr("tabindex", 0)
       .attr("role", "button")
-      .attr("aria-label", block.label)
+      .attr("aria-label", `${block.label} ${block.role}`.trim())
       .on("click keydown", (event: MouseEvent | KeyboardEvent) => {
         if (event instanceof MouseEvent || event.key === "Enter") {
           jump(block);
@@ -71,15 +89,20 @@ export function draw(canvas: Canvas, picture: Picture, places: Places, jump: (bl
   });
 }
 
-/** Rounds the corners of a polyline. */
-function curve(points: Point[]): string {
+/** Rounds the corners of a route, so that a turn does not look like a crossing. */
+function rounded(points: Point[]): string {
   const at = ({ x, y }: Point) => `${String(x)} ${String(y)}`;
   const steps = points.map((point, index) => {
-    const next = points[index + 1];
-    if (index === 0 || !next) {
-      return `${index ? "L" : "M"}${at(point)}`;
+    const [before, after] = [points[index - 1], points[index + 1]];
+    if (!before || !after) {
+      return `${before ? "L" : "M"}${at(point)}`;
     }
-    return `Q${at(point)} ${at({ x: (point.x + next.x) / 2, y: (point.y + next.y) / 2 })}`;
+    return `L${at(towards(point, before))}Q${at(point)} ${at(towards(point, after))}`;
   });
   return steps.join("");
+}
+
+function towards(corner: Point, { x, y }: Point): Point {
+  const share = Math.min(0.5, CORNER / Math.hypot(x - corner.x, y - corner.y));
+  return { x: corner.x + (x - corner.x) * share, y: corner.y + (y - corner.y) * share };
 }

@@ -1,131 +1,125 @@
-// The graph's page: takes pictures from the extension, has them laid out, and zooms and pans.
+// The graph's page: takes pictures from the extension, has them laid out, and keeps the cursor's block in sight.
 import { select } from "d3-selection";
-import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
-import type { Block, FromPage, Picture, ToPage } from "../src/picture";
-import { draw, measure } from "./drawing";
-import type { Places } from "./layout";
+import ELK from "elkjs/lib/elk-api";
+import type { Block, Bookmark, Cursor, FromPage, Picture, ToPage } from "../src/picture";
+import { Camera } from "./camera";
+import { draw, measure, ruler } from "./drawing";
+import { type Box, layOut, type Places } from "./layout";
+import { latestOnly } from "./queue";
 
 declare const LAYOUT_WORKER: string;
 
-const READABLE_SCALE = 0.7;
 const ZOOM_STEP = 1.3;
 
-const host = acquireVsCodeApi();
-const workerUrl = URL.createObjectURL(new Blob([LAYOUT_WORKER], { type: "text/javascript" }));
+const host = acquireVsCodeApi<Bookmark>();
 const svg = select<SVGSVGElement, unknown>("svg");
 const canvas = svg.append("g");
 const caption = select("#caption");
-const camera = zoom<SVGSVGElement, unknown>()
-  .scaleExtent([0.02, 4])
-  .clickDistance(4)
-  .on("zoom", ({ transform }: D3ZoomEvent<SVGSVGElement, unknown>) => canvas.attr("transform", transform.toString()));
+const camera = new Camera(svg, canvas);
+const elk = new ELK({ workerFactory: startWorker, algorithms: ["layered"] });
+const place = latestOnly((sizes) => layOut(elk, sizes));
 
+let wanted: Picture | undefined;
 let shown: { picture: Picture; places: Places } | undefined;
-let cursor = -1;
-let worker: Worker | undefined;
+let cursor: Cursor | undefined;
 
 function send(message: FromPage): void {
   host.postMessage(message);
 }
 
-function layOut(picture: Picture): void {
-  worker?.terminate();
-  const own = (worker = new Worker(workerUrl));
-  own.onerror = ({ message }) => {
-    notify(`The graph could not be laid out: ${message}`);
+/** In a worker, a slow layout holds up neither zooming nor panning. */
+function startWorker(): Worker {
+  const worker = new Worker(URL.createObjectURL(new Blob([LAYOUT_WORKER], { type: "text/javascript" })));
+  worker.onerror = ({ message }) => {
+    fail(message);
   };
-  own.onmessage = ({ data: places }: MessageEvent<Places>) => {
-    own.terminate();
-    if (own === worker) {
-      show(picture, places);
-    }
-  };
-  own.postMessage(measure(picture, getComputedStyle(document.body).getPropertyValue("--font")));
+  return worker;
+}
+
+async function present(picture: Picture): Promise<void> {
+  wanted = picture;
+  if (shown?.picture.subject !== picture.subject) {
+    clear(picture.caption); // the old blocks would lead nowhere
+  }
+  const places = await place(measure(picture, ruler(getComputedStyle(document.body).getPropertyValue("--font"))));
+  if (places && picture === wanted) {
+    show(picture, places);
+  }
 }
 
 function show(picture: Picture, places: Places): void {
-  const isSameSubject = shown?.picture.subject === picture.subject;
-  const before = placeOf(cursor);
+  const before = boxOf(cursor?.label) ?? boxOf(canvas.selectAll<SVGGElement, Block>(".current").data()[0]?.label);
+  const isNew = !shown;
   shown = { picture, places };
   caption.text(picture.caption);
-  draw(canvas, picture, places, ({ id }) => {
-    send({ jump: id });
+  draw(canvas, picture, places, ({ label }) => {
+    send({ jump: label });
   });
-  const after = placeOf(cursor);
-  if (!isSameSubject) {
-    fit(READABLE_SCALE);
+  const after = boxOf(cursor?.label);
+  const first = after ?? places.blocks[0];
+  if (isNew && first) {
+    camera.open(places, first);
   } else if (before && after) {
-    camera.translateBy(svg, before.x - after.x, before.y - after.y); // the block being edited stays where it is
+    camera.panBy(before.x - after.x, before.y - after.y); // the block being edited stays where it is
   }
   follow();
 }
 
-function notify(notice: string): void {
-  worker?.terminate();
-  shown = worker = undefined;
-  caption.text(notice);
+function clear(text: string): void {
+  shown = undefined;
+  caption.text(text);
   canvas.selectAll("*").remove();
 }
 
-function placeOf(id: number): Places["blocks"][number] | undefined {
-  return shown?.places.blocks[shown.picture.blocks.findIndex((block) => block.id === id)];
+function fail(reason: unknown): void {
+  clear(`The graph could not be laid out: ${String(reason)}`);
 }
 
-function viewport(): { width: number; height: number } {
-  return svg.node()?.getBoundingClientRect() ?? { width: 0, height: 0 };
+function boxOf(label: string | undefined): Box | undefined {
+  return shown?.places.blocks[shown.picture.blocks.findIndex((block) => block.label === label)];
 }
 
-/** Shows the whole graph, unless that takes too small a scale. */
-function fit(smallest: number): void {
-  if (shown) {
-    const { width, height } = viewport();
-    const across = Math.min(1, width / shown.places.width);
-    const whole = Math.min(across, height / shown.places.height);
-    const scale = whole >= smallest ? whole : Math.max(smallest, across);
-    camera.transform(svg, zoomIdentity.translate((width - scale * shown.places.width) / 2, 0).scale(scale));
+function reveal(label: string | undefined): void {
+  const box = boxOf(label);
+  if (shown && box) {
+    camera.reveal(shown.places, box);
   }
 }
 
-/** Marks the cursor's block, and pans only if that is out of sight. */
 function follow(): void {
-  canvas.selectAll<SVGGElement, Block>(".block").classed("current", ({ id }) => id === cursor);
-  const place = placeOf(cursor);
-  const element = svg.node();
-  if (place && element) {
-    const transform = zoomTransform(element);
-    const [x, y] = transform.apply([place.x, place.y]);
-    const { width, height } = viewport();
-    const inside = (centre: number, size: number, room: number) => {
-      const margin = Math.min(room / 2, (size * transform.k) / 2 + 8);
-      return Math.max(margin, Math.min(room - margin, centre));
-    };
-    const isInSight = x > 0 && x < width && y > 0 && y < height;
-    camera.translateTo(
-      svg,
-      place.x,
-      place.y,
-      isInSight ? [inside(x, place.width, width), inside(y, place.height, height)] : undefined,
-    );
-  }
+  canvas.selectAll<SVGGElement, Block>(".block").classed("current", ({ label }) => label === cursor?.label);
+  reveal(cursor?.label);
 }
 
-svg.call(camera).on("dblclick.zoom", null);
 select("#zoom-in").on("click", () => {
-  camera.scaleBy(svg, ZOOM_STEP);
+  camera.zoomBy(ZOOM_STEP);
 });
 select("#zoom-out").on("click", () => {
-  camera.scaleBy(svg, 1 / ZOOM_STEP);
+  camera.zoomBy(1 / ZOOM_STEP);
 });
 select("#fit").on("click", () => {
-  fit(0);
+  if (shown) {
+    camera.fit(shown.places);
+  }
 });
+// Tab leads from block to block.
+window.addEventListener("keyup", ({ key }) => {
+  if (key === "Tab") {
+    reveal(canvas.selectAll<SVGGElement, Block>(".block:focus").data()[0]?.label);
+  }
+});
+window.addEventListener("resize", follow);
 window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
-  if ("picture" in data) {
-    layOut(data.picture);
-  } else if ("notice" in data) {
-    notify(data.notice);
+  if ("notice" in data) {
+    wanted = undefined;
+    clear(data.notice);
+    return;
+  }
+  cursor = data.cursor;
+  host.setState({ uri: cursor.uri, line: cursor.line });
+  if (data.picture) {
+    present(data.picture).catch(fail);
   } else {
-    cursor = data.cursor;
     follow();
   }
 });

@@ -5,6 +5,8 @@ local M = {}
 
 local GRAPH = 'controlFlowGraph'
 local PAUSE = 150 -- milliseconds
+local NAME = 'spirv-ls://graph'
+local NO_FILE = 'Open a SPIR-V file to see its control flow.'
 local NO_FUNCTION = 'This module has no function with a body.'
 
 local namespace = vim.api.nvim_create_namespace('spirv-ls.graph')
@@ -18,11 +20,14 @@ local function is_within(range, line)
   return range.start.line <= line and line <= range['end'].line
 end
 
-local function question(source, position, name)
-  return { textDocument = { uri = vim.uri_from_bufnr(source) }, position = position, ['function'] = name }
+local function question(source, more)
+  return vim.tbl_extend('error', { textDocument = { uri = vim.uri_from_bufnr(source) } }, more)
 end
 
 local function lines_of(graph)
+  if #graph.blocks == 0 then
+    return { (('%s has no body.'):format(graph['function']):gsub('%c', ' ')) }
+  end
   local by_label, leaving = {}, {}
   for _, block in ipairs(graph.blocks) do
     by_label[block.label], leaving[block.label] = block, {}
@@ -46,11 +51,15 @@ local function lines_of(graph)
   return lines
 end
 
-local function draw(graph)
-  view.graph, view.targets, view.rows = graph, {}, {}
+--- Shows the graph of a source, or else the notice.
+local function draw(source, graph, notice)
+  view.source, view.graph, view.targets, view.rows = source, graph, {}, {}
   vim.bo[view.buffer].modifiable = true
-  vim.api.nvim_buf_set_lines(view.buffer, 0, -1, true, graph and lines_of(graph) or { NO_FUNCTION })
+  vim.api.nvim_buf_set_lines(view.buffer, 0, -1, true, graph and lines_of(graph) or { notice })
   vim.bo[view.buffer].modifiable = false
+  -- The window bar shows a variable, so that a file's name is never read as a format.
+  vim.b[view.buffer].spirv_source = source and vim.fn.fnamemodify(vim.fn.bufname(source), ':~:.') or ''
+  vim.cmd.redrawstatus({ bang = true })
 end
 
 local function mark(line)
@@ -70,44 +79,36 @@ local function mark(line)
 end
 
 local function follow()
-  if view and vim.bo.filetype == 'spirv' then
+  if not view then
+    return
+  end
+  if vim.bo.filetype == 'spirv' then
     view.window = vim.api.nvim_get_current_win()
-  elseif not (view and vim.api.nvim_win_is_valid(view.window)) then
-    return
   end
-  local source, line = vim.api.nvim_win_get_buf(view.window), vim.fn.line('.', view.window) - 1
-  local client = vim.lsp.get_clients({ name = server.NAME, bufnr = source })[1]
+  local source = vim.api.nvim_win_is_valid(view.window) and vim.api.nvim_win_get_buf(view.window)
+  local client = source and vim.lsp.get_clients({ name = server.NAME, bufnr = source })[1]
   if not client then
+    if not (view.source and vim.api.nvim_buf_is_loaded(view.source)) then
+      draw(nil, nil, NO_FILE)
+    end
     return
   end
-  local tick = vim.b[source].changedtick
+  local line, tick = vim.fn.line('.', view.window) - 1, vim.b[source].changedtick
   local previous = view.source == source and view.graph or nil
+  local turn = {}
+  view.turn = turn
   if previous and view.tick == tick and is_within(previous.range, line) then
     return mark(line)
   end
-  local turn = {}
-  view.turn = turn
-  local function ask(position, name, take)
-    client:request('spirv-ls/' .. GRAPH, question(source, position, name), function(failure, graph)
-      if not failure and view and view.turn == turn then
-        take(graph)
-      end
-    end, source)
-  end
-  local function show(graph)
-    view.source, view.tick = source, tick
-    draw(graph)
-    mark(line)
-  end
-  ask({ line = line, character = 0 }, nil, function(graph)
-    if not (graph and previous) or is_within(graph.range, line) then
-      return show(graph)
+  -- Outside every function, the last one stays.
+  local asked = { position = { line = line, character = 0 }, fallback = previous and previous['function'] }
+  client:request('spirv-ls/' .. GRAPH, question(source, asked), function(failure, graph)
+    if not failure and view and view.turn == turn and vim.api.nvim_buf_is_loaded(source) then
+      view.tick = tick
+      draw(source, graph, NO_FUNCTION)
+      mark(line)
     end
-    -- Outside every function, the last one stays.
-    ask(previous.range.start, previous['function'], function(same)
-      show(same or graph)
-    end)
-  end)
+  end, source)
 end
 
 local function jump()
@@ -116,7 +117,7 @@ local function jump()
     return
   end
   if view.tick ~= vim.b[view.source].changedtick then
-    local same = question(view.source, view.graph.range.start, view.graph['function'])
+    local same = question(view.source, { position = view.graph.range.start, ['function'] = view.graph['function'] })
     local graph = server.request(view.source, GRAPH, same)
     block = vim.iter(graph and graph.blocks or {}):find(function(each)
       return each.label == block.label
@@ -130,21 +131,24 @@ local function jump()
   vim.cmd.normal({ (block.range.start.line + 1) .. 'G^', bang = true })
 end
 
-local function open()
-  local buffer = vim.api.nvim_create_buf(false, true)
-  view = { buffer = buffer, window = vim.api.nvim_get_current_win(), targets = {}, rows = {} }
-  vim.api.nvim_buf_set_name(buffer, 'spirv-ls://graph')
-  vim.bo[buffer].bufhidden, vim.bo[buffer].syntax, vim.bo[buffer].modifiable = 'wipe', 'spirv', false
-  local width = math.min(48, math.floor(vim.o.columns / 2))
-  local options = vim.wo[vim.api.nvim_open_win(buffer, false, { split = 'right', width = width })][0]
+--- Makes the buffer in a window the graph of the source in another.
+local function adopt(window, source_window)
+  local buffer = vim.api.nvim_win_get_buf(window)
+  view = { buffer = buffer, window = source_window, targets = {}, rows = {} }
+  local own = vim.bo[buffer]
+  own.buftype, own.bufhidden, own.buflisted, own.swapfile = 'nofile', 'wipe', false, false
+  own.syntax, own.modifiable, own.undolevels = 'spirv', false, -1
+  local options = vim.wo[window][0]
   options.number, options.relativenumber, options.wrap, options.spell = false, false, false, false
+  options.winbar = "%<%{get(b:, 'spirv_source', '')}"
   vim.keymap.set('n', '<CR>', function()
     server.telling(jump)
   end, { buffer = buffer, desc = 'Go to this block' })
   vim.keymap.set('n', 'q', '<C-w>q', { buffer = buffer, desc = 'Close the graph' })
 
   local group = vim.api.nvim_create_augroup('spirv-ls.graph', {})
-  vim.api.nvim_create_autocmd({ 'CursorMoved', 'CursorMovedI', 'TextChanged', 'TextChangedI', 'LspAttach' }, {
+  local moves = { 'BufEnter', 'BufUnload', 'CursorMoved', 'CursorMovedI', 'TextChanged', 'TextChangedI', 'LspAttach' }
+  vim.api.nvim_create_autocmd(moves, {
     group = group,
     callback = function()
       timer:start(PAUSE, 0, vim.schedule_wrap(follow))
@@ -166,8 +170,24 @@ function M.show()
     vim.api.nvim_buf_delete(view.buffer, { force = true }) -- it is in another tab page
   end
   if not view then
-    open()
+    local buffer = vim.api.nvim_create_buf(false, true)
+    vim.api.nvim_buf_set_name(buffer, NAME)
+    local width = math.min(48, math.floor(vim.o.columns / 2))
+    adopt(vim.api.nvim_open_win(buffer, false, { split = 'right', width = width }), vim.api.nvim_get_current_win())
   end
+  follow()
+end
+
+--- A session brings the graph's window back empty, with only its name.
+function M.restore(buffer)
+  local window = vim.fn.win_findbuf(buffer)[1]
+  if not window then
+    return vim.api.nvim_buf_delete(buffer, { force = true })
+  end
+  local beside = vim.iter(vim.api.nvim_tabpage_list_wins(vim.api.nvim_win_get_tabpage(window))):find(function(each)
+    return vim.bo[vim.api.nvim_win_get_buf(each)].filetype == 'spirv'
+  end)
+  adopt(window, beside or -1)
   follow()
 end
 

@@ -103,10 +103,11 @@ def control_flow_graph(ls: Session, params: Any) -> Steps[Json | None]:
 
 
 def _graphed(ls: Session, params: Any) -> tuple[Part, Statement] | None:
-    """The function that is named, else the one at the position, else the default one."""
+    """The function that is named, else the one at the position, else the fallback, else the default one."""
     uri, name = getattr(getattr(params, "textDocument", None), "uri", None), getattr(params, "function", None)
-    if not isinstance(uri, str) or not isinstance(name, str | None):
-        raise JsonRpcInvalidParams("`textDocument.uri` must be a string, and so must `function` if it is given")
+    fallback = getattr(params, "fallback", None)
+    if not isinstance(uri, str) or not isinstance(name, str | None) or not isinstance(fallback, str | None):
+        raise JsonRpcInvalidParams("`textDocument.uri` must be a string, as must a `function` or a `fallback`")
     parts, given = parts_of(ls, types.TextDocumentIdentifier(uri)), getattr(params, "position", None)
     if given is not None:
         try:
@@ -116,10 +117,15 @@ def _graphed(ls: Session, params: Any) -> tuple[Part, Statement] | None:
         parts = [ls.documents[uri].part_at(position)] if parts else []
     for part in parts:
         if name is not None:
-            function = relations.function_named(part.module, "%" + name.removeprefix("%"))
+            function = _named(part, name)
         else:
             pointed_at = relations.function_at(part.module, *part.positions.place(position)) if given else None
-            function = pointed_at or default_function(part.module)
+            last = _named(part, fallback)
+            function = pointed_at or (last if last and has_blocks(part.module, last) else default_function(part.module))
         if function is not None:
             return part, function
     return None
+
+
+def _named(part: Part, name: str | None) -> Statement | None:
+    return relations.function_named(part.module, name and "%" + name.removeprefix("%"))
