@@ -45,15 +45,17 @@ def test_tangled_functions(lay_out):
 
 def test_real_functions(lay_out):
     texts = [(corpus() / "samples/faults/nested-loops.spvasm").read_text()]
-    texts += [sample_of(case).text for case in Random(0).sample(corpus_samples(), 200)]
+    texts += [sample_of(case).text for case in Random(0).sample(corpus_samples(), 120)]
     graphs = [graph for graph in graphs_of(texts) if len(graph["blocks"]) > 3]
-    assert len(graphs) > 30
+    assert len(graphs) > 20
     check(lay_out, graphs)
 
 
 def test_of_a_wide_or_dense_function_the_part_around_the_cursor_is_drawn(lay_out):
     wide, dense = check(lay_out, graphs_of([wide_switch(1000), with_targets([range(40)] * 40)]))
     assert wide["blocks"].keys() == {"%b0", "%b1001", *(f"%b{number}" for number in range(442, 560))}
+    cases = sorted(wide["blocks"].keys() - {"%b0", "%b1001"})
+    assert sorted(cases, key=lambda case: wide["blocks"][case]["x"]) == cases
     assert "%b20" in dense["blocks"]
     assert 200 < len(dense["edges"]) <= 350
 

@@ -124,8 +124,9 @@ def test_graph_is_true_and_readable_follows_files_and_survives_a_reload(host, so
         assert code.webview().locator(".block").count() == 0
 
         code.open(binary)
+        eventually(lambda: f"Control Flow: {binary.name}" in code.tabs())
+        eventually(code.page.locator("iframe.webview").count, 1)  # a binary opens by way of a page of its own
         eventually(lambda: caption(code), f"%main in {binary.name}: 3 blocks")
-        assert f"Control Flow: {binary.name}" in code.tabs()
         code.webview().locator(".block", has_text="OpReturn").click()
         last = eventually(lambda: readable_block(code))
 

@@ -107,8 +107,10 @@ export class GraphView implements vscode.Disposable {
         }
       }),
       // This and the next also come when a file's language is changed.
-      vscode.workspace.onDidOpenTextDocument(() => {
-        this.follow(vscode.window.activeTextEditor);
+      vscode.workspace.onDidOpenTextDocument((document) => {
+        if (document === vscode.window.activeTextEditor?.document) {
+          this.follow(vscode.window.activeTextEditor);
+        }
       }),
       vscode.workspace.onDidCloseTextDocument((document) => {
         if (document === this.place?.document) {
@@ -214,8 +216,9 @@ export class GraphView implements vscode.Disposable {
     if (this.shown && block) {
       const { document } = this.shown;
       const start = positionOf(block.range.start);
-      const inSight = vscode.window.visibleTextEditors.find((editor) => editor.document === document);
-      const viewColumn = this.column ?? inSight?.viewColumn ?? vscode.ViewColumn.One;
+      const inSight = vscode.window.visibleTextEditors.filter((editor) => editor.document === document);
+      const editor = inSight.find(({ viewColumn }) => viewColumn === this.column) ?? inSight[0];
+      const viewColumn = editor?.viewColumn ?? this.column ?? vscode.ViewColumn.One;
       await vscode.window.showTextDocument(document, { viewColumn, selection: new vscode.Range(start, start) });
     }
   }

@@ -6,6 +6,8 @@ import type { Box, Size } from "./layout";
 
 const READABLE_SCALE = 0.85;
 const MARGIN = 12;
+// Enough to see the labels of a block's edges, and the headings of the blocks that follow it.
+const SURROUNDINGS = 120;
 
 const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(most, value));
 
@@ -51,9 +53,15 @@ export class Camera {
       this.aim(whole, block, k);
     }
     const [x, y] = this.view.apply([block.x, block.y]);
-    const shift = (start: number, size: number, room: number) =>
-      (clamp(start, MARGIN, room - MARGIN - size * k) - start) / k;
-    this.panBy(shift(x, block.width, width), shift(y, block.height, height));
+    const shift = (seenAt: number, start: number, size: number, all: number, room: number) => {
+      const margin = (beyond: number) =>
+        Math.max(MARGIN, Math.min(SURROUNDINGS * k, beyond * k, (room - size * k) / 2));
+      return (clamp(seenAt, margin(start), room - margin(all - start - size) - size * k) - seenAt) / k;
+    };
+    this.panBy(
+      shift(x, block.x, block.width, whole.width, width),
+      shift(y, block.y, block.height, whole.height, height),
+    );
   }
 
   /** Centres on a box, as far as that leaves no room unused. */

@@ -53,13 +53,15 @@ export async function layOut(elk: ELK, { blocks, edges }: Sizes): Promise<Places
       // Each edge has ends of its own: it leaves a block at the bottom, and enters at the top.
       const leaving = edges.flatMap(({ from }, index) => (from === id ? port(index, "SOUTH") : []));
       const entering = edges.flatMap(({ to }, index) => (to === id ? port(index, "NORTH") : []));
+      const isSwitch = edges.filter(({ from, isTaken }) => from === id && isTaken).length > 2;
       return {
         id: String(id),
         // A wide switch and its merge block need room for their edges side by side.
         width: Math.max(width, (Math.max(leaving.length, entering.length) + 1) * EDGE_GAP),
         height,
         ports: [...leaving, ...entering],
-        layoutOptions: { "elk.portConstraints": "FIXED_SIDE" },
+        // Cases stand in the order of the text. Other edges go in whichever order crosses least.
+        layoutOptions: { "elk.portConstraints": isSwitch ? "FIXED_ORDER" : "FIXED_SIDE" },
       };
     }),
     edges: edges.map(({ isTaken, label }, index) => ({
@@ -76,7 +78,8 @@ export async function layOut(elk: ELK, { blocks, edges }: Sizes): Promise<Places
 }
 
 function port(edge: number, side: "NORTH" | "SOUTH"): ElkPort {
-  return { id: `${side} ${String(edge)}`, layoutOptions: { "elk.port.side": side } };
+  const clockwise = String(side === "NORTH" ? edge : -edge);
+  return { id: `${side} ${String(edge)}`, layoutOptions: { "elk.port.side": side, "elk.port.index": clockwise } };
 }
 
 function boxOf({ x = 0, y = 0, width = 0, height = 0 }: ElkShape): Box {
