@@ -64,9 +64,10 @@ class Module:
     def remembered(self) -> int:
         return self._engine.size
 
-    def copy(self) -> Module:
-        """One that can be edited."""
-        return Module(Source(self.source.text, self.source.grammar), self._rules, self._configuration, editable=True)
+    def copy(self, text: str | None = None) -> Module:
+        """One that can be edited, with the same configuration and by default the same text."""
+        source = Source(self.source.text if text is None else text, self.source.grammar)
+        return Module(source, self._rules, self._configuration, editable=True)
 
     def prepare_for_edits(self) -> None:
         """Build now what the first edit would otherwise wait for."""

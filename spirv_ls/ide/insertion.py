@@ -142,23 +142,31 @@ def line_end(source: Source) -> str:
 
 def aligned(source: Source, gap: int, lines: Sequence[str]) -> list[str]:
     """Indented like the statements around a gap: with the opcodes in one column, or with the starts."""
+    style = style_around(source, gap)
+    if isinstance(style, str):
+        return [style + line for line in lines]
+    return [" " * ((style or _USUAL_COLUMN) - (line.index("=") + 2 if line[0] == "%" else 0)) + line for line in lines]
+
+
+def style_around(source: Source, gap: int, without: Statement | None = None) -> int | str | None:
+    """The column that the opcodes around a gap stand in, or else the indentation of their lines, if there are any."""
     indents: Counter[str] = Counter()
     columns: Counter[int] = Counter()
     for at in sorted(range(max(gap - 4, 0), min(gap + 3, len(source.statements))), key=lambda at: abs(gap - at - 0.9)):
         statement = source.statements[at]
         spans = source.spans(statement)
         indent = source.lines[spans[0].line][: spans[0].column].lstrip(BYTE_ORDER_MARK)
-        if statement.op is not None and not indent.strip():
+        if statement.op is not None and statement is not without and not indent.strip():
             indents[indent] += 1
             if indent and "\t" not in indent:
                 columns[len(indent) + spans[statement.opcode_index].column - spans[0].column] += 1
-    indent, flush = indents.most_common(1)[0] if indents else ("", 0)
+    if not indents:
+        return None
+    indent, flush = indents.most_common(1)[0]
     column, lined_up = columns.most_common(1)[0] if columns else (_USUAL_COLUMN, 0)
     if not indent and lined_up and column == _USUAL_COLUMN:
         flush = 0  # names too long for the column start at the margin
-    if lined_up < flush or (lined_up == flush and column < _LEAST_ALIGNED_COLUMN):
-        return [indent + line for line in lines]
-    return [" " * (column - (line.index("=") + 2 if line[0] == "%" else 0)) + line for line in lines]
+    return indent if lined_up < flush or (lined_up == flush and column < _LEAST_ALIGNED_COLUMN) else column
 
 
 # What enables an opcode or an enumerant

@@ -59,7 +59,8 @@ def completion(ls: Session, params: types.CompletionParams) -> Json | None:
             "sortText": f"{rank:04}",
             "textEdit": edit,
         }
-        if snippet and takes.snippet_support:
+        # A snippet that adds nothing would still count as a change, and use up the Enter that follows a whole word.
+        if snippet and snippet != label and takes.snippet_support:
             edit["newText"] = snippet
             item["insertTextFormat"] = types.InsertTextFormat.Snippet.value
         if edit["newText"] != label:
@@ -68,7 +69,7 @@ def completion(ls: Session, params: types.CompletionParams) -> Json | None:
             item["documentation"] = summary
         if edits:
             item["additionalTextEdits"] = [{"range": range_of(each.span), "newText": each.text} for each in edits]
-        if "\n" in text and types.InsertTextMode.AsIs in modes:
+        if category is Category.SNIPPET and types.InsertTextMode.AsIs in modes:
             item["insertTextMode"] = types.InsertTextMode.AsIs.value
         listed.append(item)
     return {"isIncomplete": is_partial, "items": listed}

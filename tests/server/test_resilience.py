@@ -90,7 +90,7 @@ def test_typing_a_module_key_by_key_with_every_request_at_every_step(wire, tmp_p
     assert codes == []
     assert source.with_suffix(".spv").read_bytes() == binary_of(TYPED)
     never_had_a_result = {method.partition("/")[2] for method in requests.keys() - answered}
-    assert never_had_a_result == {"assemble", "disassemble", "incomingCalls", "outgoingCalls"}
+    assert never_had_a_result == {"assemble", "disassemble", "incomingCalls", "outgoingCalls", "onTypeFormatting"}
 
 
 def test_fuzzed_requests(tmp_path):

@@ -55,6 +55,7 @@ def every_request(uri, start, end=None, name="%renamed"):
         "selectionRange": {**document, "positions": [start, span["end"]]},
         "formatting": {**document, **options},
         "rangeFormatting": {**within, **options},
+        "onTypeFormatting": {**here, **options, "ch": "\n"},
         "codeAction": {**within, "context": {"diagnostics": []}},
     }
     return {

@@ -17,7 +17,12 @@ Fixer = Callable[[Module, Finding], Iterator[Fix]]
 
 # The best fix comes first. Under any code, a finding may also have a remedy to declare, or a wrong result type.
 _BY_CODE: Final[dict[str, tuple[Fixer, ...]]] = {
-    "undefined-id": (enabling.missing_import, declaring.conventional_name, spelling.similar_id),
+    "undefined-id": (
+        enabling.missing_import,
+        declaring.conventional_name,
+        result_types.settled_type,
+        spelling.similar_id,
+    ),
     "invalid-id": (spelling.missing_percent,),
     "defined-too-late": (moving.above_its_user,),
     "section-order": (moving.to_section,),

@@ -20,23 +20,39 @@ from spirv_ls.syntax.wording import quote
 class Declarations(Declarer):
     """Declarations that are to be added to a module."""
 
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Module, whole: Module | None = None) -> None:
+        """If `module` is only the start of a `whole`, new names are kept apart from all of that."""
         super().__init__(module.source.grammar, module.index)
-        self._module = module
+        self._module, self._whole = module, whole or module
+
+    @property
+    def lines(self) -> list[str]:
+        return [*dict.fromkeys(self._enabling), *(" ".join(statement.words) for statement in self._new.values())]
 
     def edits(self, user: Statement | None = None) -> list[Edit] | None:
         """None if they cannot come above the declaration that uses them."""
-        lines = [" ".join(statement.words) for statement in self._new.values()]
         parts = [word for statement in self._new.values() for word in statement.words[3:]]
-        return declare_above(self._module, user, [*dict.fromkeys(self._enabling), *lines], parts)
+        return declare_above(self._module, user, self.lines, parts)
 
     def find_or_add(self, wanted_name: str, opcode: str, *operands: str) -> str:
         """The name of a type whose parts are declared."""
         statement = self._existing((opcode, *operands))
-        if statement is None:
-            statement = self._statement(fresh_name(self._module, wanted_name, self._new), opcode, *operands)
-            self._new[statement.words[0]] = statement
-        return statement.words[0]
+        if statement is not None:
+            return statement.words[0]
+        # Where the name is in use already and awaits a definition, it says what that is to be.
+        is_awaited = wanted_name not in self._whole.index.definitions and wanted_name not in self._new
+        return self._add(wanted_name, opcode, *operands) if is_awaited else self.add(wanted_name, opcode, *operands)
+
+    def add(self, wanted_name: str, opcode: str, *operands: str) -> str:
+        """A type of its own, which no decoration on a similar one applies to."""
+        return self._add(fresh_name(self._whole, wanted_name, self._new), opcode, *operands)
+
+    def _add(self, name: str, opcode: str, *operands: str) -> str:
+        self._new[name] = self._statement(name, opcode, *operands)
+        return name
+
+    def pointer(self, storage: str, pointee: str) -> str:
+        return self.find_or_add(f"%_ptr_{storage}_{pointee[1:]}", "OpTypePointer", storage, pointee)
 
     def _enable(self, statement: Statement) -> bool:
         """Whether what it needs can be declared."""

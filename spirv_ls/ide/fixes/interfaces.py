@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from spirv_ls.analysis.decorations import decoration, lacks
+from spirv_ls.analysis.entry_points import EntryPoint
 from spirv_ls.analysis.index import DECORATED_WITH
 from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.types import Unknown
 from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, decorate, replace_word
-from spirv_ls.ide.insertion import insert_text
+from spirv_ls.ide.insertion import Edit, insert_text
 from spirv_ls.rules.interfaces.locations import claims_of, locations_taken, placed_type
 from spirv_ls.rules.shared.variables import (
     IN_OR_OUT,
-    Variable,
     entry_points_listing,
     listed_variables,
     members_with,
@@ -31,24 +31,32 @@ def list_variables(module: Module, finding: Finding) -> Iterator[Fix]:
     entry = finding.statement
     lacking = {f.related[0].statement for f in module.findings() if f.statement is entry and f.code == finding.code}
     names = [variable.words[0] for variable in sorted(lacking, key=position_of)]
-    instruction = match(entry, module.facts)
-    if names and instruction.complete:
-        *_, line, column = module.source.spans(entry)[instruction.written[-1].index]
+    if names and match(entry, module.facts).complete:
         what = quote(names[0]) + (f" and {len(names) - 1} more" if names[1:] else "")
         # With no version given, the module may be an older one, whose interface is right as it is.
         is_older = module.settings.version_is_assumed and any(v.words[4] not in IN_OR_OUT for v in lacking)
-        edit = insert_text(line, column, " " + " ".join(names))
+        edit = listing_edit(module, entry, names)
         # Where another entry point lists it, the code may use the wrong variable.
         is_of_another = any(entry_points_listing(module.facts, name) for name in names)
         trust = certain_if(not is_older and not is_of_another, Trust.IF_ALL_IS_WELL)
         yield Fix(f"Add {what} to the interface of {quote(entry.words[2])}", [edit], trust)
 
 
+def listing_edit(module: Module, entry: Statement, names: list[str]) -> Edit:
+    *_, line, column = module.source.spans(entry)[match(entry, module.facts).written[-1].index]
+    return insert_text(line, column, " " + " ".join(names))
+
+
 def binding(module: Module, finding: Finding) -> Iterator[Fix]:
-    """The first free binding, in its own set or else in the one that is used most."""
-    name, facts = finding.statement.result, module.facts
-    if name is None:
-        return
+    name = finding.statement.result
+    if name is not None and (lines := free_binding(module, name)):
+        edits = decorate(module, [f"OpDecorate {name} {line}" for line in lines])
+        yield Fix(f"Decorate {quote(name)} with `{'` and `'.join(lines)}`", edits)
+
+
+def free_binding(module: Module, name: str) -> list[str]:
+    """The decorations that it lacks for the first free binding, in its own set or else in the one that is used most."""
+    facts = module.facts
     sets, bindings = _numbers(module, "DescriptorSet"), _numbers(module, "Binding")
     lines = []
     if lacks(facts, name, "DescriptorSet"):
@@ -59,9 +67,7 @@ def binding(module: Module, finding: Finding) -> Iterator[Fix]:
     if lacks(facts, name, "Binding"):
         taken = {number for other, number in bindings.items() if sets.get(other) == sets.get(name)}
         lines.append(f"Binding {next(number for number in range(len(taken) + 1) if number not in taken)}")
-    if lines:
-        edits = decorate(module, [f"OpDecorate {name} {line}" for line in lines])
-        yield Fix(f"Decorate {quote(name)} with `{'` and `'.join(lines)}`", edits)
+    return lines
 
 
 def _numbers(module: Module, name: str) -> dict[str, int]:
@@ -83,7 +89,7 @@ def missing_location(module: Module, finding: Finding) -> Iterator[Fix]:
     if variable is None or not entries or not lacks(facts, variable.name, "Location"):
         return
     with suppress(Unknown):
-        found, taken = placed_type(facts, variable, entries[0].model), _taken(module, variable, None)
+        found, taken = placed_type(facts, variable, entries[0].model), _taken(module, entries, variable.storage)
         if placed := members_with(facts, found, "Location"):
             wholes = {
                 f"OpMemberDecorate {found.name} {n}": part for n, part in enumerate(found.parts) if n not in placed
@@ -106,17 +112,23 @@ def overlapping_location(module: Module, finding: Finding) -> Iterator[Fix]:
         entries = entry_points_listing(facts, variable.name)
         claims = (claim for entry in entries for claim in claims_of(facts, variable, entry.model))
         size = max((claim.extent.locations for claim in claims if claim.location.statement is statement), default=1)
-        free = _take(_taken(module, variable, statement), size)
+        free = _take(_taken(module, entries, variable.storage, statement), size)
         yield Fix(f"Change to `Location {free}`", [replace_word(module.source, statement, finding.word, str(free))])
 
 
-def _taken(module: Module, variable: Variable, without: Statement | None) -> list[range]:
-    """The locations in use beside a variable, in every entry point that lists it."""
+def free_location(module: Module, entries: Iterable[EntryPoint], storage: str) -> int:
+    return _take(_taken(module, entries, storage), 1)
+
+
+def _taken(
+    module: Module, entries: Iterable[EntryPoint], storage: str, without: Statement | None = None
+) -> list[range]:
+    """The locations that are in use in some entry points."""
     taken = []
-    for entry in entry_points_listing(module.facts, variable.name):
+    for entry in entries:
         for other in listed_variables(module.facts, entry):
             with suppress(Unknown):
-                for claim in claims_of(module.facts, other, entry.model) if other.storage == variable.storage else ():
+                for claim in claims_of(module.facts, other, entry.model) if other.storage == storage else ():
                     if claim.location.statement is not without:
                         taken.append(range(claim.location.value, claim.location.value + claim.extent.locations))
     return taken

@@ -10,6 +10,7 @@ from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.types import Unknown
 from spirv_ls.ide.fixes.declaring import Declarations
 from spirv_ls.ide.fixes.model import Fix, replace_word
+from spirv_ls.ide.results import result_of
 from spirv_ls.syntax.statement import Finding, Statement, opcode_name
 from spirv_ls.syntax.wording import quote
 
@@ -24,16 +25,31 @@ def result_type(module: Module, finding: Finding) -> Iterator[Fix]:
     if statement.result_type is None or finding.word < _RESULT_TYPE - 1:
         return
     if remedy and remedy.declaration:
-        opcode, storage, pointee = remedy.declaration.split()
-        declarations = Declarations(module)
-        name = declarations.find_or_add(f"%_ptr_{storage}_{pointee[1:]}", opcode, storage, pointee)
-        fix = _change(module, statement, name)
-        yield fix._replace(edits=[*(declarations.edits(statement) or ()), *fix.edits])
+        yield _change_to_pointer(module, statement, *remedy.declaration.split()[1:])
     elif remedy and remedy.word and finding.word == _RESULT_TYPE:
         yield _change(module, statement, remedy.word)
     elif not remedy:
         for name in _fitting(module, statement):
             yield _change(module, statement, name)
+
+
+def settled_type(module: Module, finding: Finding) -> Iterator[Fix]:
+    """For a result type that is not defined, such as the placeholder of a snippet."""
+    statement = finding.statement
+    if statement.op is None or statement.result_type is None or finding.word != _RESULT_TYPE:
+        return
+    result = result_of(module.facts, statement.op, statement.words[_RESULT_TYPE + 1 :])
+    if result is not None and result.storage is not None:
+        yield _change_to_pointer(module, statement, result.storage, result.type.name)
+    else:
+        for name in [result.type.name] if result else _fitting(module, statement):
+            yield _change(module, statement, name)
+
+
+def _change_to_pointer(module: Module, statement: Statement, storage: str, pointee: str) -> Fix:
+    declarations = Declarations(module)
+    fix = _change(module, statement, declarations.pointer(storage, pointee))
+    return fix._replace(edits=[*(declarations.edits(statement) or ()), *fix.edits])
 
 
 def _change(module: Module, statement: Statement, name: str) -> Fix:

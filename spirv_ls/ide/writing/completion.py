@@ -8,6 +8,9 @@ from itertools import islice
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.sorts import ANYTHING, VALUES, Sort, sort_of
+from spirv_ls.analysis.suggestions import declaration_for
+from spirv_ls.ide.fixes.declaring import Declarations
+from spirv_ls.ide.fixes.moving import first_declaration_using
 from spirv_ls.ide.insertion import fresh_name, insert_lines
 from spirv_ls.ide.reading.places import mentions_by
 from spirv_ls.ide.results import Result, parameter_types, result_of
@@ -29,6 +32,7 @@ from spirv_ls.ide.writing.members import member_items
 from spirv_ls.ide.writing.opcodes import opcode_items
 from spirv_ls.ide.writing.snippets import snippet_items
 from spirv_ls.ide.writing.strings import NAMING_OPCODES, name_items
+from spirv_ls.ide.writing.variables import variable_items
 from spirv_ls.spec.model import Form, Opcode, Slot
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.scanner import Span
@@ -38,6 +42,7 @@ from spirv_ls.syntax.wording import printable
 
 _WORD_REST = re.compile(r"\w*")
 _GUESSES = 4
+_AS_TYPED = "as typed"
 # The first operand of instructions whose result type follows from it, and the likeliest further ones.
 _TAKES: dict[str, tuple[Wanted, list[str]]] = {
     "OpLoad": (Wanted(VALUES, lambda found: found.is_pointer), []),
@@ -50,7 +55,10 @@ _SAMPLE = 200  # of the statements with an opcode, to see which names the module
 
 def complete(module: Module, line: int, column: int) -> Completions:
     found = _complete(Cursor(module, line, column))
-    return found._replace(items=[_kept_apart(item, found.span) if item.edits else item for item in found.items])
+    typed = module.source.lines[line][found.span.column : column]
+    # Many editors take the first item on Enter, so a word that is whole comes before all that it is the start of.
+    items = sorted(found.items, key=lambda item: not typed or typed not in (item.label, item.text))
+    return found._replace(items=[_kept_apart(item, found.span) if item.edits else item for item in items])
 
 
 def word_end(module: Module, span: Span) -> int:
@@ -71,19 +79,23 @@ def _complete(cursor: Cursor) -> Completions:
     if cursor.is_within_word:
         return nothing
     if statement is not None and statement.words[1 : cursor.count] == ("=",) and not cursor.starts_line:
-        return Completions(cursor.span, *opcode_items(cursor, has_result=True))
+        return _instructions(cursor, has_result=True)
     if prefix.startswith("%") and statement is not None:
         if cursor.starts_line:
             return Completions(cursor.span, _awaited(undefined_near(cursor.module, statement, prefix)), True)
         if statement.op is None:
             return Completions(cursor.span, _ids(cursor, statement, Wanted(ANYTHING)), True)
-    if not cursor.starts_line:
-        return nothing
-    opcodes, is_partial = opcode_items(cursor, has_result=False)
-    snippets = snippet_items(cursor)
-    lead = bool(prefix) or not cursor.module.source.statements
-    leading = [item for item in snippets if lead and item.label.startswith(prefix)]
-    return Completions(cursor.span, leading + opcodes + [item for item in snippets if item not in leading], is_partial)
+    return _instructions(cursor, has_result=False) if cursor.starts_line else nothing
+
+
+def _instructions(cursor: Cursor, has_result: bool) -> Completions:
+    opcodes, is_partial = opcode_items(cursor, has_result)
+    variables = variable_items(cursor)
+    snippets = ([] if has_result else snippet_items(cursor)) + variables
+    lead = bool(cursor.prefix) or not cursor.module.source.statements
+    leading = [item for item in snippets if lead and item.label.startswith(cursor.prefix)]
+    rest = [item for item in snippets if item not in leading]
+    return Completions(cursor.span, leading + opcodes + rest, is_partial or bool(variables))
 
 
 def _kept_apart(item: Item, span: Span) -> Item:
@@ -115,7 +127,9 @@ def _continues(slot: Slot, prefix: str) -> bool:
 def _operand(cursor: Cursor, instruction: Instruction, slot: Slot) -> Completions:
     module, form, grammar = cursor.module, slot.kind.form, cursor.module.source.grammar
     if form is Form.ID:
-        return Completions(cursor.span, _id_operand(cursor, instruction, slot), True)
+        wanted = wanted_in(slot, instruction, module.facts, cursor.words_after)
+        items = _id_operand(cursor, instruction, slot, wanted)
+        return Completions(cursor.span, _unlisted_id(cursor, wanted, items) + items, True)
     if form is Form.ENUMERANT or form is Form.MASK:
         return _enumerants(cursor, instruction, slot)
     if form is Form.SPEC_OPERATION:
@@ -124,6 +138,8 @@ def _operand(cursor: Cursor, instruction: Instruction, slot: Slot) -> Completion
         imported = set_called(module, instruction)
         return _operations(cursor, instruction, imported.instructions, imported.name)
     members = member_items(cursor, instruction, slot)
+    if members and cursor.prefix.isdigit() and all(item.text != cursor.prefix for item in members):
+        members.append(Item(cursor.prefix, Category.MEMBER, _AS_TYPED))
     return Completions(cursor.span, members, bool(members))
 
 
@@ -181,9 +197,23 @@ def _uses(cursor: Cursor, instruction: Instruction) -> Counter[str]:
 # Ids
 
 
-def _id_operand(cursor: Cursor, instruction: Instruction, slot: Slot) -> list[Item]:
+def _unlisted_id(cursor: Cursor, wanted: Wanted, listed: list[Item]) -> list[Item]:
+    """The id as it is typed, if it can be declared from its name, or may be whole although no item writes it."""
+    module, name = cursor.module, cursor.prefix
+    is_listed = any(name in (item.label, item.text) for item in listed)
+    if is_listed or not ID.fullmatch(name) or word_end(module, cursor.span) > cursor.span.end_column:
+        return []
+    declarations = Declarations(module)
+    found = declaration_for(name, wanted.sorts, declarations)
+    if found and found.result == name and (edits := declarations.edits(first_declaration_using(module, name))):
+        return [Item(name, sort_of(found.op), f"{' '.join(found.words[2:])} (declares it)", edits=tuple(edits))]
+    may_come_later = wanted.looks_ahead or wanted.sorts & {Sort.LABEL, Sort.FUNCTION}
+    is_known = found or len(module.index.mentions.get(name, ())) > 1
+    return [Item(name, Sort.OTHER, _AS_TYPED)] if listed and (may_come_later or is_known) else []
+
+
+def _id_operand(cursor: Cursor, instruction: Instruction, slot: Slot, wanted: Wanted) -> list[Item]:
     module, at = cursor.module, instruction.statement
-    wanted = wanted_in(slot, instruction, module.facts, cursor.words_after)
     if slot.kind.name == "IdResultType":
         if result := result_of(module.facts, instruction.op, cursor.words_after):
             return _result_types(cursor, at, wanted, result)

@@ -16,7 +16,7 @@ from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.wording import slot_title
 
 _HOLE = "<operands>"
-_TAB_STOP = re.compile(r"\$\{\d+:([^}]*)\}|\$\d+")
+_TAB_STOP = re.compile(r"\$\{\d+[:|]([^},]*)[^}]*\}|\$\d+")
 
 
 class Category(Enum):

@@ -9,6 +9,7 @@ from spirv_ls.ide.insertion import global_section
 from spirv_ls.ide.results import INFERRED
 from spirv_ls.ide.writing.cursor import Cursor
 from spirv_ls.ide.writing.items import Category, Enabler, Item, matching, outline, required, summary_of, tab_stops
+from spirv_ls.ide.writing.strings import set_names
 from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.sections import ALSO_GLOBAL, BRANCHES, MERGES, TERMINATORS, Section, section_of
 from spirv_ls.syntax.source import index_of
@@ -43,10 +44,12 @@ def opcode_items(cursor: Cursor, has_result: bool) -> tuple[list[Item], bool]:
     ranks = {name: rough(name) for name in names}
     # The grammar lists the core ones first, so what is cut off here is vendors' and unused.
     shortlist = sorted(ranks, key=lambda name: (ranks[name], not uses.get(name)))[:MOST_OPCODES]
-    items = [
-        enabler.enabling(_item(name, opcodes[name], not has_result, cursor.ends_line), opcodes[name])
-        for name in sorted(shortlist, key=fine)
-    ]
+    items = []
+    for name in sorted(shortlist, key=fine):
+        item = _item(name, opcodes[name], not has_result, cursor.ends_line)
+        if name == "OpExtInstImport":
+            item = item._replace(snippet=item.snippet.replace(":name}", f"|{','.join(set_names(module))}|}}"))
+        items.append(enabler.enabling(item, opcodes[name]))
     return items, len(items) < len(ranks)
 
 

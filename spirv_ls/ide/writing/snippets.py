@@ -149,18 +149,22 @@ def snippet_items(cursor: Cursor) -> list[Item]:
     statements = cursor.module.source.statements
     if len(statements) <= 1 and all(statement.op is None for statement in statements):
         names = matching(cursor.prefix, _SKELETONS)
-        return [_item(cursor, name, _SKELETONS[name][0], format_text(_SKELETONS[name][1]), []) for name in names]
+        return [whole_lines(cursor, name, _SKELETONS[name][0], format_text(_SKELETONS[name][1]), []) for name in names]
     at, constructs = cursor.statement, list(matching(cursor.prefix, _CONSTRUCTS))
-    if at is None or not constructs or not is_in_block(cursor):
+    if at is None or not constructs or not can_add_code(cursor):
         return []
-    if (after := neighbours(cursor)[1]) is not None and (after.name == "OpPhi" or "Variable" in after.name):
-        return []  # these must stay at the start of their block
     skeleton = cursor.module.index.skeleton
     ending = skeleton.after(EXITS, at.position)
     following = skeleton.after(LABELS, at.position)
     if ending and ending.words[0] == "OpLoopMerge" and not (following and following.position < ending.position):
         return []  # a loop's header must stay the block that its back edge goes to
     return [_construct(cursor, at, name) for name in constructs]
+
+
+def can_add_code(cursor: Cursor) -> bool:
+    """Variables and OpPhi must stay at the start of their block."""
+    after = neighbours(cursor)[1]
+    return is_in_block(cursor) and not (after is not None and (after.name == "OpPhi" or "Variable" in after.name))
 
 
 def _construct(cursor: Cursor, at: Statement, name: str) -> Item:
@@ -170,15 +174,15 @@ def _construct(cursor: Cursor, at: Statement, name: str) -> Item:
     suffixes = ("" if number == 1 else f"_{number}" for number in count(1))
     suffix = next(s for s in suffixes if all(f"%{label}{s}" not in module.index.mentions for label in labels))
     if name == "switch":
-        value = _nearest(cursor, at, lambda found: found.is_int) or fresh_name(module, "%selector")
+        value = nearest_value(cursor, at, lambda found: found.is_int) or fresh_name(module, "%selector")
     else:
-        value = _nearest(cursor, at, lambda found: found.is_bool) or fresh_name(module, "%condition")
+        value = nearest_value(cursor, at, lambda found: found.is_bool) or fresh_name(module, "%condition")
     lines = _LABEL.sub(rf"%\1{suffix}", template).replace("VALUE", value).split("\n")
     snippet = "\n".join(aligned(module.source, index_of(module.source, at) + 1, lines))
-    return _item(cursor, name, detail, snippet, _moved_parents(cursor, at, lines[-1].split()[0]))
+    return whole_lines(cursor, name, detail, snippet, _moved_parents(cursor, at, lines[-1].split()[0]))
 
 
-def _nearest(cursor: Cursor, at: Statement, test: Preference) -> str | None:
+def nearest_value(cursor: Cursor, at: Statement, test: Preference) -> str | None:
     module = cursor.module
     found = definitions_for(module, at, Wanted(VALUES, test), "%", most=1, after=cursor.count > 0)
     kind = module.facts.type_of(found[0].words[0]) if found else None
@@ -195,7 +199,7 @@ def _moved_parents(cursor: Cursor, at: Statement, last_label: str) -> list[Edit]
     return sorted(Edit(span, last_label) for word, span in words if word == name)
 
 
-def _item(cursor: Cursor, name: str, detail: str, snippet: str, edits: list[Edit]) -> Item:
+def whole_lines(cursor: Cursor, name: str, detail: str, snippet: str, edits: list[Edit]) -> Item:
     # The lines bring their own indentation, to which editors would add that of the cursor's line.
     indent = cursor.span._replace(column=int(cursor.text.startswith("\ufeff")), end_column=cursor.span.column)
     edits = [Edit(indent, "")] * (indent.column < indent.end_column) + edits

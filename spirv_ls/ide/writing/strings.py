@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import cache
 
+from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.sorts import Sort
 from spirv_ls.ide.insertion import extension_lines
 from spirv_ls.ide.writing.cursor import Cursor, length_of
@@ -33,12 +34,17 @@ def name_items(cursor: Cursor, opcode: str) -> Completions:
     return Completions(cursor.span, [item._replace(text=opening + item.label + closing) for item in items])
 
 
+def set_names(module: Module) -> list[str]:
+    """The likeliest first."""
+    names = [name + _SET_VERSIONS.get(name, "1") if name.endswith(".") else name for name in SET_FILES]
+    own = "OpenCL.std" if module.facts.declares("Kernel") else "GLSL.std.450"
+    return sorted(names, key=lambda name: (name != own, "NonSemantic" not in name))
+
+
 def _imports(cursor: Cursor) -> list[Item]:
     module, items = cursor.module, []
     enabler = Enabler(module)
-    names = [name + _SET_VERSIONS.get(name, "1") if name.endswith(".") else name for name in SET_FILES]
-    own = "OpenCL.std" if module.facts.declares("Kernel") else "GLSL.std.450"
-    for name in sorted(matching(cursor.prefix, names), key=lambda name: (name != own, "NonSemantic" not in name)):
+    for name in matching(cursor.prefix, set_names(module)):
         needs = Needs((), (name,), None, None) if name.startswith("SPV_") else ALWAYS
         lines = extension_lines(module, _NON_SEMANTIC if name.startswith("NonSemantic.") else needs)
         items.append(enabler.adding(Item(name, Sort.IMPORT, ""), lines))

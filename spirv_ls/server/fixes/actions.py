@@ -48,7 +48,11 @@ def code_actions(ls: Session, params: types.CodeActionParams) -> Steps[list[Json
     if is_wanted(_FIX):
         yield from checked(module)
         found = offers(module, span)
-        actions += [_quick_fix(ls, part, offer, params.context.diagnostics) for offer in found]
+        shown = params.context.diagnostics
+        for offer in found:
+            actions.append(_quick_fix(ls, part, offer, shown))
+            # VS Code lifts the fixes that name a diagnostic, and would put "Remove" above the mending of an error.
+            shown = shown if "diagnostics" in actions[-1] else []
     if is_wanted(_FIX_ALL) and (only or any(offer.fix.trust is not Trust.CHOICE for offer in found)):
         lengthy.append(_FIX_ALL)
     # These two apply nearly everywhere, and would light the editor's bulb on every line.

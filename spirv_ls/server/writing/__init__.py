@@ -11,4 +11,5 @@ ROUTES: list[Route] = [
     (types.TEXT_DOCUMENT_RENAME, renaming.rename, None),
     (types.TEXT_DOCUMENT_FORMATTING, formatting.format_document, None),
     (types.TEXT_DOCUMENT_RANGE_FORMATTING, formatting.format_range, None),
+    (types.TEXT_DOCUMENT_ON_TYPE_FORMATTING, formatting.format_on_type, formatting.ON_TYPE),
 ]

@@ -31,6 +31,26 @@ def test_an_access_chain_takes_a_pointer_type_that_is_there():
     check_fix("Change the result type to `%p_s`", shader(body=body, **PARTS), automatic=False)
 
 
+def test_a_placeholder_gives_way_to_the_type_that_the_operands_settle():
+    for rest, settled in [
+        ("OpLoad %result_type %v", "%s"),
+        ("OpAccessChain %result_type %v", "%p_s"),
+        ("OpFMul %result_type %half_way %half_way", "%float"),
+        ("OpIEqual %result_type %one %one", "%bool"),
+    ]:
+        body = f"-%x = {rest}\n+%x = {rest.replace('%result_type', settled)}"
+        check_fix(f"Change the result type to `{settled}`", shader(body=body, **PARTS), automatic=False)
+
+
+def test_a_placeholder_gets_its_pointer_type_declared():
+    text = shader(
+        entry="%v",
+        declarations=PARTS["declarations"] + "+%_ptr_Private_float = OpTypePointer Private %float",
+        body="-%x = OpAccessChain %result_type %v %one\n+%x = OpAccessChain %_ptr_Private_float %v %one",
+    )
+    check_fix("Change the result type to `%_ptr_Private_float`", text, automatic=False)
+
+
 def test_a_type_that_only_the_operands_suggest_is_a_choice():
     for wrong, right in (("OpULessThan %uint", "OpULessThan %bool"), ("OpIAdd %float", "OpIAdd %uint")):
         body = f"-%x = {wrong} %one %one\n+%x = {right} %one %one"
