@@ -225,6 +225,14 @@ def write_listing(path: Path, text: str, is_named: bool = False) -> Path | None:
     return _write_keeping(target, before, data, is_replaceable, Record("listed", _text_digest(text)))
 
 
+def write_edited_listing(path: Path, text: str) -> Path | None:
+    """It holds the user's work, so it is kept in turn."""
+    target, data = _plain_target(path, (".spvasm",)), text.encode("utf-8", "surrogateescape")
+    before = _content(target)
+    is_replaceable = recall(target) == Record("listed", _text_digest(decode(before)))
+    return _write_keeping(target, before, data, is_replaceable, Record("edited", digest(data)))
+
+
 def _write_keeping(target: Path, before: bytes, data: bytes, is_replaceable: bool, record: Record) -> Path | None:
     if before == data:
         return None  # unchanged, so a capture is still a capture

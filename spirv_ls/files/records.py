@@ -44,7 +44,11 @@ def forget(target: Path) -> None:
         _place(target).unlink()
 
 
-def _place(target: Path) -> Path:
+def cache_folder() -> Path:
     from platformdirs import user_cache_path
 
-    return user_cache_path("spirv-ls", appauthor=False) / "written" / digest(os.fsencode(os.path.normcase(target)))
+    return user_cache_path("spirv-ls", appauthor=False)
+
+
+def _place(target: Path) -> Path:
+    return cache_folder() / "written" / digest(os.fsencode(os.path.normcase(target)))

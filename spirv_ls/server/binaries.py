@@ -1,8 +1,8 @@
-"""The requests to open a binary as text, and to save that text back."""
+"""The requests to show a binary as text."""
 
 from __future__ import annotations
 
-import hashlib
+import base64
 from pathlib import Path
 from typing import Any
 
@@ -11,17 +11,15 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from spirv_ls.binary.container import NoHeader, TooLarge
 from spirv_ls.binary.editing import OpenBinary
-from spirv_ls.files.output import write_edited_binary
 from spirv_ls.files.sources import read_plain_file, reason
 from spirv_ls.server.documents import path_of
-from spirv_ls.server.outcomes import Outcome, first_error, written
+from spirv_ls.server.open_binaries import Held
 from spirv_ls.server.positions import Json
+from spirv_ls.server.routes import Route
 from spirv_ls.server.session import Session
+from spirv_ls.spec.grammar import Grammar
 from spirv_ls.syntax.diagnostic import Diagnostic
 from spirv_ls.syntax.wording import plural
-
-OPEN = "spirv-ls/openBinary"
-SAVE = "spirv-ls/saveBinary"
 
 
 def open_binary(ls: Session, params: Any) -> Json:
@@ -34,54 +32,61 @@ def open_binary(ls: Session, params: Any) -> Json:
         raise failure(f"Could not open {path.name}: {reason(error)}") from None
     except (NoHeader, TooLarge) as error:
         raise failure(f"Could not open {path.name}: {error}") from None
-    ls.binaries[uri] = _revision(data), opened
-    if opened.diagnostics:
-        ls.tell(types.MessageType.Warning, word_problems(path, opened.diagnostics))
-    return {"text": opened.text, "revision": _revision(data)}
+    held, text = Held.new(uri, data, opened), opened.text
+    _hold(ls, held)
+    return {"text": text, "revision": held.revision}
 
 
-def save_binary(ls: Session, params: Any) -> Json:
-    uri, text, revision = [string_in(params, name) for name in ("uri", "text", "revision")]
+def list_binary(ls: Session, params: Any) -> Json:
+    """Leaves the open text's numbering alone: this text may be only for a comparison."""
+    uri, content = string_in(params, "uri"), given(params, "content")
+    path = local_path(uri)
     try:
-        return _save(ls, uri, text, revision)
-    except JsonRpcException as error:
-        ls.note_assembly(uri, Outcome(types.MessageType.Error, error.message))
-        raise
-
-
-def _save(ls: Session, uri: str, text: str, revision: str) -> Json:
-    path, document = local_path(uri), ls.documents.get(uri)
-    refusal = f"{path.name} was not saved, because"
-    try:
-        data = read_plain_file(path)
-        if _revision(data) != revision:
-            raise failure(f"{refusal} it has changed on disk. Copy your edits, and open it again.")
-        held_revision, opened = ls.binaries.get(uri, ("", None))
-        if opened is None or held_revision != revision:  # as after a restart
-            opened = OpenBinary(data, ls.grammar_for(path))
-        opened.grammar = ls.grammar_for(path)
-        ids_are_numbers = document is not None and document.modules.modules[0].source.ids_are_numbers
-        binary, diagnostics = opened.assemble(text, ids_are_numbers)
-        if binary is None:
-            raise failure(f"{refusal} the text does not assemble: {first_error(diagnostics)}")
-        copy = write_edited_binary(path, binary)
+        data = read_plain_file(path) if content is None else base64.b64decode(content)
     except OSError as error:
-        raise failure(f"Could not save {path.name}: {reason(error)}") from None
+        raise failure(f"Could not open {path.name}: {reason(error)}") from None
+    except ValueError:
+        raise JsonRpcInvalidParams("`content` must be Base64") from None
+    opened = _listing_or_why_not(data, ls.grammar_for(path))
+    held, text = Held.new(uri, data, opened), opened.text
+    if content is None:
+        opened.text = ""
+        ls.binaries.set_aside(held)
+    return {"text": text, "revision": held.revision}
+
+
+def _listing_or_why_not(data: bytes, grammar: Grammar) -> OpenBinary:
+    """A build that is under way leaves a file empty or cut short, and then the old listing must not stay."""
+    try:
+        return OpenBinary(data, grammar)
     except (NoHeader, TooLarge) as error:
-        raise failure(f"Could not save {path.name}: {error}") from None
-    ls.binaries[uri] = _revision(binary), opened
-    is_shown = document is not None and document.modules.text == text
-    outcome = written([path], document.modules.error_count() if document and is_shown else 0, [copy] if copy else [])
-    ls.note_assembly(uri, outcome)
-    ls.tell(outcome.level, outcome.message)
-    if lost := [found.message for found in diagnostics if found.code == "raw-reference"]:
-        ls.tell(types.MessageType.Warning, f"In {path.name}, {lost[0]}.")
-    return {"revision": _revision(binary)}
+        return OpenBinary.blank(f"; SPIR-V\n; Nothing to list: {error}.\n", grammar)
+
+
+def hold_binary(ls: Session, params: Any) -> Json:
+    uri, revision = string_in(params, "uri"), string_in(params, "revision")
+    if held := ls.binaries.find(uri, revision):
+        _hold(ls, held := for_uri(held, uri).at(revision))
+    return {"revision": held.revision if held else revision}
+
+
+def for_uri(held: Held, uri: str) -> Held:
+    """A text that goes to another file takes a copy of its numbering along, as the first may stay open."""
+    if held.uri == uri:
+        return held
+    return Held.new(uri, b"", OpenBinary.from_json(held.binary.as_json(), held.binary.grammar))
+
+
+def _hold(ls: Session, held: Held) -> None:
+    ls.binaries.hold(held)
+    if found := held.binary.diagnostics:
+        ls.tell(types.MessageType.Warning, word_problems(local_path(held.uri), found))
+        held.binary.diagnostics = []
 
 
 def word_problems(path: Path, found: list[Diagnostic]) -> str:
-    first = f"Line {found[0].span.line + 1}: {found[0].message}"
-    return f"The words of {path.name} have {plural(len(found), 'problem')}. {first}"
+    count = plural(len(found), "problem")
+    return f"Line {found[0].span.line + 1}: {found[0].message} (the words of {path.name} have {count})"
 
 
 def string_in(params: object, name: str) -> str:
@@ -91,6 +96,10 @@ def string_in(params: object, name: str) -> str:
     return value
 
 
+def given(params: object, name: str) -> str | None:
+    return None if getattr(params, name, None) is None else string_in(params, name)
+
+
 def local_path(uri: str) -> Path:
     path = path_of(uri)
     if path is None:
@@ -98,9 +107,12 @@ def local_path(uri: str) -> Path:
     return path
 
 
-def _revision(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+def failure(message: str, data: Json | None = None) -> JsonRpcException:
+    return JsonRpcException(message, types.LSPErrorCodes.RequestFailed.value, data)
 
 
-def failure(message: str) -> JsonRpcException:
-    return JsonRpcException(message, types.LSPErrorCodes.RequestFailed.value)
+ROUTES: list[Route] = [
+    ("spirv-ls/openBinary", open_binary, None),
+    ("spirv-ls/listBinary", list_binary, None),
+    ("spirv-ls/holdBinary", hold_binary, None),
+]

@@ -45,7 +45,9 @@ class LastAssembly:
     def as_json(self, setup: Setup, is_checked: bool) -> Json | None:
         outcome, document = self._outcome, self._document
         if outcome.result == "failed":
-            return None if self._has_other_source else {"result": "failed", "message": plain(outcome.message)}
+            # The refusal to save an open binary is about one text, and an undo or a revert may have ended that.
+            is_over = self._has_other_source or (document.path in outcome.outputs and self._is_edited)
+            return None if is_over else {"result": "failed", "message": plain(outcome.message)}
         if why := self._why_stale(setup):
             if document.path in outcome.outputs:
                 return None  # an open binary cannot be behind itself

@@ -9,7 +9,18 @@ from functools import partial
 
 from lsprotocol import types
 
-from spirv_ls.server import binaries, commands, completion, fixes, lifecycle, loop, navigation, reading, writing
+from spirv_ls.server import (
+    binaries,
+    binary_saves,
+    commands,
+    completion,
+    fixes,
+    lifecycle,
+    loop,
+    navigation,
+    reading,
+    writing,
+)
 from spirv_ls.server.routes import Route
 from spirv_ls.server.session import Session
 
@@ -29,8 +40,8 @@ ROUTES: list[Route] = [
     (types.TEXT_DOCUMENT_REFERENCES, navigation.references, None),
     (types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT, navigation.highlight, None),
     (types.TEXT_DOCUMENT_COMPLETION, completion.completion, completion.OPTIONS),
-    (binaries.OPEN, binaries.open_binary, None),
-    (binaries.SAVE, binaries.save_binary, None),
+    *binaries.ROUTES,
+    *binary_saves.ROUTES,
     *commands.ROUTES,
     *reading.ROUTES,
     *writing.ROUTES,

@@ -13,15 +13,21 @@ class SaveNotices:
         """`assemble` takes a document's URI, and whether the editor saved it unasked."""
         self._assemble = assemble
         self._automatic: set[str] = set()
+        self._announced: set[str] = set()
         self._held: dict[str, bool] = {}
         self._hold_until = 0.0
 
     def will_save(self, uri: str, is_automatic: bool) -> None:
         (self._automatic.add if is_automatic else self._automatic.discard)(uri)
 
+    def announce(self, uri: str) -> None:
+        """The next save is automatic, though the editor will call it manual, as an extension makes it."""
+        self._announced.add(uri)
+
     def did_save(self, uri: str) -> None:
-        self._held[uri] = uri in self._automatic and self._held.get(uri, True)
+        self._held[uri] = uri in self._automatic | self._announced and self._held.get(uri, True)
         self._automatic.discard(uri)
+        self._announced.discard(uri)
         self.release_if_due()
 
     def hold(self) -> None:
@@ -33,6 +39,7 @@ class SaveNotices:
             self.release()
 
     def closing(self, uri: str) -> None:
+        self._announced.discard(uri)
         if uri in self._held:
             self.release()
 

@@ -12,11 +12,11 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from spirv_ls import __version__
-from spirv_ls.binary.editing import OpenBinary
 from spirv_ls.server.assemblies import Assemblies
 from spirv_ls.server.documents import Document, Part, path_of
 from spirv_ls.server.last_assembly import LastAssembly
 from spirv_ls.server.loop import is_running
+from spirv_ls.server.open_binaries import OpenBinaries
 from spirv_ls.server.outcomes import Outcome
 from spirv_ls.server.progress import Progress
 from spirv_ls.server.protocol import Protocol
@@ -38,7 +38,7 @@ class Session(LanguageServer):
     def __init__(self) -> None:
         super().__init__("spirv-ls", __version__, protocol_cls=Protocol)
         self.documents: dict[str, Document] = {}
-        self.binaries: dict[str, tuple[str, OpenBinary]] = {}  # by URI, with the revision of the file
+        self.binaries = OpenBinaries(self.grammar_for)
         self.statuses: dict[str, Status] = {}
         self.saves = SaveNotices(self._assemble_saved)
         self.assemblies = Assemblies(self._assembled, self.protocol.faults)
@@ -59,6 +59,7 @@ class Session(LanguageServer):
 
     def open(self, item: types.TextDocumentItem) -> None:
         self._discard(item.uri)
+        self.binaries.resume(item.uri)
         gc.disable()  # it would take longer than the parse, to find nothing
         setup = self.setups.of(path_of(item.uri))
         document = Document(item, self.encoding, setup.configuration, setup.grammar)
@@ -85,7 +86,7 @@ class Session(LanguageServer):
                     document.load(document.modules.text, configuration, document.modules.grammar)
 
     def close(self, uri: str) -> None:
-        self.binaries.pop(uri, None)
+        self.binaries.close(uri)
         self._discard(uri)
         self._show_setting_problems()
         self.protocol.notify_json(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, {"uri": uri, "diagnostics": []})
@@ -100,7 +101,8 @@ class Session(LanguageServer):
     def save(self, uri: str) -> None:
         if uri in self.documents and self.documents[uri].path is not None:
             self.statuses[uri].saved()
-            self.saves.did_save(uri)
+            if uri.startswith("file:"):  # a listing that is saved as text must not replace the binary that it came from
+                self.saves.did_save(uri)
 
     def _assemble_saved(self, uri: str, is_automatic: bool) -> None:
         assembly = self._assembly(self.documents[uri], is_automatic)

@@ -142,3 +142,64 @@ async def test_grammar_dir_of_the_editor_and_of_a_project(editor, tmp_path):
     assert await buffer.codes() == ["unknown-opcode"]
     [message] = await editor.shown()
     assert "is not a sound grammar" in message
+
+
+def changed_bytes(path):
+    return [(old, new) for old, new in zip(CAPTURE, path.read_bytes(), strict=True) if old != new]
+
+
+def with_constant(text, value):
+    return text.replace("OpConstant %uint 1", f"OpConstant %uint {value}")
+
+
+async def test_numbers_hold_through_a_restart_and_other_listings(capture, tmp_path_factory):
+    uri, cache = capture.as_uri(), tmp_path_factory.mktemp("cache")
+    async with running(cache) as first:
+        opened = await ask(first, "openBinary", uri=uri)
+        saved = await ask(first, "saveBinary", uri=uri, text=with_constant(opened.text, 7), revision=opened.revision)
+    async with running(cache) as second:
+        second.open(with_constant(opened.text, 7), uri)
+        for _ in range(6):
+            assert "%uint_7" in (await ask(second, "listBinary", uri=uri)).text
+        await ask(second, "saveBinary", uri=uri, text=with_constant(opened.text, 8), revision=saved.revision)
+    assert changed_bytes(capture) == [(1, 8)]
+
+
+@pytest.mark.parametrize("content", [None, b"", b"text", binary_of(VALID)], ids=["new", "empty", "text", "binary"])
+async def test_save_under_another_name_has_the_numbers_of_the_first(editor, capture, content):
+    opened, other = await ask(editor, "openBinary", uri=capture.as_uri()), capture.with_name("B.SPV")
+    capture.unlink()
+    params = {"uri": other.as_uri(), "text": with_constant(opened.text, 7), "revision": opened.revision}
+    if content is not None:
+        other.write_bytes(content)
+        with pytest.raises(JsonRpcException) as raised:
+            await ask(editor, "saveBinary", **params)
+        assert (raised.value.data, other.read_bytes()) == ({"isConflict": True}, content)
+    await ask(editor, "saveBinary", **params, overwrite=True)
+    assert changed_bytes(other) == [(1, 7)]
+    assert files(other.parent).get("B.SPV.orig") == (content or None)
+    await editor.shown()
+
+
+@pytest.mark.parametrize(
+    ("edit", "why"), [("%a = OpNot %uint %uint_\nOpReturn", "1 error"), ("OpReturn ; why", "lost")], ids=[1, 2]
+)
+async def test_automatic_save_is_silent_and_needs_a_valid_module_with_nothing_to_lose(editor, capture, edit, why):
+    uri = capture.as_uri()
+    opened = await ask(editor, "openBinary", uri=uri)
+    text, params = opened.text.replace("OpReturn", edit), {"uri": uri, "revision": opened.revision}
+    editor.open(text, uri)
+    assert await ask(editor, "mayAutoSave", **params) is False
+    assert why in (await refusal(editor, "saveBinary", **params, text=text, isAutomatic=True))[1]
+    assert files(capture.parent) == {"a b.spv": CAPTURE}
+    await ask(editor, "saveBinary", **params, text=with_constant(opened.text, 7), isAutomatic=True)
+    assert (changed_bytes(capture), await editor.shown()) == ([(1, 7)], [])
+
+
+async def test_edited_listing_is_kept_when_the_binary_is_disassembled_again(editor, capture):
+    opened, output = await ask(editor, "openBinary", uri=capture.as_uri()), capture.with_suffix(".spvasm")
+    params, text = {"uri": capture.as_uri(), "output": output.as_uri()}, with_constant(opened.text, 7)
+    await ask(editor, "disassemble", **params, text=text, revision=opened.revision)
+    await ask(editor, "disassemble", **params)
+    assert (output.read_text(), output.with_suffix(".spvasm.orig").read_text()) == (opened.text, text)
+    await editor.shown()

@@ -21,6 +21,7 @@ URI = "untitled:a"
 LONG = VALID.replace("OpReturn", "".join(f"%s{n} = OpIAdd %u32 %one %one\n" for n in range(4000)) + "OpReturn")
 ONE = at(6, 1)
 REQUESTS = every_request(URI, ONE) | file_requests(URI, "untitled:b", "untitled:c", "")
+REQUESTS |= {f"spirv-ls/{name}": {"uri": URI, "revision": ""} for name in ("listBinary", "holdBinary", "mayAutoSave")}
 
 TYPED = """\
 ; Version: 1.3

@@ -130,7 +130,7 @@ async def test_disassembling_keeps_a_source_that_it_replaces(editor, tmp_path):
     binary.write_bytes(binary_of(VALID))
     output.write_text("; mine")
     await ask(editor, "disassemble", uri=binary.as_uri(), output=output.as_uri())
-    assert await editor.shown() == ["Info: Wrote a.spvasm. The text that was there is kept as a.spvasm.orig."]
+    assert await editor.shown() == ["Info: Kept the old text as a.spvasm.orig. Wrote a.spvasm."]
     assert binary_of(output.read_text()) == binary.read_bytes()
     assert (tmp_path / "a.spvasm.orig").read_text() == "; mine"
 

@@ -31,7 +31,7 @@ def rename(ls: Session, params: types.RenameParams) -> Steps[Json | None]:
     old = navigation.id_at(part.module, *part.positions.place(params.position)) if part else None
     if part is None or old is None:
         return None
-    _, binary = ls.binaries.get(uri, ("", None))
+    binary = ls.binaries[uri].binary if uri in ls.binaries else None
     try:
         new = checked_name(part.module, old, params.new_name, keeps_number=binary is not None)
     except Refused as refusal:
