@@ -49,7 +49,7 @@ vim.api.nvim_create_autocmd('BufWritePost', {
 
 vim.api.nvim_create_autocmd('BufReadPost', {
   group = group,
-  pattern = '*.[sS][pP][vV]',
+  pattern = { '*.[sS][pP][vV]', '*.[sS][pP][vV].orig*' },
   desc = 'Show a binary as assembly',
   nested = true,
   callback = function(event)

@@ -20,12 +20,13 @@ function M.disassemble(command)
   if not binary.is_listing(buffer) then
     error('Open a .spv file first', 0)
   end
-  local default = vim.api.nvim_buf_get_name(buffer):gsub('%.[sS][pP][vV]$', '.spvasm')
+  local default = vim.api.nvim_buf_get_name(buffer):gsub('%.[sS][pP][vV]$', '') .. '.spvasm'
   local output = command.args == '' and default or vim.fn.fnamemodify(command.args, ':p')
   if vim.uv.fs_stat(output) and not command.bang then
     error(('%s exists (add ! to override)'):format(vim.fs.basename(output)), 0)
   end
-  server.request(buffer, 'disassemble', { uri = vim.uri_from_bufnr(buffer), output = vim.uri_from_fname(output) })
+  local places = { uri = vim.uri_from_bufnr(buffer), output = vim.uri_from_fname(output) }
+  server.request(buffer, 'disassemble', vim.tbl_extend('force', binary.listing(buffer), places))
   vim.cmd.split(vim.fn.fnameescape(output))
 end
 

@@ -76,14 +76,22 @@ function M.tell_of_missed_write(buffer)
   end
 end
 
---- The result of one of the server's own requests. Raises the reason if there is none.
-function M.request(buffer, method, params)
-  local client = M.client(buffer)
-  local answer, reason = client:request_sync('spirv-ls/' .. method, params, PATIENCE, buffer)
-  if not answer or answer.err then
-    error(answer and answer.err.message or ('spirv-ls did not answer: %s'):format(reason), 0)
+--- The result of one of the server's own requests, or else nil and the error.
+function M.try(buffer, method, params)
+  local answer, reason = M.client(buffer):request_sync('spirv-ls/' .. method, params, PATIENCE, buffer)
+  if not answer then
+    return nil, { message = ('spirv-ls did not answer: %s'):format(reason) }
   end
-  return answer.result
+  return answer.result, answer.err
+end
+
+--- Likewise, but raises the error's message.
+function M.request(buffer, method, params)
+  local result, refusal = M.try(buffer, method, params)
+  if refusal then
+    error(refusal.message, 0)
+  end
+  return result
 end
 
 --- The current buffer, which must hold SPIR-V.
