@@ -27,7 +27,7 @@ def test_editing_a_binary(host, source, binary):
         code.type("oops ")
         eventually(code.error_count, 1)
         code.press("Control+s")
-        eventually(lambda: "does not assemble" in code.notifications())
+        eventually(lambda: "Not saved: line" in code.notifications())
         eventually(code.status, "No target not assembled")
         assert (binary.read_bytes(), code.is_modified()) == (original, True)
 
@@ -74,4 +74,4 @@ def test_other_files_with_spirv_in_them(host, source):
             code.open(source.with_name(name))
             eventually(lambda: (code.texts(".tab.active .label-name"), code.status()), ([name], "vulkan1.1 (comment)"))
         code.open(source.with_name("zeros.spv"))
-        eventually(lambda: code.webview().locator("p").inner_text().startswith("Could not open zeros.spv: "))
+        eventually(lambda: code.shows("; Nothing to list: this is not a SPIR-V binary"))

@@ -1,11 +1,12 @@
 // Commands that are one request each.
 import * as vscode from "vscode";
 import type { Position } from "vscode-languageclient";
-import { onDisk } from "./binaries";
+import type { Revisions } from "./binary/revisions";
+import { asListing, documentAt, hasBinaryName, onDisk } from "./binary/uris";
 import { BINARY_SCHEME } from "./names";
 import { positionOf } from "./positions";
 import { ASSEMBLE, DISASSEMBLE } from "./protocol";
-import { isServed, type Server } from "./server";
+import { isServed, messageOf, type Server } from "./server";
 
 export function activeEditor(): vscode.TextEditor {
   const editor = vscode.window.activeTextEditor;
@@ -24,24 +25,36 @@ export async function assemble(server: Server): Promise<void> {
   }
 }
 
-/** The binary is the one that was clicked, else the one being edited, else one that the user picks. */
-export async function disassemble(server: Server, clicked?: vscode.Uri): Promise<void> {
-  const edited = vscode.window.activeTextEditor?.document.uri;
-  const chosen = clicked ?? (edited?.scheme === BINARY_SCHEME ? edited : await pickBinary());
-  if (!chosen) {
+/** The binaries are those that were selected, else the one being edited, else one that the user picks. */
+export async function disassemble(server: Server, revisions: Revisions, selected: vscode.Uri[]): Promise<void> {
+  const write = async (binary: vscode.Uri, output: vscode.Uri) => {
+    const uri = asListing(binary);
+    const shown = documentAt(uri);
+    const listing = shown && { text: shown.getText(), revision: await revisions.of(uri) };
+    await server.request(DISASSEMBLE, { uri: uri.toString(), output: output.toString(), ...listing });
+    await vscode.window.showTextDocument(output, { preview: false });
+  };
+  if (selected.length > 1) {
+    for (const binary of selected.filter(hasBinaryName)) {
+      await write(binary, listingBeside(binary)).catch((error: unknown) => {
+        void vscode.window.showErrorMessage(messageOf(error));
+      });
+    }
     return;
   }
-  const binary = onDisk(chosen);
-  const defaultUri = binary.with({ path: `${binary.path.replace(/\.spv$/i, "")}.spvasm` });
-  const output = await vscode.window.showSaveDialog({
-    title: "Disassemble To",
-    defaultUri,
-    filters: { "SPIR-V assembly": ["spvasm"] },
-  });
+  const edited = vscode.window.activeTextEditor?.document.uri;
+  const binary = selected[0] ?? (edited?.scheme === BINARY_SCHEME ? edited : await pickBinary());
+  const filters = { "SPIR-V assembly": ["spvasm"] };
+  const output =
+    binary &&
+    (await vscode.window.showSaveDialog({ title: "Disassemble To", defaultUri: listingBeside(binary), filters }));
   if (output) {
-    await server.request(DISASSEMBLE, { uri: binary.toString(), output: output.toString() });
-    await vscode.window.showTextDocument(output);
+    await write(binary, output);
   }
+}
+
+function listingBeside(binary: vscode.Uri): vscode.Uri {
+  return onDisk(binary).with({ path: `${binary.path.replace(/\.spv$/i, "")}.spvasm` });
 }
 
 async function pickBinary(): Promise<vscode.Uri | undefined> {

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import type { Position } from "vscode-languageclient";
 import { registerBinaries } from "./binaries";
+import { Revisions } from "./binary/revisions";
 import { activeEditor, assemble, disassemble, showReferences } from "./commands";
 import { GraphView } from "./graph";
 import { PATH_SETTING, PYTHON_SETTING, SECTION } from "./names";
@@ -15,16 +16,20 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("spirv-ls", { log: true });
   const server = (running = new Server(context.asAbsolutePath("dist/server"), log));
   const graph = new GraphView(server, vscode.Uri.joinPath(context.extensionUri, "dist"));
+  const revisions = new Revisions(server, context.workspaceState);
   // Not awaited: VS Code waits for activation before it asks for a binary's text, and that waits for the server.
   void server.restart();
   context.subscriptions.push(
     log,
     graph,
-    registerBinaries(server),
+    revisions,
+    registerBinaries(server, revisions),
     registerStatus(server),
     command("restart", () => server.restart()),
     command("assemble", () => assemble(server)),
-    command("disassemble", (clicked?: vscode.Uri) => disassemble(server, clicked)),
+    command("disassemble", (clicked?: vscode.Uri, selected?: vscode.Uri[]) =>
+      disassemble(server, revisions, selected?.length ? selected : clicked ? [clicked] : []),
+    ),
     command("pickTarget", () => pickTarget(server, activeEditor())),
     command("showReferences", showReferences),
     // A code lens passes a place, and a menu passes only a Uri.

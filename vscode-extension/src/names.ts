@@ -5,4 +5,5 @@ export const PATH_SETTING = `${SECTION}.path`;
 export const PYTHON_SETTING = `${SECTION}.python`;
 export const TARGET_SETTING = `${SECTION}.targetEnv`;
 export const BINARY_SCHEME = "spirv-binary";
+export const SNAPSHOT_SCHEME = "spirv-snapshot";
 export const BINARY_EDITOR = `${SECTION}.binary`;

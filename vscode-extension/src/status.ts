@@ -1,6 +1,6 @@
 // The status-bar item, and the choice of a target.
 import * as vscode from "vscode";
-import { onDisk } from "./binaries";
+import { onDisk } from "./binary/uris";
 import { SECTION, TARGET_SETTING } from "./names";
 import { rangeOf } from "./positions";
 import { TARGET_CHOICES } from "./protocol";
