@@ -69,6 +69,8 @@ def completion(ls: Session, params: types.CompletionParams) -> Json | None:
             item["documentation"] = summary
         if edits:
             item["additionalTextEdits"] = [{"range": range_of(each.span), "newText": each.text} for each in edits]
+            if takes.label_details_support:  # VS Code shows `detail` only on the chosen item
+                item["labelDetails"] = {"description": detail}
         if category is Category.SNIPPET and types.InsertTextMode.AsIs in modes:
             item["insertTextMode"] = types.InsertTextMode.AsIs.value
         listed.append(item)

@@ -67,7 +67,10 @@ def test_declaring_snippets_and_their_fixes(editing):
         eventually(lambda: offered(editor)[:1] == [label] or editor.lua("vim.lsp.completion.get()"))
         editor.type("<C-n><C-y>")
 
-    choose("/OpStore<CR>o%n = OpIAdd %uint %index %uint_1", "%uint_1")
+    editor.type("/OpStore<CR>o%m = OpIAdd %uint %index %uint_1")
+    eventually(lambda: offered(editor) == ["%uint_1", "%uint_16"] or editor.lua("vim.lsp.completion.get()"))
+    choose("<CR>%n = OpIAdd %uint %m %uint_1", "%uint_1")
+    assert "%m = OpIAdd %uint %index %uint_1\n" in text_of(editor)
     eventually(lambda: "%uint_1 = OpConstant %uint 1" in text_of(editor))
     choose("<CR>%more = buffer_v2f", "buffer_v2float")
     choose("builtin_LocalInvocationIn", "builtin_LocalInvocationIndex")

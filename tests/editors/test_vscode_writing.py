@@ -3,6 +3,7 @@
 import json
 
 from tests.editors.support import EXAMPLE, eventually, place
+from tests.editors.typed import take
 from tests.editors.vscode import break_a_type, window, write_json
 from tests.tools import reference_complaint
 
@@ -17,7 +18,7 @@ def test_editing_from_start_to_binary(host, source):
         code.go_to("%float_2\n")
         code.press("Shift+End")
         code.type("%lim")
-        code.accept("%limit")
+        take(code, "%limit")
         eventually(lambda: "%doubled = OpFMul %float %value %limit" in code.lines())
         eventually(code.error_count, 0)
 
@@ -36,13 +37,12 @@ def test_editing_from_start_to_binary(host, source):
         code.go_to("OpStore")
         code.press("Shift+End")
         code.type("OpStore")
-        code.accept("OpStore")
+        take(code, "OpStore")
         eventually(lambda: "OpStore %pointer %object" in code.lines())
         code.type("%slo")
-        code.accept("%slot")
+        take(code, "%slot")
         code.press("Tab")
-        code.type("%doubled")
-        code.accept("%doubled")  # with nothing left to complete, Enter starts a line
+        code.type("%doubled\n")
         eventually(lambda: code.cursor()[0], place("OpStore")[0] + 1)
         code.press("Control+Shift+k")
         eventually(code.error_count, 0)

@@ -11,6 +11,7 @@ import {
   TextDocumentSaveReason,
   WillSaveTextDocumentNotification,
 } from "vscode-languageclient/node";
+import { alignWhileTyping } from "./aligning";
 import { BINARY_SCHEME, LANGUAGE, PATH_SETTING, PYTHON_SETTING, SECTION } from "./names";
 import { WITHOUT_STICKY_SECTIONS } from "./outline";
 import { findProgram } from "./program";
@@ -126,7 +127,7 @@ export class Server {
     const client = new LanguageClient(SECTION, "spirv-ls", await findProgram(this.bundle, this.log), {
       documentSelector: SELECTOR,
       outputChannel: this.log,
-      middleware: { ...WITHOUT_STICKY_SECTIONS },
+      middleware: { ...WITHOUT_STICKY_SECTIONS, provideOnTypeFormattingEdits: alignWhileTyping },
       // So that the first files are not checked, or listed, before the settings arrive.
       initializationOptions: () => vscode.workspace.getConfiguration().get(SECTION),
     });

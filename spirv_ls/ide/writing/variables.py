@@ -57,7 +57,7 @@ def variable_items(cursor: Cursor) -> list[Item]:
     """For a word that is alone on its line, or follows `%name =`."""
     typed = cursor.prefix
     words = [word for word in (*_KINDS, _BUILT_IN) if word.startswith(typed) or typed.startswith(word)]
-    if not words or not cursor.ends_line or cursor.statement is None:
+    if not (words and cursor.ends_line and cursor.module.index.by_opcode.get("OpEntryPoint") and cursor.statement):
         return []
     module = _declarations_without_word(cursor)
     function = cursor.module.facts.function_around(cursor.statement)

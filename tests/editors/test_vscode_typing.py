@@ -1,0 +1,76 @@
+"""In real VS Code, what is typed in full stays as typed, and the rest takes few keys."""
+
+from spirv_ls.ide.formatting import format_text
+from tests.editors.support import EXAMPLE, eventually
+from tests.editors.typed import MODULE, START, keystrokes, offered, take, without_margins
+from tests.editors.vscode import window
+from tests.tools import reference_binary, reference_complaint
+
+
+def saved(code, source):
+    return code.press("Control+s") or "\n".join(line.rstrip() for line in source.read_text().split("\n"))
+
+
+def test_a_module_typed_key_by_key_gives_the_same_binary(host, source):
+    source.write_text(START)
+    with window(host, source) as code:
+        code.press("Control+End")
+        for line, waits, keys in keystrokes(MODULE):
+            code.page.keyboard.type(line)
+            if waits:
+                eventually(lambda last=line[-1]: offered(code) or code.press("Backspace", last))
+            code.press(*keys)
+        eventually(lambda: without_margins(saved(code, source)), without_margins(MODULE))
+        binary = source.with_suffix(".spv")
+        eventually(lambda: binary.exists() and binary.read_bytes()[12:], reference_binary(MODULE)[12:])
+
+
+def test_declaring_snippets_and_their_fixes(host, source):
+    source.write_text(format_text(EXAMPLE.replace("%uint_0", "%uint_16")))
+    with window(host, source) as code:
+
+        def write(typed):
+            for number, part in enumerate(typed.split("\t")):
+                code.press(*["Tab"] * bool(number))
+                code.type(part)
+
+        def choose(typed, label):
+            write(typed)
+            take(code, label)
+
+        code.go_to("OpBranch %done")
+        code.press("Control+Shift+Enter")
+        write("%m = OpIAdd %uint %index %uint_1")
+        eventually(lambda: offered(code), ["%uint_1", "%uint_16"])
+        code.press("Enter")
+        eventually(lambda: "%m = OpIAdd %uint %index %uint_1\n" in saved(code, source))
+        eventually(code.error_count, 1)
+        choose("%n = OpIAdd %uint %m %uint_1", "%uint_1")
+        eventually(lambda: code.shows("%uint_1 = OpConstant %uint 1"))
+
+        choose("\n%more = buffer_v2f", "buffer_v2float")
+        choose("builtin_LocalInvocationIn", "builtin_LocalInvocationIndex")
+        choose("lane\t\n%at = OpAccessCh", "OpAccessChain")
+        code.type("%more")
+        eventually(lambda: offered(code)[:1], ["%more"])
+        write("\t%uint_16 %lane\t")
+        choose("%", "%_ptr_StorageBuffer_v2float")
+
+        choose("\n%pair = OpLoa", "OpLoad")
+        code.type("%at\n")
+        eventually(code.error_count, 1)
+        code.press("ArrowUp", "Control+.")
+        code.page.locator(".action-widget .monaco-list-row.focused", has_text="result type to").wait_for()
+        code.press("Enter")
+        eventually(lambda: "%pair = OpLoad %v2float %at\n" in saved(code, source))
+
+        code.go_to_place(6, 1)
+        code.press("Control+Enter")
+        choose("%second = OpExtInstIm", "OpExtInstImport")
+        eventually(lambda: offered(code)[:1], ["GLSL.std.450"])
+        write("GLSL.std.450\t")
+        eventually(lambda: '%second = OpExtInstImport "GLSL.std.450"\n' in saved(code, source))
+        eventually(code.error_count, 0)
+        eventually(lambda: format_text(saved(code, source)) == saved(code, source))
+        text = source.read_text()
+        assert reference_complaint(reference_binary(text, "--target-env", "spv1.3"), "--target-env", "vulkan1.1") == ""
