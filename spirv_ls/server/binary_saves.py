@@ -68,6 +68,8 @@ class _Text:
 
     def require_no_question(self) -> Steps[None]:
         """Refuse an automatic save that would write an error, or that needs the user's word."""
+        if not self.source.statements:
+            raise self.refusal("the text has no instruction")
         modules = self.analysis()
         while not modules.check(_SECONDS_IN_A_STEP):
             yield

@@ -110,6 +110,7 @@ def test_comparisons_show_listings(host, source, binary):
         assert code.shows("%float_5 = ")
 
         code.page.get_by_role("tab", name="Source Control").click()
+        code.page.mouse.move(600, 0)  # or its tooltip covers the list
         code.page.locator(".scm-view .monaco-list-row", has_text=binary.name).click()
         compares(code, 2, 3)
         eventually(lambda: len(code.tabs()), 2)
@@ -217,6 +218,22 @@ def test_auto_save_and_names(host, source, binary):
         close_tab(code)
         open_listing(code, binary)
         assert code.shows("%factor = OpConstant %float 3")
+
+        # A refused Save As leaves no file, and its text is as safe from auto save as any.
+        new = binary.with_name("new.spv")
+        go_to_end_of(code, "%factor")
+        code.type("x")
+        save_as(code, new)
+        code.page.locator(".tab.dirty", has_text=new.name).click()
+        eventually(lambda: active_tab(code), new.name)
+        assert not new.exists()
+        go_to_end_of(code, "%factor")
+        code.press("Backspace")
+        save(code)
+        assert new.read_bytes() == binary.read_bytes()
+        code.type("y")
+        eventually(lambda: (code.status(), code.is_modified()), ("No target not assembled", True))
+        assert new.name not in code.notifications()
 
 
 def test_source_outside_the_workspace_is_still_saved_automatically(host, source, tmp_path):

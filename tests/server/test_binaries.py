@@ -191,6 +191,7 @@ async def test_automatic_save_is_silent_and_needs_a_valid_module_with_nothing_to
     editor.open(text, uri)
     assert await ask(editor, "mayAutoSave", **params) is False
     assert why in (await refusal(editor, "saveBinary", **params, text=text, isAutomatic=True))[1]
+    assert "no instruction" in (await refusal(editor, "saveBinary", **params, text="", isAutomatic=True))[1]
     assert files(capture.parent) == {"a b.spv": CAPTURE}
     await ask(editor, "saveBinary", **params, text=with_constant(opened.text, 7), isAutomatic=True)
     assert (changed_bytes(capture), await editor.shown()) == ([(1, 7)], [])

@@ -37,7 +37,7 @@ export class BinaryFiles implements vscode.FileSystemProvider {
 
   async readFile(uri: vscode.Uri): Promise<Uint8Array> {
     if (this.isOnlyPromised(uri)) {
-      return new Uint8Array();
+      return Buffer.from("; SPIR-V\n"); // VS Code settles how to save a file by its language at the start
     }
     await this.stat(uri); // so that a missing file is reported as VS Code expects
     const content = hasBinaryName(uri) ? undefined : await vscode.workspace.fs.readFile(onDisk(uri));

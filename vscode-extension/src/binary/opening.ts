@@ -40,7 +40,7 @@ export function registerOpening(): vscode.Disposable {
   };
   allTabs().forEach((tab) => void takeOver(tab));
   return vscode.Disposable.from(
-    // A listing's first line gives it the language, unless it is empty or another extension has claimed `.spv`.
+    // Another extension may have claimed `.spv`.
     vscode.workspace.onDidOpenTextDocument((document) => {
       const { uri, languageId } = document;
       if ((isListing(uri) || uri.scheme === SNAPSHOT_SCHEME) && hasBinaryName(uri) && languageId !== LANGUAGE) {

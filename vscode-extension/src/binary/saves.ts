@@ -13,6 +13,7 @@ const STORE_NAMES = "Store Names";
 export class Saves implements vscode.Disposable {
   /** By the target of a Save As, the binary whose text it got. */
   private readonly origins = new Map<string, vscode.Uri>();
+  private readonly reasons = new Map<string, vscode.TextDocumentSaveReason>();
   private readonly afterwards = new Map<string, () => unknown>();
   private readonly writing = new Set<string>();
   private readonly automatic = new Set<string>();
@@ -23,8 +24,9 @@ export class Saves implements vscode.Disposable {
         this.noteOrigin(document);
       }
     }),
-    // Nothing changes if the target has the same text, though its numbers may differ.
-    vscode.workspace.onWillSaveTextDocument(({ document }) => {
+    vscode.workspace.onWillSaveTextDocument(({ document, reason }) => {
+      this.reasons.set(document.uri.toString(), reason);
+      // Nothing changes if the target has the same text, though its numbers may differ.
       if (!document.isDirty) {
         this.noteOrigin(document);
       }
@@ -59,12 +61,15 @@ export class Saves implements vscode.Disposable {
 
   private async route(uri: vscode.Uri, text: string): Promise<void> {
     const origin = take(this.origins, uri);
+    const reason = take(this.reasons, uri) ?? vscode.TextDocumentSaveReason.Manual;
     if (this.isDiscarding(uri)) {
       return;
     }
     const listing = { text, revision: await this.revisions.of(origin ?? uri) };
     if (this.automatic.has(uri.toString())) {
       await this.send(uri, listing, false, true).catch((error: unknown) => keepModified(uri, error));
+    } else if (reason !== vscode.TextDocumentSaveReason.Manual) {
+      await this.send(uri, listing, false, true); // the user has turned VS Code's own auto save back on
     } else if (origin && !hasBinaryName(uri)) {
       await this.writeAsText(origin, uri, listing);
     } else {
