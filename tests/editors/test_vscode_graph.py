@@ -117,6 +117,8 @@ def test_graph_is_true_and_readable_follows_files_and_survives_a_reload(host, so
         assert (len(drawing["blocks"]), len(drawing["edges"])) == (21, 34)
         assert faults(drawing) == []
 
+        # With the focus in the graph, the next file must not open on top of it.
+        code.webview().locator("#fit").click()
         code.open(library)
         eventually(lambda: caption(code), "library.spvasm has no function with a body.")
         code.go_to_place(2, 1)

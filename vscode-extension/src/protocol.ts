@@ -52,6 +52,7 @@ export const SAVE_BINARY = request<
 >("saveBinary");
 export const MAY_AUTO_SAVE = request<{ uri: string; revision?: string }, boolean>("mayAutoSave");
 export const LOST_COMMENTS = request<Listing & { uri: string }, Losses | null>("lostComments");
-export const GRAPH = request<{ textDocument: { uri: string }; position?: Position; function?: string }, Graph | null>(
-  "controlFlowGraph",
-);
+export const GRAPH = request<
+  { textDocument: { uri: string }; position?: Position; function?: string; fallback?: string },
+  Graph | null
+>("controlFlowGraph");
