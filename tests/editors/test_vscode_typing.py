@@ -66,7 +66,10 @@ def test_declaring_snippets_and_their_fixes(host, source):
 
         code.go_to_place(6, 1)
         code.press("Control+Enter")
-        choose("%second = OpExtInstIm", "OpExtInstImport")
+        write("%second =")
+        # VS Code drops an alignment that the next key overtakes.
+        eventually(lambda: "\n     %second =" in saved(code, source))
+        choose(" OpExtInstIm", "OpExtInstImport")
         eventually(lambda: offered(code)[:1], ["GLSL.std.450"])
         write("GLSL.std.450\t")
         eventually(lambda: '%second = OpExtInstImport "GLSL.std.450"\n' in saved(code, source))
