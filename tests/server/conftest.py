@@ -1,6 +1,8 @@
+import pytest
 import pytest_asyncio
 
 from tests.server.editor import running
+from tests.server.wire import Wire
 
 CAPABLE = {
     "textDocument": {
@@ -31,3 +33,14 @@ async def editor(shared_editor):
     await shared_editor.shown()
     shared_editor.published.clear()
     assert unexpected == []
+
+
+@pytest.fixture
+def wire():
+    with Wire() as started:
+        yield started
+
+
+@pytest.fixture
+def source(tmp_path):
+    return tmp_path / "a.spvasm"

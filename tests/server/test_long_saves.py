@@ -7,21 +7,10 @@ import pytest
 
 from spirv_ls.server import assemblies, saving
 from tests.server.test_resilience import LONG, fail
-from tests.server.wire import Wire, at
+from tests.server.wire import at
 from tests.support import binary_of
 
 INVALID = LONG.replace("%sum = OpIAdd", "%sum = OpFAdd")
-
-
-@pytest.fixture
-def wire():
-    with Wire() as started:
-        yield started
-
-
-@pytest.fixture
-def source(tmp_path):
-    return tmp_path / "a.spvasm"
 
 
 def save(wire, source, text):

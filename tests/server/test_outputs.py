@@ -15,17 +15,6 @@ EDITED = VALID.replace("OpIAdd", "OpIMul")
 RUN = "; RUN: spirv-as %s -o %t.spv\n"
 
 
-@pytest.fixture
-def wire():
-    with Wire() as started:
-        yield started
-
-
-@pytest.fixture
-def source(tmp_path):
-    return tmp_path / "a.spvasm"
-
-
 def configure(wire, **settings):
     wire.notify("workspace/didChangeConfiguration", {"settings": {"spirv-ls": settings}})
 

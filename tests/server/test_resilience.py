@@ -53,12 +53,6 @@ OpFunctionEnd
 """
 
 
-@pytest.fixture
-def wire():
-    with Wire() as started:
-        yield started
-
-
 def error_of(answer):
     return answer.get("error", {}).get("code")
 

@@ -11,11 +11,6 @@ EDITED = VALID.replace("OpIAdd", "OpIMul")
 
 
 @pytest.fixture
-def source(tmp_path):
-    return tmp_path / "a.spvasm"
-
-
-@pytest.fixture
 def binary(tmp_path):
     return tmp_path / "a.spv"
 
