@@ -36,7 +36,7 @@ def test_skeleton_then_a_construct(editing):
     eventually(lambda: "OpLoopMerge" in text_of(editor))
     assert format_text(text_of(editor)) == text_of(editor)
     assert [found.message.split(";")[0] for found in analyse(text_of(editor)).diagnostics()] == [
-        "'%condition' is not defined"
+        "`%condition` is not defined"
     ]
 
 

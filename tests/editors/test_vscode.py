@@ -51,7 +51,7 @@ def test_package_is_portable_and_has_its_licences(package):
     for folder in distributions:
         assert any(path.is_relative_to(folder) and path.name.startswith("LICENSE") for path in files), folder
     for name in json.loads((EXTENSION / "package.json").read_text())["dependencies"]:
-        assert f"# {name}\n" in notices
+        assert f"# {name} " in notices
 
 
 def test_missing_server_is_explained_and_an_installed_one_is_preferred(package, source, tmp_path):

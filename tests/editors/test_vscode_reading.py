@@ -43,6 +43,7 @@ def test_reading_without_noise(host, source):
         code.page.locator(".view-line", has_text="OpCapability").click()
         code.press("End")
         code.type("x ")
+        code.page.locator(".squiggly-error").wait_for()
         code.press("Escape", "F8")
         eventually(lambda: "'Shaderx' is not a capability" in "".join(code.texts(".marker-widget")))
         assert code.page.locator(".squiggly-unnecessary, .squiggly-inline-unnecessary").count() == 0
