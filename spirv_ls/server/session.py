@@ -18,6 +18,7 @@ from spirv_ls.server.last_assembly import LastAssembly
 from spirv_ls.server.loop import is_running
 from spirv_ls.server.open_binaries import OpenBinaries
 from spirv_ls.server.outcomes import Outcome
+from spirv_ls.server.plain_text import plain
 from spirv_ls.server.progress import Progress
 from spirv_ls.server.protocol import Protocol
 from spirv_ls.server.save_notices import SaveNotices
@@ -191,7 +192,7 @@ class Session(LanguageServer):
 
     def tell(self, level: types.MessageType, message: str) -> None:
         if level is types.MessageType.Log:
-            self.window_log_message(types.LogMessageParams(level, message))
+            self.window_log_message(types.LogMessageParams(level, plain(message)))
         else:
             self.protocol.show(level, message)
 

@@ -29,7 +29,7 @@ async def editor(tmp_path_factory):
 async def test_a_quick_fix_names_its_diagnostic_and_removes_it(editor):
     document = Acting(editor, WIDE)
     shown = await document.buffer.diagnostics()
-    action = (await document.actions("64 1", diagnostics=shown))["Add the capability `Int64`"]
+    action = (await document.actions("64 1", diagnostics=shown))["Add the capability 'Int64'"]
     assert (action.kind, action.is_preferred, list(action.diagnostics)) == ("quickfix", True, shown)
     await document.take(action)
     assert (document.text, await document.buffer.codes()) == (MENDED, [])
@@ -38,7 +38,7 @@ async def test_a_quick_fix_names_its_diagnostic_and_removes_it(editor):
 async def test_a_guess_is_not_preferred_and_is_placed_after_wide_characters(editor):
     line = 'OpName %main "\U0001f600" OpName %summ "s"\n'
     document = Acting(editor, VALID.replace("%void =", line + "%void ="))
-    action = (await document.actions("OpName"))["Change to `%sum`"]
+    action = (await document.actions("OpName"))["Change to '%sum'"]
     assert not action.is_preferred
     await document.take(action)
     assert line.replace("%summ", "%sum") in document.text
@@ -46,7 +46,7 @@ async def test_a_guess_is_not_preferred_and_is_placed_after_wide_characters(edit
 
 async def test_a_fix_goes_into_its_own_module(editor):
     document = Acting(editor, VALID + HEADER + WIDE)
-    await document.take((await document.actions("64 1"))["Add the capability `Int64`"])
+    await document.take((await document.actions("64 1"))["Add the capability 'Int64'"])
     assert document.text == VALID + HEADER + MENDED
 
 
@@ -68,9 +68,9 @@ async def test_an_action_for_an_older_text_is_refused(editor):
 
 async def test_only_the_kinds_asked_for(editor):
     document = Acting(editor, NUMERIC.replace("%one %one", "%one %onee"))
-    printing = "Print `%sum` with debug printf"
+    printing = "Print '%sum' with debug printf"
     assert list(await document.actions("%sum", only=["refactor"])) == [printing, NAME_IDS]
-    assert list(await document.actions("%sum", only=["quickfix"])) == ["Change to `%one`", "Remove `%sum`"]
+    assert list(await document.actions("%sum", only=["quickfix"])) == ["Change to '%one'", "Remove '%sum'"]
     assert list(await document.actions("OpReturn")) == []
     assert await document.actions("%sum", only=["refactor"], trigger=types.CodeActionTriggerKind.Automatic) == {}
 

@@ -75,11 +75,11 @@ async def test_four_patches(tmp_path):
 
         # A new uniform member, and a read of it.
         user.type("OpTypeStruct", " %v4float")
-        await user.choose("%v4float", "Declare `%v4float = OpTypeVector %float 4`")
-        await user.choose("OpTypeStruct", "Add `OpMemberDecorate %Params 2 Offset 16`")
+        await user.choose("%v4float", "Declare '%v4float = OpTypeVector %float 4'")
+        await user.choose("OpTypeStruct", "Add 'OpMemberDecorate %Params 2 Offset 16'")
         user.type("%15 =", "\n%at = OpAccessChain %_ptr_Uniform_v4float %u %int_2")
-        await user.choose("%at =", "Declare `%_ptr_Uniform_v4float = OpTypePointer Uniform %v4float`")
-        await user.choose("%at =", "Declare `%int_2 = OpConstant %int 2`")
+        await user.choose("%at =", "Declare '%_ptr_Uniform_v4float = OpTypePointer Uniform %v4float'")
+        await user.choose("%at =", "Declare '%int_2 = OpConstant %int 2'")
         user.type("%at =", "\n%tint = OpLoad %")
         await user.complete("%tint =")
         user.type("%tint =", " %")
@@ -89,18 +89,18 @@ async def test_four_patches(tmp_path):
 
         # A 64-bit operation.
         user.type("%tint =", "\n%wide = OpUConvert %ulong %15")
-        await user.choose("%ulong", "Declare `%ulong = OpTypeInt 64 0`")
+        await user.choose("%ulong", "Declare '%ulong = OpTypeInt 64 0'")
         assert await user.is_valid()
 
         # A debug printf.
-        await user.choose("%wide =", "Print `%wide` with debug printf")
+        await user.choose("%wide =", "Print '%wide' with debug printf")
         assert '"wide = %lu"' in user.text
         assert await user.is_valid()
 
         # A branch.
         user.type("%print_wide =", "\n%many = OpUGreaterThan %bool %wide %ulong_100")
-        await user.choose("%many =", "Declare `%bool = OpTypeBool`")
-        await user.choose("%many =", "Declare `%ulong_100 = OpConstant %ulong 100`")
+        await user.choose("%many =", "Declare '%bool = OpTypeBool'")
+        await user.choose("%many =", "Declare '%ulong_100 = OpConstant %ulong 100'")
         user.type("%many =", "\nif")
         await user.complete("if\n", "if")
         assert "OpBranchConditional %many " in user.text

@@ -41,6 +41,9 @@ class Page:
         if text := " · ".join(filter(None, phrases)):
             self._parts.append(text)
 
+    def summary(self, markdown: str) -> None:
+        self.paragraph(markdown if self._is_markdown else markdown.replace("`", ""))
+
     def items(self, lines: Iterable[str]) -> None:
         self.paragraph("\n".join(f"- {line}" for line in lines if line))
 

@@ -29,7 +29,7 @@ def links() -> dict[str, dict[str, str]]:
 
 def describe_opcode(page: Page, grammar: Grammar, op: Opcode) -> None:
     page.block([_usage(["%result", "="] * op.has_result + [op.name], op.slots)], "spirv")
-    page.paragraph(summaries()["core"].get(op.name, ""))
+    page.summary(summaries()["core"].get(op.name, ""))
     page.items(_requirements(page, grammar, op.needs))
     aliases = [name for name, other in grammar.opcodes.items() if other is op and name != op.name]
     page.paragraph(f"Opcode {op.number}", _aliases(page, aliases), _link(page, "core", op.name))
@@ -37,7 +37,7 @@ def describe_opcode(page: Page, grammar: Grammar, op: Opcode) -> None:
 
 def describe_extended(page: Page, grammar: Grammar, imported: InstructionSet, op: Opcode) -> None:
     page.block([_usage([op.name], op.slots)], "spirv")
-    page.paragraph(summaries().get("debug" if "Debug" in imported.name else imported.name, {}).get(op.name, ""))
+    page.summary(summaries().get("debug" if "Debug" in imported.name else imported.name, {}).get(op.name, ""))
     page.items(_requirements(page, grammar, op.needs)[1:])
     link = next((_link(page, start, op.name) for start in SET_FILES if imported.name.startswith(start)), "")
     page.paragraph(f"Instruction {op.number} of {page.code(imported.name)}", link)
@@ -45,7 +45,7 @@ def describe_extended(page: Page, grammar: Grammar, imported: InstructionSet, op
 
 def describe_enumerant(page: Page, grammar: Grammar, kind: Kind, enumerant: Enumerant) -> None:
     page.block([_usage([enumerant.name], enumerant.parameters)], "spirv")
-    page.paragraph(summaries().get(kind.name, {}).get(enumerant.name, ""))
+    page.summary(summaries().get(kind.name, {}).get(enumerant.name, ""))
     page.items(_requirements(page, grammar, enumerant.needs, kind.name == "Capability"))
     title, value = kind_title(kind.name), f"{enumerant.value:#x}" if kind.form is Form.MASK else enumerant.value
     aliases = [name for name, other in kind.enumerants.items() if other is enumerant and name != enumerant.name]

@@ -16,6 +16,7 @@ from spirv_ls.ide.fixes.printing import print_value
 from spirv_ls.ide.insertion import Edit
 from spirv_ls.server.documents import Part
 from spirv_ls.server.edits import workspace_edit
+from spirv_ls.server.plain_text import plain
 from spirv_ls.server.positions import Json
 from spirv_ls.server.session import Session
 from spirv_ls.steps import Steps
@@ -61,7 +62,7 @@ def code_actions(ls: Session, params: types.CodeActionParams) -> Steps[list[Json
         lengthy.append(_NAME_IDS)
     if is_asked and is_wanted(_PRINT) and (fix := print_value(module, span.line, span.column)):
         edit = workspace_edit(ls, part.document, _placed(part, fix.edits))
-        actions.append({"title": fix.title, "kind": _PRINT, "edit": edit})
+        actions.append({"title": plain(fix.title), "kind": _PRINT, "edit": edit})
     for kind in lengthy:
         if rest := (yield from _now_or_later(ls, part, kind, is_asked_for=bool(only))):
             actions.append({"title": _TITLES[kind], "kind": kind, **rest})
@@ -111,7 +112,7 @@ def _quick_fix(ls: Session, part: Part, offer: Offer, shown: Iterable[types.Diag
     start = part.positions.range(offer.span)["start"]
     mended = [d for d in shown if d.code == offer.code and d.range.start == types.Position(**start)]
     action: Json = {
-        "title": offer.fix.title,
+        "title": plain(offer.fix.title),
         "kind": _FIX,
         "edit": workspace_edit(ls, part.document, _placed(part, offer.fix.edits)),
     }
