@@ -25,11 +25,9 @@ from spirv_ls.syntax.wording import plural
 def open_binary(ls: Session, params: Any) -> Json:
     uri = string_in(params, "uri")
     path = local_path(uri)
+    data = read_binary(path)
     try:
-        data = read_plain_file(path)
         opened = OpenBinary(data, ls.grammar_for(path))
-    except OSError as error:
-        raise failure(f"Could not open {path.name}: {reason(error)}") from None
     except (NoHeader, TooLarge) as error:
         raise failure(f"Could not open {path.name}: {error}") from None
     held, text = Held.new(uri, data, opened), opened.text
@@ -42,9 +40,7 @@ def list_binary(ls: Session, params: Any) -> Json:
     uri, content = string_in(params, "uri"), given(params, "content")
     path = local_path(uri)
     try:
-        data = read_plain_file(path) if content is None else base64.b64decode(content)
-    except OSError as error:
-        raise failure(f"Could not open {path.name}: {reason(error)}") from None
+        data = read_binary(path) if content is None else base64.b64decode(content)
     except ValueError:
         raise JsonRpcInvalidParams("`content` must be Base64") from None
     opened = _listing_or_why_not(data, ls.grammar_for(path))
@@ -53,6 +49,13 @@ def list_binary(ls: Session, params: Any) -> Json:
         opened.text = ""
         ls.binaries.set_aside(held)
     return {"text": text, "revision": held.revision}
+
+
+def read_binary(path: Path) -> bytes:
+    try:
+        return read_plain_file(path)
+    except OSError as error:
+        raise failure(f"Could not read {path.name}: {reason(error)}") from None
 
 
 def _listing_or_why_not(data: bytes, grammar: Grammar) -> OpenBinary:

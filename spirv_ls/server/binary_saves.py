@@ -93,7 +93,7 @@ def save_binary(ls: Session, params: Any) -> Json:
         if getattr(params, "overwrite", False) is not True:
             saved.require_revision(revision)
         if is_automatic:
-            finish(saved.require_no_question())
+            finish(saved.require_no_question())  # the text or the file may have changed since `mayAutoSave`
         return _write(ls, saved, is_automatic)
     except JsonRpcException as error:
         _note_refusal(ls, uri, error)
@@ -149,10 +149,9 @@ def may_auto_save(ls: Session, params: Any) -> Steps[bool]:
 
 def lost_comments(ls: Session, params: Any) -> Json | None:
     """What to tell the user before a save, if the text has comments or names that the binary would not keep."""
-    uri, text = string_in(params, "uri"), string_in(params, "text")
-    local_path(uri)
+    uri, text, revision = string_in(params, "uri"), string_in(params, "text"), given(params, "revision")
     try:
-        saved = _Text(ls, uri, text, given(params, "revision"))
+        saved = _Text(ls, uri, text, revision)
     except JsonRpcException:
         return None  # the save will say what is wrong
     comments, names = saved.held.binary.lost_comments(text), saved.held.binary.lost_names(saved.source)

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
 
-from spirv_ls.binary.listing import Listing, disassemble
+from spirv_ls.binary.listing import disassemble
 from spirv_ls.files.output import write_edited_listing, write_listing
-from spirv_ls.files.sources import read_plain_file, reason
-from spirv_ls.server.binaries import failure, given, local_path, string_in, word_problems
+from spirv_ls.files.sources import reason
+from spirv_ls.server.binaries import failure, given, local_path, read_binary, string_in, word_problems
 from spirv_ls.server.positions import Json
 from spirv_ls.server.routes import Route
 from spirv_ls.server.session import Session
@@ -25,24 +27,27 @@ def assemble_now(ls: Session, params: Any) -> None:
 def disassemble_to_file(ls: Session, params: Any) -> None:
     uri, output = string_in(params, "uri"), local_path(string_in(params, "output"))
     path, text = local_path(uri), given(params, "text")
-    held = None if text is None else ls.binaries.find(uri, given(params, "revision"))
+    if text is None:
+        listing = disassemble(read_binary(path), ls.grammar_for(path))
+        if listing.decoded is None:
+            raise failure(f"Could not disassemble {path.name}: {listing.diagnostics[0].message}")
+        _write(ls, write_listing, output, listing.text)
+        if listing.diagnostics:
+            ls.tell(types.MessageType.Warning, word_problems(path, listing.diagnostics))
+    elif held := ls.binaries.find(uri, given(params, "revision")):
+        write = write_listing if held.was_listed_as(text) else write_edited_listing
+        _write(ls, write, output, held.binary.true_text(text))
+    else:
+        _write(ls, write_edited_listing, output, text)
+
+
+def _write(ls: Session, write: Callable[[Path, str], Path | None], output: Path, text: str) -> None:
     try:
-        listing = disassemble(read_plain_file(path), ls.grammar_for(path))
-    except OSError as error:
-        if text is None:
-            raise failure(f"Could not read {path.name}: {reason(error)}") from None
-        listing = Listing("", [], None, {})
-    if text is None and listing.decoded is None:
-        raise failure(f"Could not disassemble {path.name}: {listing.diagnostics[0].message}")
-    text = listing.text if text is None else held.binary.true_text(text) if held else text
-    try:
-        copy = write_listing(output, text) if text == listing.text else write_edited_listing(output, text)
+        copy = write(output, text)
     except OSError as error:
         raise failure(f"Could not write {output.name}: {reason(error)}") from None
     if copy:
         ls.tell(types.MessageType.Info, f"Kept the old text as {copy.name}. Wrote {output.name}.")
-    if text == listing.text and listing.diagnostics:
-        ls.tell(types.MessageType.Warning, word_problems(path, listing.diagnostics))
 
 
 def target_choices(ls: Session, params: Any) -> list[Json]:

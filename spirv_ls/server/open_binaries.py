@@ -24,10 +24,14 @@ class Held(NamedTuple):
     revision: str
     binary: OpenBinary
     uri: str
+    listed: str = ""  # the digest of the text as it was listed, if this server did that
 
     @classmethod
     def new(cls, uri: str, data: bytes, binary: OpenBinary) -> Held:
-        return cls(f"{digest(data)}.{secrets.token_hex(8)}", binary, uri)
+        return cls(f"{digest(data)}.{secrets.token_hex(8)}", binary, uri, _digest_of(binary.text))
+
+    def was_listed_as(self, text: str) -> bool:
+        return self.listed == _digest_of(text)
 
     def after_writing(self, data: bytes) -> Held:
         return self.at(digest(data))
@@ -39,6 +43,10 @@ class Held(NamedTuple):
 
 def is_revision_of(revision: str, data: bytes) -> bool:
     return revision.partition(".")[0] == digest(data)
+
+
+def _digest_of(text: str) -> str:
+    return digest(text.encode("utf-8", "surrogatepass"))
 
 
 def _key(revision: str) -> str:

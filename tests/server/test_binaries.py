@@ -95,7 +95,7 @@ async def test_what_cannot_be_opened(editor, tmp_path):
     (tmp_path / "text.spv").write_text(VALID)
     for uri, why in [
         ((tmp_path / "text.spv").as_uri(), "not a SPIR-V binary"),
-        ((tmp_path / "missing.spv").as_uri(), "Could not open"),
+        ((tmp_path / "missing.spv").as_uri(), "Could not read"),
         (tmp_path.as_uri(), "not a plain file"),
         ("untitled:1", "local file"),
         (3, "must be a string"),
@@ -195,6 +195,14 @@ async def test_automatic_save_is_silent_and_needs_a_valid_module_with_nothing_to
     assert files(capture.parent) == {"a b.spv": CAPTURE}
     await ask(editor, "saveBinary", **params, text=with_constant(opened.text, 7), isAutomatic=True)
     assert (changed_bytes(capture), await editor.shown()) == ([(1, 7)], [])
+
+
+async def test_unedited_listing_is_replaced_with_no_copy(editor, capture):
+    opened, output = await ask(editor, "openBinary", uri=capture.as_uri()), capture.with_suffix(".spvasm")
+    params = {"uri": capture.as_uri(), "output": output.as_uri(), "revision": opened.revision}
+    for text in (opened.text, with_constant(opened.text, 7)):
+        await ask(editor, "disassemble", **params, text=text)
+        assert files(capture.parent) == {"a b.spv": CAPTURE, "a b.spvasm": text.encode()}
 
 
 async def test_edited_listing_is_kept_when_the_binary_is_disassembled_again(editor, capture):

@@ -21,7 +21,6 @@ URI = "untitled:a"
 LONG = VALID.replace("OpReturn", "".join(f"%s{n} = OpIAdd %u32 %one %one\n" for n in range(4000)) + "OpReturn")
 ONE = at(6, 1)
 REQUESTS = every_request(URI, ONE) | file_requests(URI, "untitled:b", "untitled:c", "")
-REQUESTS |= {f"spirv-ls/{name}": {"uri": URI, "revision": ""} for name in ("listBinary", "holdBinary", "mayAutoSave")}
 
 TYPED = """\
 ; Version: 1.3
@@ -85,7 +84,8 @@ def test_typing_a_module_key_by_key_with_every_request_at_every_step(wire, tmp_p
     assert codes == []
     assert source.with_suffix(".spv").read_bytes() == binary_of(TYPED)
     never_had_a_result = {method.partition("/")[2] for method in requests.keys() - answered}
-    assert never_had_a_result == {"assemble", "disassemble", "incomingCalls", "outgoingCalls", "onTypeFormatting"}
+    about_files = {"assemble", "disassemble", "mayAutoSave"}
+    assert never_had_a_result == {*about_files, "incomingCalls", "outgoingCalls", "onTypeFormatting"}
 
 
 def test_fuzzed_requests(tmp_path):

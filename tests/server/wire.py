@@ -74,7 +74,10 @@ def file_requests(uri, binary, listing, text, revision=""):
     return {
         "spirv-ls/assemble": {"uri": uri, "isModified": True},
         "spirv-ls/disassemble": {"uri": binary, "output": listing},
+        "spirv-ls/holdBinary": {"uri": binary, "revision": revision},
+        "spirv-ls/listBinary": {"uri": binary},
         "spirv-ls/lostComments": {"uri": binary, "text": text},
+        "spirv-ls/mayAutoSave": {"uri": uri, "revision": revision},
         "spirv-ls/openBinary": {"uri": binary},
         "spirv-ls/saveBinary": {"uri": binary, "text": text, "revision": revision},
     }
