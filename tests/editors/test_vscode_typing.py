@@ -66,10 +66,8 @@ def test_declaring_snippets_and_their_fixes(host, source):
 
         code.go_to_place(6, 1)
         code.press("Control+Enter")
-        write("%second =")
-        # VS Code drops an alignment that the next key overtakes.
-        eventually(lambda: "\n     %second =" in saved(code, source))
-        choose(" OpExtInstIm", "OpExtInstImport")
+        code.page.keyboard.insert_text("%second = ")  # not aligned, as when the next key overtakes the `=`
+        choose("OpExtInstIm", "OpExtInstImport")
         eventually(lambda: offered(code)[:1], ["GLSL.std.450"])
         write("GLSL.std.450\t")
         eventually(lambda: '%second = OpExtInstImport "GLSL.std.450"\n' in saved(code, source))

@@ -89,6 +89,14 @@ def test_enter_aligns_the_line_and_starts_the_next_under_the_opcodes(indent, lin
     assert after_enter(typed) == EXAMPLE.replace("       %work =", f"{format_text(line)}\n{' ' * 15}\n       %work =")
 
 
+@pytest.mark.parametrize("indent", ["", " " * 15])
+@pytest.mark.parametrize("typed", ["OpUnde", "OpDPdxFin"])
+def test_a_snippet_aligns_its_own_line(indent, typed):
+    text = chosen(EXAMPLE.replace("       %work = OpLabel\n", f"       %work = OpLabel\n{indent}%a = {typed}$0\n"))
+    assert "%a = Op" in text
+    assert format_text(text) == text
+
+
 def test_a_line_left_empty_keeps_no_blanks():
     assert after_enter(f"{EXAMPLE}{' ' * 15}\n$0") == f"{EXAMPLE}\n{' ' * 15}"
 

@@ -7,7 +7,9 @@ let lastTurn: Promise<unknown> = Promise.resolve();
 
 /** A line follows those above it, so each waits its turn. */
 export const alignWhileTyping: Middleware["provideOnTypeFormattingEdits"] = (document, at, key, options, _, next) => {
-  const turn = lastTurn.then(() => align(document, at.line, () => next(document, at, key, options, UNCANCELLED)));
+  const typed = document.lineAt(at.line).text.trim();
+  const ask = () => next(document, at, key, options, UNCANCELLED);
+  const turn = lastTurn.then(() => align(document, at.line, typed, ask));
   lastTurn = turn.catch(() => undefined);
   return turn.then(() => []);
 };
@@ -15,10 +17,15 @@ export const alignWhileTyping: Middleware["provideOnTypeFormattingEdits"] = (doc
 async function align(
   document: vscode.TextDocument,
   line: number,
+  typed: string,
   ask: () => vscode.ProviderResult<vscode.TextEdit[]>,
 ): Promise<void> {
   const textAt = (at: number) => (at >= 0 && at < document.lineCount ? document.lineAt(at).text : undefined);
   const asked = new Map([line - 1, line].map((at) => [at, textAt(at)]));
+  // Moving a line that has grown since the key would close its list of completions. Those align it themselves.
+  if (asked.get(line)?.trim() !== typed) {
+    asked.delete(line);
+  }
   const editor = vscode.window.activeTextEditor;
   const edits = (await ask()) ?? [];
   // An edit is refused if a key has changed the text meanwhile, so none can land on a line that it was not made for.

@@ -15,6 +15,7 @@ from spirv_ls.ide.insertion import fresh_name, insert_lines
 from spirv_ls.ide.reading.places import mentions_by
 from spirv_ls.ide.results import Result, parameter_types, result_of
 from spirv_ls.ide.slots import Wanted, wanted_in
+from spirv_ls.ide.writing.aligning import alignment_edits
 from spirv_ls.ide.writing.candidates import definitions_for, undefined_near
 from spirv_ls.ide.writing.cursor import Cursor, length_of, next_slot, set_called
 from spirv_ls.ide.writing.items import (
@@ -90,6 +91,12 @@ def _complete(cursor: Cursor) -> Completions:
 
 def _instructions(cursor: Cursor, has_result: bool) -> Completions:
     opcodes, is_partial = opcode_items(cursor, has_result)
+    if has_result and (aligning := alignment_edits(cursor.module.source, cursor.span.line, is_new=False)):
+        # An editor drops the alignment on `=` if the next key comes first, and no Enter need follow a snippet.
+        opcodes = [
+            item._replace(edits=(*item.edits, *aligning)) if item.snippet not in ("", item.label) else item
+            for item in opcodes
+        ]
     variables = variable_items(cursor)
     snippets = ([] if has_result else snippet_items(cursor)) + variables
     lead = bool(cursor.prefix) or not cursor.module.source.statements
