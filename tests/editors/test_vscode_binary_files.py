@@ -3,6 +3,7 @@
 import os
 import subprocess
 from contextlib import suppress
+from urllib.parse import quote
 
 from tests.editors.listings import (
     active_tab,
@@ -60,9 +61,15 @@ def test_tabs_follow_the_file(host, source, binary):
     with window(host, source) as code:
 
         def rename(old, new):
-            choose(code, row(code, old), "Rename...")
-            code.page.locator(".explorer-folders-view input").fill(new)
-            code.press("Enter")
+            def attempt():  # a refresh of the Explorer, as after a save, ends a rename
+                if not (binary.parent / new).exists():
+                    code.press("Escape")
+                    choose(code, row(code, old), "Rename...")
+                    box = code.page.locator(".explorer-folders-view input")
+                    box.fill(new)
+                    box.press("Enter")
+
+            code.insist(attempt)
 
         open_listing(code, binary)
         set_factor(code, 3)
@@ -119,12 +126,13 @@ def test_comparisons_show_listings(host, source, binary):
         assert binary.read_bytes() == with_factor(original, 6)
 
 
-def reload(code, home, unsaved):
+def reload(code, host, binary, unsaved):
     """Once VS Code has made its backup of the unsaved text."""
 
     def is_backed_up():
         with suppress(FileNotFoundError):
-            return any(unsaved in path.read_text() for path in home.glob("code*/User/Backups/*/spirv-binary/*"))
+            backups = [path.read_text() for path in host.home.glob("User/Backups/*/spirv-binary/*")]
+            return any(quote(str(binary)) in text and unsaved in text for text in backups)
 
     eventually(is_backed_up)
     code.page.once("dialog", lambda leaving: leaving.accept())
@@ -132,7 +140,7 @@ def reload(code, home, unsaved):
     eventually(lambda: code.is_modified() and code.status())
 
 
-def test_conflicts_and_numbers_outlast_a_reload(host, source, binary, tmp_path):
+def test_conflicts_and_numbers_outlast_a_reload(host, source, binary):
     original = binary.read_bytes()
     settings(source, {"diffEditor.useInlineViewWhenSpaceIsLimited": False})
     with window(host, source) as code:
@@ -149,14 +157,14 @@ def test_conflicts_and_numbers_outlast_a_reload(host, source, binary, tmp_path):
         close_tab(code)
 
         set_factor(code, 1)
-        reload(code, tmp_path.parent, "%float_2 = OpConstant %float 1")
+        reload(code, host, binary, "%float_2 = OpConstant %float 1")
         go_to_end_of(code, "%float_2")
         save(code)
         assert binary.read_bytes() == with_factor(original, 1)
 
         set_factor(code, 5)
         binary.write_bytes(with_factor(original, 9))
-        reload(code, tmp_path.parent, "%float_2 = OpConstant %float 5")
+        reload(code, host, binary, "%float_2 = OpConstant %float 5")
         go_to_end_of(code, "%float_2")
         code.press("Control+s")
         answer(code, "Compare")

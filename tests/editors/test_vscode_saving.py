@@ -65,7 +65,7 @@ def test_status_and_toasts_tell_the_truth(host, source):
 
         source.write_text(EXAMPLE.replace("OpFMul", "OpFMull"))  # as a checkout does
         eventually(code.status, f"{COMMENT} out of date")
-        code.page.locator(".monaco-editor .view-line").first.click()
+        code.page.locator(".monaco-editor .view-line", has_text="OpFMull").click()
         code.press("Control+s")
         assert is_in_sight(code, "line 48")
 

@@ -2,7 +2,7 @@
 
 from spirv_ls.ide.formatting import format_text
 from tests.editors.support import EXAMPLE, eventually
-from tests.editors.typed import MODULE, START, keystrokes, offered, take, without_margins
+from tests.editors.typed import MODULE, START, keystrokes, without_margins
 from tests.editors.vscode import window
 from tests.tools import reference_binary, reference_complaint
 
@@ -18,7 +18,7 @@ def test_a_module_typed_key_by_key_gives_the_same_binary(host, source):
         for line, waits, keys in keystrokes(MODULE):
             code.page.keyboard.type(line)
             if waits:
-                eventually(lambda last=line[-1]: offered(code) or code.press("Backspace", last))
+                eventually(lambda last=line[-1]: code.offered() or code.press("Backspace", last))
             code.press(*keys)
         eventually(lambda: without_margins(saved(code, source)), without_margins(MODULE))
         binary = source.with_suffix(".spv")
@@ -34,41 +34,37 @@ def test_declaring_snippets_and_their_fixes(host, source):
                 code.press(*["Tab"] * bool(number))
                 code.type(part)
 
-        def choose(typed, label):
-            write(typed)
-            take(code, label)
-
         code.go_to("OpBranch %done")
         code.press("Control+Shift+Enter")
         write("%m = OpIAdd %uint %index %uint_1")
-        eventually(lambda: offered(code), ["%uint_1", "%uint_16"])
+        eventually(code.offered, ["%uint_1", "%uint_16"])
         code.press("Enter")
         eventually(lambda: "%m = OpIAdd %uint %index %uint_1\n" in saved(code, source))
         eventually(code.error_count, 1)
-        choose("%n = OpIAdd %uint %m %uint_1", "%uint_1")
+        code.complete("%n = OpIAdd %uint %m %uint_1", "%uint_1")
         eventually(lambda: code.shows("%uint_1 = OpConstant %uint 1"))
 
-        choose("\n%more = buffer_v2f", "buffer_v2float")
-        choose("builtin_LocalInvocationIn", "builtin_LocalInvocationIndex")
-        choose("lane\t\n%at = OpAccessCh", "OpAccessChain")
+        code.complete("\n%more = buffer_v2f", "buffer_v2float")
+        code.complete("builtin_LocalInvocationIn", "builtin_LocalInvocationIndex")
+        write("lane\t")
+        code.complete("\n%at = OpAccessCh", "OpAccessChain")
         code.type("%more")
-        eventually(lambda: offered(code)[:1], ["%more"])
+        eventually(lambda: code.offered()[:1], ["%more"])
         write("\t%uint_16 %lane\t")
-        choose("%", "%_ptr_StorageBuffer_v2float")
+        code.complete("%", "%_ptr_StorageBuffer_v2float")
 
-        choose("\n%pair = OpLoa", "OpLoad")
+        code.complete("\n%pair = OpLoa", "OpLoad")
         code.type("%at\n")
         eventually(code.error_count, 1)
-        code.press("ArrowUp", "Control+.")
-        code.page.locator(".action-widget .monaco-list-row.focused", has_text="result type to").wait_for()
-        code.press("Enter")
+        code.press("ArrowUp")
+        code.fix("result type to")
         eventually(lambda: "%pair = OpLoad %v2float %at\n" in saved(code, source))
 
         code.go_to_place(6, 1)
         code.press("Control+Enter")
         code.page.keyboard.insert_text("%second = ")  # not aligned, as when the next key overtakes the `=`
-        choose("OpExtInstIm", "OpExtInstImport")
-        eventually(lambda: offered(code)[:1], ["GLSL.std.450"])
+        code.complete("OpExtInstIm", "OpExtInstImport")
+        eventually(lambda: code.offered()[:1], ["GLSL.std.450"])
         write("GLSL.std.450\t")
         eventually(lambda: '%second = OpExtInstImport "GLSL.std.450"\n' in saved(code, source))
         eventually(code.error_count, 0)

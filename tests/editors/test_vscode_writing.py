@@ -3,7 +3,6 @@
 import json
 
 from tests.editors.support import EXAMPLE, eventually, place
-from tests.editors.typed import take
 from tests.editors.vscode import break_a_type, window, write_json
 from tests.tools import reference_complaint
 
@@ -17,17 +16,14 @@ def test_editing_from_start_to_binary(host, source):
         eventually(code.error_count, 1)
         code.go_to("%float_2\n")
         code.press("Shift+End")
-        code.type("%lim")
-        take(code, "%limit")
+        code.complete("%lim", "%limit")
         eventually(lambda: "%doubled = OpFMul %float %value %limit" in code.lines())
         eventually(code.error_count, 0)
 
         code.go_to("ul %float")
         code.press("Delete")
         eventually(code.error_count, 1)
-        code.press("Control+.")
-        code.page.locator(".action-widget .monaco-list-row.focused", has_text="OpFMul").wait_for()
-        code.press("Enter")
+        code.fix("Change to 'OpFMul'")
         eventually(code.error_count, 0)
 
         code.go_to("%value %float_2")
@@ -36,11 +32,9 @@ def test_editing_from_start_to_binary(host, source):
 
         code.go_to("OpStore")
         code.press("Shift+End")
-        code.type("OpStore")
-        take(code, "OpStore")
+        code.complete("OpStore", "OpStore")
         eventually(lambda: "OpStore %pointer %object" in code.lines())
-        code.type("%slo")
-        take(code, "%slot")
+        code.complete("%slo", "%slot")
         code.press("Tab")
         code.type("%doubled\n")
         eventually(lambda: code.cursor()[0], place("OpStore")[0] + 1)

@@ -1,7 +1,7 @@
-"""What both editors are given to type, and how a suggestion is taken."""
+"""What both editors are given to type."""
 
 from spirv_ls.ide.formatting import format_text
-from tests.editors.support import EXAMPLE, eventually
+from tests.editors.support import EXAMPLE
 
 # Each line ends in a whole word that a longer one starts with: defined, to be declared, or a label still to come.
 TRAPS = """\
@@ -45,14 +45,3 @@ def keystrokes(text):
 
 def without_margins(text):
     return [line.strip() for line in text.strip().split("\n")]
-
-
-def offered(code):
-    return code.texts(".suggest-widget.visible .label-name")
-
-
-def take(code, label):
-    """In VS Code, step to the first suggestion once it is the one meant, and take it."""
-    eventually(lambda: offered(code)[:1], [label])
-    code.press("ArrowDown")
-    code.accept(label)

@@ -7,14 +7,16 @@ import shutil
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
 from tests.editors.support import PATIENCE, eventually, library, place
 from tests.tools import ROOT, cache_variables, program
 
 EXTENSION = ROOT / "vscode-extension"
+_SECONDS_FOR_A_STEP = 5
 TRUSTING = "--disable-workspace-trust"
 QUIET_SETTINGS = {
     "chat.disableAIFeatures": True,
@@ -43,6 +45,11 @@ OFFLINE_BROWSER = [
 ]
 
 
+class Host(NamedTuple):
+    address: str
+    home: Path  # of its user's data
+
+
 def write_json(path, values):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps(values))
@@ -50,7 +57,7 @@ def write_json(path, values):
 
 @contextmanager
 def serving(home, package, *flags):
-    """Run code-server with a package installed, and give its host and port.
+    """Run code-server with a package installed, and give its `Host`.
 
     Its PATH starts with `home/bin`, which gets a bare Python unless it exists, and has no spirv-ls otherwise.
     """
@@ -76,7 +83,7 @@ def serving(home, package, *flags):
     with log.open("w") as output:
         server = subprocess.Popen(command, env=environment, stdout=output, stderr=output, start_new_session=True)
     try:
-        yield eventually(lambda: re.search(r"listening on http://([\d.:]+)", log.read_text()))[1]
+        yield Host(eventually(lambda: re.search(r"listening on http://([\d.:]+)", log.read_text()))[1], home)
     finally:
         os.killpg(server.pid, signal.SIGKILL)
         server.wait()
@@ -89,9 +96,11 @@ def window(host, source, workspace=None):
         browser = playwright.chromium.launch(executable_path=program("chromium"), args=OFFLINE_BROWSER)
         page = browser.new_page(viewport={"width": 1200, "height": 1250})  # the whole example is drawn
         page.set_default_timeout(PATIENCE * 1000)
-        payload = json.dumps([["openFile", f"vscode-remote://{host}{quote(str(source))}"]])
+        payload = json.dumps([["openFile", f"vscode-remote://{host.address}{quote(str(source))}"]])
         opened = {"workspace": workspace} if workspace else {"folder": source.parent}
-        page.goto(f"http://{host}/?" + urlencode({**opened, "payload": payload}, quote_via=quote))
+        if workspace:
+            _cache_workspace(browser, host, workspace)
+        page.goto(_address(host, **opened, payload=payload))
         try:
             page.locator(".monaco-editor .view-line", has_text="OpCapability").first.click()
             eventually(Window(page).status)  # the extension is running
@@ -99,6 +108,19 @@ def window(host, source, workspace=None):
         finally:
             page.screenshot(path=source.parent.parent / "last.png")
             browser.close()
+
+
+def _address(host, **query):
+    return f"http://{host.address}/?{urlencode(query, quote_via=quote)}"
+
+
+def _cache_workspace(browser, host, workspace):
+    """A window starts from its cached copy of a workspace file. With none, it can miss the folders for good."""
+    cache = host.home / "User/caches/CachedConfigurations/workspaces"
+    others = set(cache.glob("*/workspace.json"))
+    with browser.new_page() as page:
+        page.goto(_address(host, workspace=workspace))
+        eventually(lambda: any("folders" in path.read_text() for path in set(cache.glob("*/workspace.json")) - others))
 
 
 def break_a_type(code):
@@ -121,6 +143,20 @@ class Window:
 
     def type(self, text):
         self.page.keyboard.type(text, delay=30)
+
+    def insist(self, attempt):
+        """For a box or a menu that VS Code may close by itself. The attempt starts afresh if a step finds it gone."""
+
+        def succeeds():
+            with suppress(library("playwright.sync_api").TimeoutError):
+                attempt()
+                return True
+
+        self.page.set_default_timeout(_SECONDS_FOR_A_STEP * 1000)
+        try:
+            eventually(succeeds)
+        finally:
+            self.page.set_default_timeout(PATIENCE * 1000)
 
     def run(self, command):
         self.press("F1")
@@ -179,7 +215,24 @@ class Window:
     def notifications(self):
         return "\n".join(self.texts(".notification-list-item-message"))
 
-    def accept(self, label):
-        """Take the first suggestion, once it is the one meant."""
-        eventually(lambda: self.texts(".suggest-widget.visible .focused .label-name"), [label])
+    def offered(self):
+        return self.texts(".suggest-widget.visible .label-name")
+
+    def complete(self, typed, label):
+        """Type, and take the first suggestion once the list is for the whole word. A new list drops a choice."""
+        first, word = '.suggest-widget.visible [data-index="0"]', typed.split()[-1]
+        self.type(typed)
+        eventually(lambda: (self.offered()[:1], "".join(self.texts(f"{first} .highlight"))), ([label], word))
+        self.press("ArrowDown")
+        eventually(lambda: self.texts(f"{first}.focused .label-name"), [label])
+        self.press("Enter")
+
+    def fix(self, title):
+        """Take the first quick fix. Diagnostics that arrive meanwhile cancel the request for them."""
+
+        def list_fixes():
+            self.press("Escape", "Control+.")
+            self.page.locator(".action-widget .monaco-list-row.focused", has_text=title).wait_for()
+
+        self.insist(list_fixes)
         self.press("Enter")
