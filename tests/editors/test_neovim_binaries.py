@@ -159,6 +159,7 @@ def listed(editor, window=0):
 def rename(editor, name):
     editor.lua(f"vim.lsp.buf.rename('{name}')")
     eventually(lambda: editor.line().startswith(f"{name} = "))
+    assert editor.api.current.line.index("Op") == 15
 
 
 def test_writing_to_another_binary_takes_the_numbers_along(start, binary):

@@ -1,6 +1,7 @@
 """Completion's edits, signature help, rename and format over the wire."""
 
 import asyncio
+from textwrap import indent
 
 import pytest
 from lsprotocol import types
@@ -123,6 +124,16 @@ async def test_rename_stays_in_its_module_and_refuses_a_taken_name(editor):
     with pytest.raises(JsonRpcException, match="'%sum' is already defined") as raised:
         await rename(buffer, 21, 1, "sum")
     assert raised.value.code == types.LSPErrorCodes.RequestFailed.value
+
+
+@pytest.mark.parametrize("old", ["%one", "%longer_than_the_margin"])
+@pytest.mark.parametrize("new", ["%a", "%the_first", "%also_longer_than_the_margin"])
+@pytest.mark.parametrize("layout", [format_text, lambda text: indent(text, "    ")], ids=["aligned", "flush"])
+async def test_rename_keeps_the_layout(editor, old, new, layout):
+    text = layout(VALID.replace("%one", old))
+    buffer = editor.open(text)
+    edits = (await rename(buffer, 6, text.splitlines()[6].index(old), new)).changes[buffer.uri]
+    assert applied(text, edits) == layout(VALID.replace("%one", new))
 
 
 async def test_rename_in_a_binary_and_its_undo_leave_the_file_alone(editor, tmp_path):

@@ -28,6 +28,18 @@ def alignment_edits(source: Source, line: int, is_new: bool) -> list[Edit]:
     return edits
 
 
+def renaming_edit(source: Source, span: Span, new: str) -> Edit:
+    """A result that is lined up with its neighbours grows and shrinks to the left, so that its opcode stays put."""
+    text = source.lines[span.line]
+    if text.startswith(" =", span.end_column) and text[: span.column] == " " * span.column:
+        statement = source.statement_at(span.line, span.column)
+        column = statement and style_around(source, index_of(source, statement) + 1, statement)
+        width = column - len(" = ") if isinstance(column, int) else None
+        if width is not None and span.column == max(width - (span.end_column - span.column), 0):
+            return Edit(span._replace(column=0), new.rjust(width))
+    return Edit(span, new)
+
+
 def _indentation(source: Source, line: int, start: int) -> int | None:
     """None unless the line opens an instruction, or is empty and in no string."""
     statement = source.statement_at(line, start)

@@ -6,6 +6,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from spirv_ls.ide import navigation
+from spirv_ls.ide.writing.aligning import renaming_edit
 from spirv_ls.ide.writing.renaming import Refused, checked_name
 from spirv_ls.server.edits import workspace_edit
 from spirv_ls.server.positions import Json
@@ -37,8 +38,9 @@ def rename(ls: Session, params: types.RenameParams) -> Steps[Json | None]:
     except Refused as refusal:
         raise JsonRpcException(str(refusal), types.LSPErrorCodes.RequestFailed.value) from None
     edits = []
-    for span, _ in navigation.references(part.module, old):
-        edits.append({"range": part.positions.range(span), "newText": new})
+    for mention, _ in navigation.references(part.module, old):
+        span, text = renaming_edit(part.module.source, mention, new)
+        edits.append({"range": part.positions.range(span), "newText": text})
         yield
     if binary is not None:
         binary.expect_renames(part.module.source, {old: new})
