@@ -1,7 +1,8 @@
 """Hints, sticky scroll and the way to the source, in real VS Code."""
 
+from tests.editors.listings import answer, open_listing, sides
 from tests.editors.support import eventually, place
-from tests.editors.vscode import window
+from tests.editors.vscode import window, write_json
 from tests.ide.reading.support import SHADER
 from tests.support import binary_of
 
@@ -47,3 +48,20 @@ def test_reading_without_noise(host, source):
         code.press("Escape", "F8")
         eventually(lambda: "'Shaderx' is not a capability" in "".join(code.texts(".marker-widget")))
         assert code.page.locator(".squiggly-unnecessary, .squiggly-inline-unnecessary").count() == 0
+
+
+def test_the_old_side_of_a_comparison_pins_no_declaration(host, source):
+    binary = source.with_name("capture.spv")
+    binary.write_bytes(binary_of(LONG))
+    write_json(source.parent / ".vscode/settings.json", {"diffEditor.useInlineViewWhenSpaceIsLimited": False})
+    with window(host, source) as code:
+        open_listing(code, binary)
+        code.go_to_place(250, 1)
+        code.type(" ")
+        binary.write_bytes(binary_of(LONG.replace("OpNop\n", "", 1)))
+        code.press("Control+s")
+        answer(code, "Compare")
+        eventually(lambda: all(any(line == "OpNop" for line in lines) for lines in sides(code)))
+        pinned = ".sticky-widget .sticky-line-content"
+        eventually(lambda: code.texts(f".editor.modified {pinned}"))
+        eventually(lambda: code.texts(f".editor.original {pinned}"), [])

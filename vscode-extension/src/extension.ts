@@ -6,6 +6,7 @@ import { Revisions } from "./binary/revisions";
 import { activeEditor, assemble, disassemble, showReferences } from "./commands";
 import { GraphView } from "./graph";
 import { PATH_SETTING, PYTHON_SETTING, SECTION } from "./names";
+import { registerNoIndentFolding } from "./outline";
 import { positionOf } from "./positions";
 import { messageOf, Server } from "./server";
 import { pickTarget, registerStatus } from "./status";
@@ -25,6 +26,7 @@ export function activate(context: vscode.ExtensionContext): void {
     revisions,
     registerBinaries(server, revisions),
     registerStatus(server),
+    registerNoIndentFolding(),
     command("restart", () => server.restart()),
     command("assemble", () => assemble(server)),
     command("disassemble", (clicked?: vscode.Uri, selected?: vscode.Uri[]) =>
