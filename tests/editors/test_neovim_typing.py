@@ -1,10 +1,12 @@
 """In real Neovim, what is typed in full stays as typed, and the rest takes few keys."""
 
+from functools import partial
+
 import pytest
 
 from spirv_ls.ide.formatting import format_text
 from tests.editors.support import EXAMPLE, eventually, place
-from tests.editors.typed import MODULE, START, keystrokes, without_margins
+from tests.editors.typed import MODULE, START, STORAGE_CLASSES, VARIABLES, keystrokes, storage_classes, without_margins
 from tests.tools import corpus, reference_binary, reference_complaint
 
 
@@ -27,6 +29,12 @@ def text_of(editor):
 
 def offered(editor):
     return [item["abbr"] or item["word"] for item in editor.api.funcs.complete_info(["items"])["items"]]
+
+
+def take_first(editor, typed, label):
+    editor.type(typed)
+    eventually(lambda: offered(editor)[:1] == [label] or editor.lua("vim.lsp.completion.get()"))
+    editor.type("<C-n><C-y>")
 
 
 def type_module(editor, text):
@@ -61,12 +69,7 @@ def test_a_compiler_s_module_typed_key_by_key_gives_the_same_binary(editing, sou
 
 def test_declaring_snippets_and_their_fixes(editing):
     editor = editing(format_text(EXAMPLE.replace("%uint_0", "%uint_16")))
-
-    def choose(typed, label):
-        editor.type(typed)
-        eventually(lambda: offered(editor)[:1] == [label] or editor.lua("vim.lsp.completion.get()"))
-        editor.type("<C-n><C-y>")
-
+    choose = partial(take_first, editor)
     editor.type("/OpStore<CR>o%m = OpIAdd %uint %index %uint_1")
     eventually(lambda: offered(editor) == ["%uint_1", "%uint_16"] or editor.lua("vim.lsp.completion.get()"))
     choose("<CR>%n = OpIAdd %uint %m %uint_1", "%uint_1")
@@ -99,6 +102,21 @@ def test_declaring_snippets_and_their_fixes(editing):
     text = text_of(editor)
     assert format_text(text) == text
     assert reference_complaint(reference_binary(text, "--target-env", "spv1.3"), "--target-env", "vulkan1.1") == ""
+
+
+def test_a_shader_from_an_empty_file(editing, source):
+    editor = editing("")
+    take_first(editor, "ifrag", "fragment")
+    eventually(lambda: editor.api.api.get_mode()["mode"], "s")
+    editor.type("<Tab>")
+    eventually(editor.line, "%value = OpLoad %v4float %in_color")
+    for typed, label in VARIABLES:
+        take_first(editor, f"<CR>{typed}", label)
+        eventually(lambda: editor.api.api.get_mode()["mode"], "s")
+    editor.type("<Esc>:write<CR>")
+    eventually(editor.status, "No target, assembled")
+    assert storage_classes(source.read_text()) == STORAGE_CLASSES
+    assert reference_complaint(source.with_suffix(".spv").read_bytes(), "--target-env", "vulkan1.1") == ""
 
 
 @pytest.mark.parametrize("margin", ["", "  ", "\t"])

@@ -244,7 +244,7 @@ def test_auto_save_and_names(host, source, binary):
         assert new.name not in code.notifications()
 
 
-def test_source_outside_the_workspace_is_still_saved_automatically(host, source, tmp_path):
+def test_source_outside_the_workspace_is_saved_automatically_and_has_its_project_file(host, source, tmp_path):
     outside, workspace = tmp_path / "lone" / "lone.spvasm", tmp_path / "a.code-workspace"
     outside.parent.mkdir()
     outside.write_text("; Version: 1.3\n" + PLAIN_EXAMPLE)
@@ -256,6 +256,8 @@ def test_source_outside_the_workspace_is_still_saved_automatically(host, source,
         assert ("2x" in outside.read_text(), code.notifications()) == (True, "")
         code.press("Backspace")
         eventually(code.status, "No target assembled")
+        outside.with_name("spirv-ls.toml").write_text('target-env = "vulkan1.1"')
+        eventually(code.status, "vulkan1.1 (spirv-ls.toml) assembled")
 
 
 def test_text_follows_the_file_and_disassembling_takes_the_text(host, source, binary, tmp_path):

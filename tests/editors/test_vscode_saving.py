@@ -63,6 +63,13 @@ def test_status_and_toasts_tell_the_truth(host, source):
         code.page.locator(".quick-input-list .focused:visible", has_text="in force").filter(has_text="1.2").wait_for()
         code.press("Escape")
 
+        code.page.locator(".monaco-editor .view-line", has_text="; Version").click()
+        code.press("End", "Enter")
+        code.page.keyboard.insert_text("; spirv-ls: assemble-on-save=false")
+        code.page.locator(".monaco-editor .view-line", has_text="1e30").click()
+        code.press("End", "Backspace", "Control+s")
+        eventually(lambda: (code.status(), code.is_modified()), ("vulkan1.2 (settings) out of date", False))
+
         source.write_text(EXAMPLE.replace("OpFMul", "OpFMull"))  # as a checkout does
         eventually(code.status, f"{COMMENT} out of date")
         code.page.locator(".monaco-editor .view-line", has_text="OpFMull").click()

@@ -2,8 +2,8 @@
 
 from spirv_ls.ide.formatting import format_text
 from tests.editors.support import EXAMPLE, eventually
-from tests.editors.typed import MODULE, START, keystrokes, without_margins
-from tests.editors.vscode import window
+from tests.editors.typed import MODULE, START, STORAGE_CLASSES, VARIABLES, keystrokes, storage_classes, without_margins
+from tests.editors.vscode import window, write_json
 from tests.tools import reference_binary, reference_complaint
 
 
@@ -71,3 +71,17 @@ def test_declaring_snippets_and_their_fixes(host, source):
         eventually(lambda: format_text(saved(code, source)) == saved(code, source))
         text = source.read_text()
         assert reference_complaint(reference_binary(text, "--target-env", "spv1.3"), "--target-env", "vulkan1.1") == ""
+
+
+def test_a_shader_from_an_empty_file_with_auto_save(host, source):
+    write_json(source.parent / ".vscode/settings.json", {"files.autoSave": "afterDelay", "files.autoSaveDelay": 100})
+    with window(host, source) as code:
+        code.press("Control+a", "Delete")
+        code.complete("frag", "fragment")
+        code.press("Tab")
+        for typed, label in VARIABLES:
+            code.complete(f"\n{typed}", label)
+        eventually(lambda: storage_classes(source.read_text()), STORAGE_CLASSES)
+        eventually(code.status, "No target assembled")
+        assert reference_complaint(source.with_suffix(".spv").read_bytes(), "--target-env", "vulkan1.1") == ""
+        assert code.notifications() == ""

@@ -30,6 +30,19 @@ MODULE = format_text(
 )
 # The start is there, to show the layout. The rest is typed without its indentation.
 START = "".join(MODULE.splitlines(keepends=True)[:7])
+# What to type in a fragment shader's block, and the item to choose.
+VARIABLES = [
+    ("unif", "uniform"),
+    ("push_", "push_constants"),
+    ("input_v2f", "input_v2float"),
+    ("outp", "output"),
+    ("builtin_FragCoo", "builtin_FragCoord"),
+]
+STORAGE_CLASSES = ["Input"] * 3 + ["Output"] * 2 + ["PushConstant", "Uniform"]  # with the shader's own two
+
+
+def storage_classes(text):
+    return sorted(line.split()[-1] for line in text.splitlines() if "OpVariable" in line)
 
 
 def keystrokes(text):
