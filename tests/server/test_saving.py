@@ -144,6 +144,7 @@ async def test_failed_write_is_told_and_the_next_save_works(editor, source, bina
 
 async def test_source_that_has_gone_is_told(editor, source):
     buffer = editor.open_file(source)
+    await buffer.diagnostics()  # Windows removes no file while the server reads it
     source.unlink()
     [message] = await buffer.save()
     assert "a.spvasm cannot be read" in message
