@@ -17,8 +17,10 @@ from spirv_ls.rules import RULES
 from spirv_ls.settings import Configuration
 from spirv_ls.spec.grammar import bundled_grammar
 from spirv_ls.spec.sections import Section, section_of
+from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import Source
 
+MOST_EDITED_LINES = 200  # the cases of the universal limits are too long for each line to be edited
 MARKER = re.compile(r" *;? *?(\^+) (?:(warning|hint) )?([a-z-]+)(?:: (.*))?")
 
 TYPES = """
@@ -58,9 +60,9 @@ TYPES = """
 """
 
 
-def analyse(text, editable=False, **settings):
+def analyse(text, editable=False, shares=True, **settings):
     flags = {key.replace("_", "-"): value for key, value in settings.items()}
-    return Module(Source(text, bundled_grammar()), RULES, Configuration(flags), editable)
+    return Module(Source(text, bundled_grammar()), RULES, Configuration(flags), editable, shares)
 
 
 def binary_of(text, **settings):
@@ -95,9 +97,26 @@ def expect_marked(text, diagnostics):
         assert part in message, shown
 
 
+def diagnostics_every_way(text, **settings):
+    """Those of a text, which must not depend on statements sharing a verdict, nor on the edits that led to it."""
+    found = analyse(text, **settings).diagnostics()
+    assert analyse(text, shares=False, **settings).diagnostics() == found, "without sharing"
+    edited = analyse(text, editable=True, **settings)
+    expected, lines = edited.diagnostics(), list(edited.source.lines)
+    for number, line in enumerate(lines[:-1] if len(lines) <= MOST_EDITED_LINES else ()):
+        if line.strip() and line not in TYPES:
+            edited.edit(Span(number, 0, number + 1, 0), "")
+            fresh = analyse(edited.source.text, editable=True, **settings)
+            assert edited.diagnostics() == fresh.diagnostics(), f"after deleting {line}"
+            for module in (edited, fresh):
+                module.edit(Span(number, 0, number, 0), line)
+                assert module.diagnostics() == expected, f"after restoring {line}"
+    return found
+
+
 def check(text, **settings):
     """Expect exactly the marked diagnostics of a whole module."""
-    expect_marked(dedent(text), lambda plain: analyse(plain, **settings).diagnostics())
+    expect_marked(dedent(text), lambda plain: diagnostics_every_way(plain, **settings))
 
 
 def module_with(body="", *, head="", annotations="", declarations="", functions=""):

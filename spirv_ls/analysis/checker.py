@@ -1,23 +1,23 @@
 """Runs the rules on a statement, or finds that one just like it has passed them.
 
-Modules repeat a few signatures, such as "OpFAdd of two %float values", thousands of times. A statement's signature is
-its words with a stand-in for each value and label. The rules judge that once, as a query, so an edit to a type that
-everything uses reruns the few signatures and wakes statements only if a verdict changes.
+Modules repeat a few shapes, such as "OpFAdd of two %float values", thousands of times. A statement's shape is its words
+with each value replaced by its type, and all labels alike. The rules judge a shape once, as a query, so an edit to a
+type that everything uses reruns the few shapes and wakes statements only if a verdict changes.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from enum import Enum, auto
 from typing import Final
 
 from spirv_ls.analysis.context import Context, Rule, RuleBook
 from spirv_ls.analysis.decorations import is_decorated_again
-from spirv_ls.analysis.facts import Facts, TooSpecific
+from spirv_ls.analysis.facts import Facts
+from spirv_ls.analysis.index import Index
 from spirv_ls.analysis.place import Place
 from spirv_ls.analysis.types import Unknown
-from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.instruction import Instruction, TooSpecific
 from spirv_ls.syntax.matcher import NO_OPCODE, match
 from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.statement import Finding, Statement
@@ -32,27 +32,23 @@ _PLAIN_STRING: Final = re.compile(r'"[ !#-\[\]-~]{0,1000}"').fullmatch
 _logged: Final[set[str]] = set()  # what has failed
 
 
-class _Verdict(Enum):
-    SOUND = auto()
-    FAULTY = auto()
-    DEPENDS = auto()
-
-
 # The task of the rules about the module as a whole, and the key of its first statement.
 WHOLE_MODULE: Final = Statement(("",), None, None, 0)
 
 
 class Checker:
-    def __init__(self, rules: RuleBook, facts: Facts, source: Source) -> None:
+    def __init__(self, rules: RuleBook, facts: Facts, index: Index, source: Source, shares: bool = True) -> None:
+        """Without `shares`, the rules run on every statement itself. They must find the same either way."""
+        self.shares = shares
         self.findings: dict[Statement, list[Finding]] = {}  # by the task that found them
         # If set, this gathers the tasks whose findings change, each with those that it had before.
         self.replaced: dict[Statement, list[Finding]] | None = None
         self.checks_run = 0
-        self.place = Place(facts, source)
+        self.place = Place(facts, index, source)
         self._rules = rules
         self._facts = facts
         self._source = source
-        self._index = facts.index
+        self._index = index
         self._query = facts.engine.query
 
     def check(self, statement: Statement) -> None:
@@ -60,7 +56,7 @@ class Checker:
         if statement is WHOLE_MODULE:
             found = self._check_module()
         else:
-            found = [] if self._has_sound_signature(statement) else self._run_rules(statement, is_signature=False)
+            found = [] if self.shares and self._has_sound_shape(statement) else self._run_rules(statement)
             if statement.op is not None:
                 self._check_place(statement, found)
         if found or statement in self.findings:
@@ -74,9 +70,9 @@ class Checker:
             self.findings[task] = found
 
     def try_out(self, statement: Statement) -> list[Finding]:
-        return self._run_rules(statement, is_signature=False)
+        return self._run_rules(statement)
 
-    def _has_sound_signature(self, statement: Statement) -> bool:
+    def _has_sound_shape(self, statement: Statement) -> bool:
         op, words = statement.op, statement.words
         if op is None or statement.line_starts:
             return False
@@ -91,18 +87,20 @@ class Checker:
             return False  # a global variable is judged with its decorations and its entry points
         if op.category == "Extension" and not op.has_type:
             return False
-        signature = tuple(map(self._index.stand_ins.get, words, words))
-        verdict = self._query(signature, self._judge)
-        if verdict is _Verdict.DEPENDS and op.category == "Extension":  # debug information asks what each operand is
-            verdict = self._query(signature[:1] + words[1:], self._judge)
-        elif verdict is _Verdict.DEPENDS:  # most often on a constant's value, as in an access chain
-            constants = self._index.constants
-            signature = tuple([w if w in constants else general for w, general in zip(words, signature, strict=True)])
-            verdict = self._query(signature, self._judge)
-        return verdict is _Verdict.SOUND
+        stand_ins = self._index.stand_ins
+        if statement.result is not None and statement.result not in stand_ins:
+            return False  # it is defined twice, or is no value
+        shape = tuple(map(stand_ins.get, words, words))
+        if self._query(shape, self._is_sound):
+            return True
+        if op.category == "Extension":  # debug information asks what each operand is
+            return self._query(shape[:1] + words[1:], self._is_sound)
+        constants = self._index.constants  # their values may matter, as in an access chain
+        shape = tuple([word if word in constants else general for word, general in zip(words, shape, strict=True)])
+        return self._query(shape, self._is_sound)
 
     def _is_sole_decoration(self, target: str) -> bool:
-        """Only such a one is shared, so a stand-in has no others to conflict with."""
+        """Only an id's one decoration is shared, since a shape cannot conflict with others."""
         try:
             return not is_decorated_again(self._facts, target, None)
         except Unknown:  # the module is still being built
@@ -121,28 +119,28 @@ class Checker:
         if not self._source.statements:
             return []
         instruction = Instruction(self._source.statements[0], NO_OPCODE)
-        context = Context(self._facts, instruction, is_signature=False)
+        context = Context(self._facts, instruction)
         _apply(self._rules.for_the_module, context, instruction)
         return context.findings
 
-    def _judge(self, signature: tuple[str, ...]) -> _Verdict:
+    def _is_sound(self, shape: tuple[str, ...]) -> bool:
+        """False too if the rules cannot tell without knowing which statement it is."""
         self.checks_run += 1
-        has_result = signature[0][0] == "%"
-        op = self._facts.grammar.opcodes[signature[2 if has_result else 0]]
-        statement = Statement(signature, op, signature[0] if has_result else None, 0)
+        has_result = shape[0][0] == "%"
+        op = self._facts.grammar.opcodes[shape[2 if has_result else 0]]
         try:
-            return _Verdict.FAULTY if self._run_rules(statement, is_signature=True) else _Verdict.SOUND
+            return not self._run_rules(Statement(shape, op, shape[0] if has_result else None, 0), is_shape=True)
         except TooSpecific:
-            return _Verdict.DEPENDS
+            return False
 
-    def _run_rules(self, statement: Statement, is_signature: bool) -> list[Finding]:
+    def _run_rules(self, statement: Statement, is_shape: bool = False) -> list[Finding]:
         try:
-            instruction = match(statement, self._facts)
+            instruction = match(statement, self._facts, is_shape)
         except TooSpecific:
             raise
         except Exception as error:
             return [_internal_error(statement, "reading", error)]
-        context = Context(self._facts, instruction, is_signature)
+        context = Context(self._facts, instruction)
         _apply(self._rules.rules_for(instruction), context, instruction)
         return context.findings
 

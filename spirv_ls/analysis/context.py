@@ -7,14 +7,14 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple, NoReturn
 
 from spirv_ls.analysis.entry_points import EntryPoint, entry_points_reaching
-from spirv_ls.analysis.facts import Facts, TooSpecific, query
+from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.place import Place
 from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.settings import VALIDATOR_OPTIONS, Settings
 from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.targets import Version
-from spirv_ls.syntax.instruction import Instruction, Operand
-from spirv_ls.syntax.statement import STAND_IN, Finding, Related, Remedy, Severity, Statement
+from spirv_ls.syntax.instruction import Instruction, Operand, TooSpecific
+from spirv_ls.syntax.statement import Finding, Related, Remedy, Severity, Statement
 from spirv_ls.syntax.wording import quote
 
 
@@ -89,19 +89,16 @@ def has_option(settings: Settings, option: str) -> bool:
 class Context:
     """A rule reads the module only through this, so it needs no thought about what an edit invalidates."""
 
-    def __init__(self, facts: Facts, instruction: Instruction, is_signature: bool) -> None:
+    def __init__(self, facts: Facts, instruction: Instruction) -> None:
         self.facts = facts
         self.code = ""
         self.findings = list(instruction.findings)
         self._instruction = instruction
-        self._is_signature = is_signature
         self._vuid: str | None = None
 
     @property
     def statement(self) -> Statement:
         """The statement itself, for questions about where it is."""
-        if self._is_signature:
-            raise TooSpecific
         return self._instruction.statement
 
     @property
@@ -153,7 +150,7 @@ class Context:
 
     def type_of(self, operand: Operand) -> Type:
         """The type of an operand that must be a value. Where there is none, the rule ends."""
-        found = self.facts.type_of(operand.text)
+        found = self.facts.type_of(operand)
         if found is None:
             definition = self.facts.definition(operand.text)
             op = definition.op if definition is not None else None
@@ -165,7 +162,7 @@ class Context:
 
     def type_named(self, operand: Operand) -> Type:
         """The type that an operand must name. Where there is none, the rule ends."""
-        found = self.facts.type_named(operand.text)
+        found = self.facts.type_named(operand)
         if found is None:
             definition = self.facts.definition(operand.text)
             if definition is not None and definition.op is not None and not definition.op.declares_type:
@@ -180,10 +177,10 @@ class Context:
 
     def describe(self, operand: Operand) -> str:
         """Such as "`%a` is a label"."""
-        opcode = self.facts.opcode_of(operand.text) or ""
-        if found := self.facts.type_named(operand.text):
+        opcode = self.facts.opcode_of(operand) or ""
+        if found := self.facts.type_named(operand):
             what = f"the type `{found}`"
-        elif found := self.facts.type_of(operand.text):
+        elif found := self.facts.type_of(operand):
             what = f"a {'variable' if 'Variable' in opcode else 'value'} of type `{found}`"
         else:
             what = {"OpLabel": "a label", "OpFunction": "a function"}.get(opcode, f"an `{opcode}`")
@@ -222,7 +219,7 @@ class Context:
 
     def defined(self, operand: Operand) -> tuple[Related, ...]:
         """A pointer to where an operand is defined."""
-        if operand.text.startswith(STAND_IN):
+        if operand.stands_for is not None:
             return ()
         definition = self.facts.definition(operand.text)
         return (Related(definition, 0, f"{quote(operand.text)} is defined here"),) if definition else ()
@@ -237,6 +234,8 @@ class Context:
             if self.facts.settings.target is None:
                 message, severity = f"Vulkan rejects this: {message}", Severity.WARNING
             message += reference
+        if self._instruction.is_shape:
+            raise TooSpecific  # each statement of the shape gets a finding of its own
         if isinstance(at, Related):
             statement, word = at.statement, at.word
         else:

@@ -4,21 +4,29 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from spirv_ls.analysis.facts import Facts, TooSpecific, query
+from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.index import DECORATED_WITH, DECORATIONS
 from spirv_ls.spec.model import Form
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match
-from spirv_ls.syntax.statement import STAND_IN, Related, Statement, position_of
+from spirv_ls.syntax.statement import Related, Statement, position_of
 
 _UNREADABLE: Final = "?"
 
 
 class Decoration(NamedTuple):
-    statement: Statement  # the one that names it
+    instruction: Instruction  # the one that names it
     operand: Operand
     parameters: list[Operand]
-    applied_by: Statement  # the same statement, or the one that applies its group
+    group_use: Statement | None = None  # the one that applies its group
+
+    @property
+    def statement(self) -> Statement:
+        return self.instruction.statement
+
+    @property
+    def applied_by(self) -> Statement:
+        return self.group_use or self.statement
 
     @property
     def name(self) -> str:
@@ -41,13 +49,11 @@ class Decoration(NamedTuple):
 def decoration_in(inst: Instruction) -> Decoration:
     """What an OpDecorate or OpMemberDecorate, or a variant of those, applies."""
     at = 2 if inst.op.name.startswith("OpMember") else 1
-    return Decoration(inst.statement, inst.written[at], inst.written[at + 1 :], inst.statement)
+    return Decoration(inst, inst.written[at], inst.written[at + 1 :])
 
 
 def decorations(facts: Facts, target: str, member: int | None = None) -> dict[str, list[Decoration]]:
     """By main name, each list in the order of the text."""
-    if target.startswith(STAND_IN):
-        raise TooSpecific
     return _decorations(facts, target, member) if facts.filed((DECORATIONS, target, member)) else {}
 
 
@@ -92,6 +98,6 @@ def _decorations(facts: Facts, target: str, member: int | None) -> dict[str, lis
                 # Consumers look for nothing but strings in the String forms.
                 if not instruction.op.name.endswith("String") or applied.takes_string:
                     found.setdefault(applied.name, []).append(
-                        applied._replace(applied_by=statement) if is_group else applied
+                        applied._replace(group_use=statement) if is_group else applied
                     )
     return found

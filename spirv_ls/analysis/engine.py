@@ -42,6 +42,8 @@ class Engine(Generic[Task]):
         self._unread: list[_Cell] = []
         self._reader: Task | _Cell | None = None
         self._reading: list[_Cell] = []
+        self._is_working = False
+        self._settled: set[_Cell] = set()  # found to be up to date, while others were stale
 
     @property
     def is_idle(self) -> bool:
@@ -64,7 +66,7 @@ class Engine(Generic[Task]):
 
     def query(self, key: Key, compute: Callable[[Key], Value]) -> Value:
         """`compute(key)`. A key always comes with the same function, and a query never reaches itself."""
-        cell = self._cells.get(key)
+        cell = self._cells.get(key) if self._is_working else self._settled_cell(key)
         if cell is None:
             cell = _Cell(key, compute)
             try:
@@ -87,7 +89,7 @@ class Engine(Generic[Task]):
 
     def is_fresh(self, key: Hashable) -> bool:
         """Whether a query would be answered without computing."""
-        cell = self._cells.get(key)
+        cell = self._cells.get(key) if self._is_working else self._settled_cell(key)
         return cell is not None and cell not in self._stale
 
     def is_read(self, key: Hashable) -> bool:
@@ -96,6 +98,7 @@ class Engine(Generic[Task]):
     def changed(self, key: Hashable) -> None:
         cell = self._cells.get(key)
         if cell is not None:
+            self._settled.clear()
             self._wake_readers(cell)
 
     def start(self, tasks: list[Task]) -> None:
@@ -109,6 +112,35 @@ class Engine(Generic[Task]):
 
     def work(self, run: Callable[[Task], None], steps: int) -> None:
         """Take up to `steps` steps. Queries are brought up to date first, so that a task sees only settled values."""
+        self._is_working = True
+        try:
+            self._work(run, steps)
+        finally:
+            self._is_working = False
+        self._settled.clear()
+
+    def _settled_cell(self, key: Hashable) -> _Cell | None:
+        """Between checks, a query may rest on a stale one without being woken yet. So bring up to date all below it."""
+        root = self._cells.get(key)
+        if root is None or not self._stale or root in self._settled:
+            return root
+        reader, self._reader = self._reader, None
+        waiting: list[tuple[_Cell, bool]] = [(root, False)]
+        seen: set[_Cell] = set()
+        while waiting:
+            cell, are_reads_settled = waiting.pop()
+            if are_reads_settled:
+                if cell in self._stale:
+                    self._refresh(cell)
+                self._settled.add(cell)
+            elif cell not in seen and cell not in self._settled:
+                seen.add(cell)
+                waiting.append((cell, True))
+                waiting += [(each, False) for each in self._reads.get(cell, ()) if each.compute is not None]
+        self._reader = reader
+        return self._cells.get(key)
+
+    def _work(self, run: Callable[[Task], None], steps: int) -> None:
         stale, pending = self._stale, self.pending
         for _ in range(steps):
             if stale:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from spirv_ls.analysis.dominators import reverse_postorder
-from spirv_ls.analysis.facts import Facts, TooSpecific, query
+from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.index import MODES
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match
-from spirv_ls.syntax.statement import STAND_IN, Related, Statement, position_of
+from spirv_ls.syntax.statement import Related, Statement, position_of
 from spirv_ls.syntax.wording import quote
 
 
@@ -48,8 +48,6 @@ def entry_points_reaching(facts: Facts, function: str) -> tuple[EntryPoint, ...]
 
 def entry_points_using(facts: Facts, name: str) -> tuple[EntryPoint, ...]:
     """Those that reach a function in which an id is mentioned: the static uses of a global variable."""
-    if name.startswith(STAND_IN):
-        raise TooSpecific
     return _using(facts, name) if entry_points(facts) else ()
 
 

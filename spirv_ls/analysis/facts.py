@@ -8,15 +8,15 @@ from functools import cache, wraps
 from typing import Any, Concatenate, Final, ParamSpec
 
 from spirv_ls.analysis.engine import Engine, Value
-from spirv_ls.analysis.index import ANY_LABEL, MEANT, OPCODE, RAW_MENTIONS, USERS, USING_FUNCTIONS, Index
+from spirv_ls.analysis.index import MEANT, OPCODE, RAW_MENTIONS, USERS, USING_FUNCTIONS, Index
 from spirv_ls.analysis.skeleton import BOUNDS, CALLS, PARAMETERS
 from spirv_ls.analysis.types import Type
 from spirv_ls.settings import Settings
 from spirv_ls.spec.grammar import Grammar
-from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.literals import LiteralError, parse_string
 from spirv_ls.syntax.matcher import match
-from spirv_ls.syntax.statement import STAND_IN, Statement, position_of
+from spirv_ls.syntax.statement import ANY_LABEL, Statement, position_of
 from spirv_ls.syntax.wording import suggest
 
 SETTINGS: Final = ("settings", None)
@@ -26,14 +26,10 @@ _CONDITIONAL: Final = {"OpCapability": "OpConditionalCapabilityINTEL", "OpExtens
 Arguments = ParamSpec("Arguments")
 
 
-class TooSpecific(Exception):
-    """The question has no one answer for all that a stand-in stands for."""
-
-
 def query(function: Callable[Concatenate[Facts, Arguments], Value]) -> Callable[Concatenate[Facts, Arguments], Value]:
     """Memoise a function of the module, and wake its readers only when its value changes (by `==`).
 
-    Arguments are positional, hashable and never stand-ins: pass names rather than `Type`s. It must not recurse over the
+    Arguments are positional and hashable: pass names rather than `Type`s. It must not recurse over the
     user's data, which can be deep: `Facts.fold` does that for types.
     """
 
@@ -46,9 +42,14 @@ def query(function: Callable[Concatenate[Facts, Arguments], Value]) -> Callable[
 
 
 class Facts:
+    """The index is private, because what is read from it directly goes stale after an edit.
+
+    A question that takes an `Operand` can be answered for a whole shape. Given the operand's text, it cannot.
+    """
+
     def __init__(self, grammar: Grammar, index: Index, engine: Engine[Statement], settings: Settings) -> None:
         self.grammar = grammar
-        self.index = index
+        self._index = index
         self.engine = engine
         self._settings = settings
         self._types: dict[str, Type | None] = {}
@@ -77,7 +78,7 @@ class Facts:
     def statements(self, opcode: str) -> list[Statement]:
         """Those with an opcode, in the order of the text. For opcodes that are rare, or from within a query."""
         self.engine.read((OPCODE, opcode))
-        return sorted(self.index.by_opcode.get(opcode, ()), key=position_of)
+        return sorted(self._index.by_opcode.get(opcode, ()), key=position_of)
 
     def lacks(self, opcode: str) -> bool:
         """Whether the module surely has no such instruction, not even a broken one or one in raw words."""
@@ -91,25 +92,23 @@ class Facts:
         """The statements that mention an id, but for its definition. Only for ids that cannot have many."""
         definitions = self.definitions(name)
         self.engine.read((USERS, name))
-        return sorted(self.index.mentions.get(name, set()).difference(definitions), key=position_of)
+        return sorted(self._index.mentions.get(name, set()).difference(definitions), key=position_of)
 
     # Ids
 
     def definitions(self, name: str) -> Sequence[Statement]:
-        if name.startswith(STAND_IN):
-            raise TooSpecific
         self.engine.read(name)
-        return self.index.definitions.get(name, ())
+        return self._index.definitions.get(name, ())
 
     def definition(self, name: str) -> Statement | None:
         """The id's one definition, if that has an opcode."""
         found = self.definitions(name)
         return found[0] if len(found) == 1 and found[0].op is not None else None
 
-    def opcode_of(self, name: str) -> str | None:
-        if name == ANY_LABEL:
+    def opcode_of(self, name: Operand | str) -> str | None:
+        if _stands_for(name) == ANY_LABEL:
             return "OpLabel"
-        definition = self.definition(name)
+        definition = self.definition(_text(name))
         return definition.op.name if definition is not None and definition.op is not None else None
 
     def instruction(self, name: str) -> Instruction | None:
@@ -118,20 +117,21 @@ class Facts:
         found = match(definition, self) if definition is not None else None
         return found if found is not None and found.complete else None
 
-    def is_defined(self, name: str) -> bool:
+    def is_defined(self, name: Operand | str) -> bool:
         """Among raw words, any id may be a result."""
-        return name.startswith(STAND_IN) or bool(self.definitions(name) or self.filed((RAW_MENTIONS, name)))
+        return bool(_stands_for(name) or self.definitions(_text(name)) or self.filed((RAW_MENTIONS, _text(name))))
 
     def filed(self, key: Hashable) -> set[Statement]:
         self.engine.read(key)
-        return self.index.filed.get(key) or set()
+        return self._index.filed.get(key) or set()
 
     # Types and constants
 
-    def type_named(self, name: str) -> Type | None:
+    def type_named(self, named: Operand | str) -> Type | None:
         """The type that an id declares."""
-        if name.startswith(STAND_IN):
+        if _stands_for(named):
             return None
+        name = _text(named)
         self.engine.read(name)
         if name not in self._types:
             definition = self.definition(name)
@@ -149,11 +149,11 @@ class Facts:
         """An undefined id on the line below a declaration is the next result being typed, not a further member."""
         return not found.operands or not found.operands[-1].is_id or self.is_defined(found.operands[-1].text)
 
-    def type_of(self, name: str) -> Type | None:
+    def type_of(self, name: Operand | str) -> Type | None:
         """The type of the value that an id names."""
-        if name.startswith(STAND_IN):
-            return self.type_named(name[len(STAND_IN) :])
-        definition = self.definition(name)
+        if type_name := _stands_for(name):
+            return self.type_named(type_name)
+        definition = self.definition(_text(name))
         if definition is None or definition.op is None or definition.op.name == "OpFunction":
             return None
         return self.type_named(definition.result_type) if definition.result_type else None
@@ -178,11 +178,12 @@ class Facts:
         """Whether a type, or any part of it, passes a module-level test. Pointers are not followed."""
         return self.fold(_any_part(test), root)
 
-    def integer_named(self, name: str) -> int | None:
+    def integer_named(self, named: Operand | str) -> int | None:
         """The value of an integer constant that specialisation cannot change."""
-        found = self.type_of(name)
+        found = self.type_of(named)
         if found is None or not found.is_int:
             return None
+        name = _text(named)
         opcode = self.opcode_of(name)
         if opcode == "OpConstantNull":
             return 0
@@ -242,7 +243,7 @@ class Facts:
 
     def bound_before(self, statement: Statement) -> Statement | None:
         """The last statement before this one that starts or ends a function or a graph."""
-        bound = self.index.bound_before(statement.position)
+        bound = self._index.bound_before(statement.position)
         self.engine.read((BOUNDS, bound))
         return bound
 
@@ -253,7 +254,7 @@ class Facts:
     def within(self, kind: str, function: Statement) -> list[Statement]:
         """A function's statements of one of the skeleton's kinds."""
         self.engine.read((kind, function))
-        return self.index.skeleton.within(kind, function)
+        return self._index.skeleton.within(kind, function)
 
     def parameters_of(self, function: Statement) -> list[Statement]:
         return self.engine.query(("parameters of", function), self._parameters)
@@ -266,15 +267,23 @@ class Facts:
 
     def functions_mentioning(self, name: str) -> list[str]:
         self.engine.read((USING_FUNCTIONS, name))
-        positions = sorted(map(position_of, self.index.mentions.get(name, ())))
+        positions = sorted(map(position_of, self._index.mentions.get(name, ())))
         found, at = [], 0
         while at < len(positions):
-            bound = self.index.bound_before(positions[at] + 1)
+            bound = self._index.bound_before(positions[at] + 1)
             if bound is not None and bound.result is not None:
                 found.append(bound.result)
-            following = self.index.skeleton.after(BOUNDS, positions[at])
+            following = self._index.skeleton.after(BOUNDS, positions[at])
             at = bisect_left(positions, following.position) if following else len(positions)
         return found
+
+
+def _stands_for(name: Operand | str) -> str | None:
+    return None if isinstance(name, str) else name.stands_for
+
+
+def _text(name: Operand | str) -> str:
+    return name if isinstance(name, str) else name.text
 
 
 def implied_by(grammar: Grammar, capabilities: Sequence[str]) -> frozenset[str]:

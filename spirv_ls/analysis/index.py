@@ -14,10 +14,8 @@ from spirv_ls.spec.grammar import Grammar
 from spirv_ls.syntax.heads import intent
 from spirv_ls.syntax.literals import as_u32
 from spirv_ls.syntax.source import Change, Source
-from spirv_ls.syntax.statement import STAND_IN, Statement, position_of
+from spirv_ls.syntax.statement import ANY_LABEL, STAND_IN, Statement, position_of
 from spirv_ls.syntax.terminals import ID_START
-
-ANY_LABEL: Final = STAND_IN + "label"
 
 # What `filed` is keyed by, with the rest of the key.
 DECORATIONS: Final = "decorations"  # the target, and the member or None
@@ -74,7 +72,7 @@ class Index:
     def update(self, change: Change, changed: Callable[[Hashable], None]) -> list[Statement]:
         """Follow an edit, announcing each key whose entry changed.
 
-        Return the statements whose signature or surroundings changed, which no key stands for.
+        Return the statements whose shape or surroundings changed, which no key stands for.
         """
         self._stand_in_of_type.clear()
         touched = [*change.removed, *change.added]
@@ -163,7 +161,7 @@ class Index:
                 _discard(self._mentions, name, statement)
 
     def _classify(self, name: str, definitions: list[Statement]) -> None:
-        """Give an id that has neither a stand-in nor a place among the constants what is due to it."""
+        """Record the id's type, so that `%a` and `%b` of type `%float` share one verdict."""
         op = definitions[0].op if len(definitions) == 1 else None
         if op is None or op.name == "OpFunction":
             return
@@ -176,7 +174,7 @@ class Index:
             if op.is_constant:
                 self.constants.add(name)
         elif op.name == "OpLabel":
-            self.stand_ins[name] = ANY_LABEL
+            self.stand_ins[name] = STAND_IN + ANY_LABEL
 
     def _unclassify(self, name: str) -> None:
         self.stand_ins.pop(name, None)

@@ -35,7 +35,9 @@ _EMPTY = Diagnostic(Span(0, 0, 0, 0), "empty-file", "the file holds no instructi
 class Module:
     """An edit updates the text and the index at once, and leaves checks pending until `check` runs them."""
 
-    def __init__(self, source: Source, rules: RuleBook, configuration: Configuration, editable: bool) -> None:
+    def __init__(
+        self, source: Source, rules: RuleBook, configuration: Configuration, editable: bool, shares: bool = True
+    ) -> None:
         self.source = source
         self._configuration = configuration
         self._is_editable = editable
@@ -46,7 +48,7 @@ class Module:
         self.index = Index(source)
         self._engine: Engine[Statement] = Engine(records=editable)
         self.facts = Facts(source.grammar, self.index, self._engine, self.settings)
-        self._checker = Checker(rules, self.facts, source)
+        self._checker = Checker(rules, self.facts, self.index, source, shares)
         self._hints: PlacedHints | None = None
         self._unused: Unused | None = None
         self._shortlist: Shortlist | None = None

@@ -10,6 +10,7 @@ from bisect import bisect_left
 from typing import Final
 
 from spirv_ls.analysis.facts import Facts
+from spirv_ls.analysis.index import Index
 from spirv_ls.analysis.skeleton import BOUNDING, BOUNDS, LABELS
 from spirv_ls.spec.sections import ALSO_GLOBAL, UNPLACED
 from spirv_ls.syntax.heads import STRAY_CODES
@@ -26,9 +27,10 @@ _FAR: Final = 1 << 200
 class Place:
     """One object, moved from statement to statement: mostly to the next, which costs no search."""
 
-    def __init__(self, facts: Facts, source: Source) -> None:
+    def __init__(self, facts: Facts, index: Index, source: Source) -> None:
         self.facts = facts
-        self.definitions = facts.index.definitions
+        self.definitions = index.definitions
+        self._skeleton = index.skeleton
         self.statement = Statement(("",), None, None, 0)
         self.bound: Statement | None = None  # the last start or end of a function, which may be the statement
         self.label: Statement | None = None  # the last label since then, which may be the statement
@@ -64,6 +66,14 @@ class Place:
         """The statement that far above. A rule may look back only as far as the first that is not FLOATING."""
         return self._statements[self._index - distance] if distance <= self._index else None
 
+    def label_above(self, statement: Statement) -> Statement | None:
+        """The last label above this statement or the definition of one of its operands."""
+        return self._skeleton.before(LABELS, statement.position)
+
+    def bound_above(self, statement: Statement) -> Statement | None:
+        """As `label_above`, for the start or end of a function."""
+        return self._skeleton.before(BOUNDS, statement.position)
+
     def error(self, word: int | None, code: str, message: str, *related: Related) -> None:
         """Report at a word's index, or with None at the opcode, unless that word already has an error."""
         word = self.statement.opcode_index if word is None else word
@@ -86,7 +96,7 @@ class Place:
         return statements[max(low - 1, 0) : low] + change.region + following + statements[high : high + 1]
 
     def _enter_block(self, position: int) -> None:
-        skeleton = self.facts.index.skeleton
+        skeleton = self._skeleton
         bounds = skeleton.lists[BOUNDS]
         self.bound, self.label = bound, label = skeleton.before(BOUNDS, position), skeleton.before(LABELS, position)
         if bound is not None and label is not None and label.position < bound.position:

@@ -62,7 +62,7 @@ class Checks:
     def forget_answers(self) -> None:
         """Answers are not kept up to date: they hold while statements are only added, after those that they use."""
         self.facts = Facts(self._source.grammar, self._index, Engine(False, _require_settled), self._settings)
-        self._checker = Checker(self._rules, self.facts, self._source)
+        self._checker = Checker(self._rules, self.facts, self._index, self._source)
 
     def stop_checking_types(self) -> None:
         self._rules = _NO_RULES

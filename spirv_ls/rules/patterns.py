@@ -163,7 +163,7 @@ def check_signature(cx: Context, inst: Instruction, result: Pattern, patterns: S
 
 def _blame_result_type(cx: Context, inst: Instruction, result: Pattern, pairs: list[tuple[Operand, Pattern]]) -> None:
     """When several operands agree with each other and not with the result type, that is the one mistake."""
-    found = [cx.facts.type_of(operand.text) for operand, _ in pairs]
+    found = [cx.facts.type_of(operand) for operand, _ in pairs]
     agreed = found[0] if len(found) > 1 else None
     if agreed is None or agreed is cx.result_type or any(other is not agreed for other in found):
         return

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
+from functools import cache
 
 from spirv_ls.analysis.context import Context, Rule, RuleBook
 from spirv_ls.analysis.place import Place
+from spirv_ls.spec.grammar import bundled_grammar
 from spirv_ls.spec.model import Opcode
 from spirv_ls.syntax.instruction import Instruction
 
@@ -24,12 +26,23 @@ def rule(code: str, opcodes: str | Iterable[str], naming: Collection[str] = ()) 
     With `naming`, only if its first enumerant, such as its decoration or storage class, has one of those main names.
     """
 
+    if unknown := naming and set(naming) - _enumerant_names():
+        raise ValueError(f"{sorted(unknown)} are not the main names of enumerants")
+
     def register(check: Check) -> Check:
         for opcode in opcodes.split() if isinstance(opcodes, str) else opcodes:
+            op = bundled_grammar().opcodes.get(opcode)
+            if op is None or op.name != opcode:
+                raise ValueError(f"{opcode} is not the main name of an opcode")
             _by_opcode.setdefault(opcode, []).append(Rule(code, check, naming=naming))
         return check
 
     return register
+
+
+@cache
+def _enumerant_names() -> set[str]:
+    return {each.name for kind in bundled_grammar().kinds.values() for each in kind.by_value.values()}
 
 
 def general_rule(code: str, concerns: Callable[[Opcode], bool] | None = None) -> Callable[[Check], Check]:

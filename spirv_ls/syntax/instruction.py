@@ -3,22 +3,34 @@
 from __future__ import annotations
 
 from spirv_ls.spec.model import Enumerant, Form, Kind, Opcode, Slot
-from spirv_ls.syntax.statement import Finding, Statement
+from spirv_ls.syntax.statement import STAND_IN, Finding, Statement
 
 # The slots of words that follow a `!` word or `OpUnknown`, which nothing is known about.
 UNCHECKED_ID = Slot(Kind("IdRef", Form.ID), "", "*")
 UNCHECKED_LITERAL = Slot(Kind("LiteralInteger", Form.INTEGER), "", "*")
 
 
+class TooSpecific(Exception):
+    """A rule asked something that differs among the statements of one shape, so it must be run on each of them."""
+
+
 class Operand:
-    __slots__ = ("encoded", "enumerants", "index", "slot", "text")
+    __slots__ = ("_text", "encoded", "enumerants", "index", "slot", "stands_for")
 
     def __init__(self, index: int, text: str, slot: Slot) -> None:
         self.index = index  # among the statement's words
-        self.text = text
+        self._text = text
+        # In a shape, a value has no name: this is the name of its type, or for a label ANY_LABEL.
+        self.stands_for = text[len(STAND_IN) :] if text.startswith(STAND_IN) else None
         self.slot = slot
         self.encoded: tuple[int, ...] = ()  # empty for an id
         self.enumerants: tuple[Enumerant, ...] = ()  # the one named, or the bits of a mask
+
+    @property
+    def text(self) -> str:
+        if self.stands_for is not None:
+            raise TooSpecific
+        return self._text
 
     @property
     def is_id(self) -> bool:
@@ -36,10 +48,11 @@ class Operand:
 
 
 class Instruction:
-    __slots__ = ("complete", "expected", "findings", "inner", "op", "raw", "statement", "written")
+    __slots__ = ("_statement", "complete", "expected", "findings", "inner", "is_shape", "op", "raw", "written")
 
-    def __init__(self, statement: Statement, op: Opcode) -> None:
-        self.statement = statement
+    def __init__(self, statement: Statement, op: Opcode, is_shape: bool = False) -> None:
+        self._statement = statement
+        self.is_shape = is_shape  # it stands for all statements that differ from it only in their values and labels
         self.op = op
         self.written: list[Operand] = []  # all that follows the opcode, from the result type on
         self.raw: list[Operand] = []  # words after the instruction's end, outside its word count
@@ -49,9 +62,15 @@ class Instruction:
         self.expected: list[Slot] = []  # what could follow the last word, last first
 
     @property
+    def statement(self) -> Statement:
+        if self.is_shape:
+            raise TooSpecific
+        return self._statement
+
+    @property
     def name(self) -> str:
         """The opcode as written."""
-        return self.statement.words[self.statement.opcode_index]
+        return self._statement.words[self._statement.opcode_index]
 
     @property
     def result_type(self) -> Operand:

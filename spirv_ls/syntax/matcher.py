@@ -15,7 +15,7 @@ from spirv_ls.syntax.floats import HEX_WITHOUT_DIGITS, parse_float
 from spirv_ls.syntax.heads import bad_id, broken_head, broken_word, stray_line
 from spirv_ls.syntax.instruction import UNCHECKED_ID, UNCHECKED_LITERAL, Instruction, Operand
 from spirv_ls.syntax.literals import LiteralError, number_words, parse_integer, parse_string, string_words
-from spirv_ls.syntax.statement import MOST_RIVALS, STAND_IN, Finding, Related, Remedy, Severity, Statement
+from spirv_ls.syntax.statement import MOST_RIVALS, Finding, Related, Remedy, Severity, Statement
 from spirv_ls.syntax.terminals import ID, UNCLOSED, first_misfit
 from spirv_ls.syntax.wording import did_you_mean, kind_title, one_of, plural, quote, slot_title, suggest, with_article
 
@@ -39,8 +39,8 @@ class Scope(Protocol):
         """In the order of the text."""
 
 
-def match(statement: Statement, scope: Scope) -> Instruction:
-    return _Matcher(statement, scope).run()
+def match(statement: Statement, scope: Scope, is_shape: bool = False) -> Instruction:
+    return _Matcher(statement, scope, is_shape).run()
 
 
 def number_type(declaration: Instruction) -> NumberType | None:
@@ -68,11 +68,11 @@ class _Mismatch(Exception):
 
 
 class _Matcher:
-    def __init__(self, statement: Statement, scope: Scope) -> None:
+    def __init__(self, statement: Statement, scope: Scope, is_shape: bool) -> None:
         self._statement = statement
         self._words = statement.words
         self._scope = scope
-        self._instruction = Instruction(statement, statement.op or NO_OPCODE)
+        self._instruction = Instruction(statement, statement.op or NO_OPCODE, is_shape)
         self._at = 0
         self._case_type: NumberType | None = None
 
@@ -154,7 +154,7 @@ class _Matcher:
     def _operand(self, slot: Slot, word: str) -> Operand:
         operand, form = Operand(self._at, word, slot), slot.kind.form
         if form is Form.ID:
-            if not ID.fullmatch(word) and not word.startswith(STAND_IN):
+            if operand.stands_for is None and not ID.fullmatch(word):
                 raise _Mismatch(bad_id(self._statement, self._at))
         elif form is Form.ENUMERANT or form is Form.MASK:
             self._enumerants(operand)
@@ -222,9 +222,9 @@ class _Matcher:
         if not definitions:
             code = "undefined-id" if name == blamed.text else "literal-type"
             raise self._fail(code, f"{quote(name)} is not defined", blamed.index)
-        # A signature has no place. An import that follows its use is out of its section, and is reported for that.
-        is_signature = self._words[0].startswith(STAND_IN)
-        earlier = [found for found in definitions if is_signature or found.position < self._statement.position]
+        # A shape has no place. An import that follows its use is out of its section, and is reported for that.
+        is_shape = self._instruction.is_shape
+        earlier = [found for found in definitions if is_shape or found.position < self._statement.position]
         if not earlier:
             message = f"{quote(name)} must be defined before `{self._instruction.name}` uses it"
             related = (Related(definitions[0], 0, "it is defined here"),)

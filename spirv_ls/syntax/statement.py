@@ -11,8 +11,10 @@ from typing import Final, NamedTuple
 from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.targets import Version
 
-# No scanned word starts so. Such a word is an id that stands for any id of one sort.
+# In a shape, a value is written as this and the name of its type, and a label as this and ANY_LABEL. No text has such
+# a word.
 STAND_IN: Final = "% "
+ANY_LABEL: Final = "label"
 # Of the definitions of one id, only the first few are consulted, so that thousands of copies of a line stay cheap.
 MOST_RIVALS: Final = 16
 

@@ -8,7 +8,7 @@ import shutil
 
 import pytest
 
-from tests.support import analyse, binary_of, completed
+from tests.support import binary_of, completed, diagnostics_every_way
 from tests.tools import reference_complaint
 
 CHOICE = re.compile(r"\[([^;\]]*);([^\]]*)\]")
@@ -38,12 +38,12 @@ def check_choice(text, said, code, prelude="", models="Logical GLSL450", severit
 
     wrong, right = side(text if "@" in text else text.replace("[", "[@", 1), 1), side(text.replace("@", ""), 2)
     before, column = re.match(r"(?s)(.*);@(\d+)", wrong).groups()
-    found = analyse(wrong, target_env=target).diagnostics()
+    found = diagnostics_every_way(wrong, target_env=target)
     assert [(d.span.line, d.span.column, d.code, d.severity.name) for d in found] == [
         (before.count("\n"), int(column), code, severity)
     ], [d.message for d in found]
     assert said in found[0].message
-    assert analyse(right, target_env=target).diagnostics() == []
+    assert diagnostics_every_way(right, target_env=target) == []
     if shutil.which("spirv-val"):
         assert reference_complaint(binary_of(right), "--target-env", target) == ""
         assert bool(reference_complaint(binary_of(wrong), "--target-env", target)) == (severity == "ERROR")

@@ -1,6 +1,6 @@
 """Builds a shader stage from a few words, for the tests of interfaces."""
 
-from tests.support import analyse, binary_of, completed
+from tests.support import binary_of, completed, diagnostics_every_way
 from tests.tools import reference_complaint
 
 _MESH = 'OpCapability MeshShadingEXT\nOpExtension "SPV_EXT_mesh_shader"'
@@ -52,7 +52,7 @@ def stage(model, *variables, modes=None, lines="", used=True):
 
 def expect(text, finding, target="vulkan1.3"):
     """Expect one finding, as "code: part of the message" or "warning code: ...", or none; spirv-val must agree."""
-    found = analyse(text, target_env=target).diagnostics()
+    found = diagnostics_every_way(text, target_env=target)
     shown = [f"{'warning ' * (d.severity.name == 'WARNING')}{d.code}: {d.message}" for d in found]
     code, _, part = finding.partition(": ")
     assert [(line.partition(": ")[0], part in line) for line in shown] == [(code, True)] * bool(finding), shown

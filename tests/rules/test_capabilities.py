@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import analyse, check_fragment, completed
+from tests.support import check_fragment, completed, diagnostics_every_way
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ from tests.support import analyse, check_fragment, completed
     ],
 )
 def test_what_is_lacking_can_be_declared(fragment, remedy, code):
-    assert [found.code for found in analyse(completed(fragment)).diagnostics()] == [code]
+    assert [found.code for found in diagnostics_every_way(completed(fragment))] == [code]
     check_fragment(f"{fragment}\n{remedy}")
 
 
@@ -40,7 +40,7 @@ def test_what_is_lacking_can_be_declared(fragment, remedy, code):
 )
 def test_versions(fragment, right, wrong, code):
     check_fragment(f"; Version: {right}\n{fragment}")
-    assert [found.code for found in analyse(completed(f"; Version: {wrong}\n{fragment}")).diagnostics()] == [code]
+    assert [found.code for found in diagnostics_every_way(completed(f"; Version: {wrong}\n{fragment}"))] == [code]
 
 
 def test_cooperative_matrices_in_shaders_need_the_vulkan_memory_model():
@@ -54,7 +54,7 @@ def test_cooperative_matrices_in_shaders_need_the_vulkan_memory_model():
 def test_vulkan_rounds_only_for_16_bit_storage():
     text = completed("OpDecorate %narrow FPRoundingMode RTE\n%narrow = OpFConvert %f32 %d0")
     for target, expected in (("vulkan1.3", True), ("spv1.6", False)):
-        found = analyse(text, target_env=target).diagnostics()
+        found = diagnostics_every_way(text, target_env=target)
         assert any("`StorageBuffer16BitAccess`" in each.message for each in found) == expected
 
 
@@ -78,5 +78,5 @@ def test_vulkan_rounds_only_for_16_bit_storage():
     ],
 )
 def test_targets(target, declared, is_taken):
-    found = analyse(f"OpCapability {declared}\nOpMemoryModel Logical Simple", target_env=target).diagnostics()
+    found = diagnostics_every_way(f"OpCapability {declared}\nOpMemoryModel Logical Simple", target_env=target)
     assert ("target-capability" not in {each.code for each in found}) == is_taken

@@ -1,7 +1,7 @@
 """One mistake gives one error."""
 
 from spirv_ls.syntax.scanner import Span
-from tests.support import analyse, check, check_fragment, completed
+from tests.support import analyse, check, check_fragment, completed, diagnostics_every_way
 
 WITHOUT_SHADER = """OpCapability Linkage
 OpMemoryModel Logical GLSL450
@@ -68,12 +68,12 @@ def test_users_of_a_value_with_the_wrong_result_type_are_not_blamed():
 
 def test_users_of_a_type_that_is_declared_wrongly_are_not_blamed():
     text = completed("%x = OpFAdd %f64 %d0 %d0\n%y = OpFAdd %f32 %f0 %u0").replace("OpTypeFloat 64", "OpTypeFloat 6")
-    assert [found.code for found in analyse(text).diagnostics()] == ["type-declaration", "arithmetic-type"]
+    assert [found.code for found in diagnostics_every_way(text)] == ["type-declaration", "arithmetic-type"]
 
 
 def test_a_warning_on_a_word_does_not_hide_an_error_there():
     text = completed("OpCapability SubgroupVoteKHR\n%x = OpSubgroupAllKHR %bool %late\n%late = OpUndef %u32")
-    assert "defined-too-late" in [found.code for found in analyse(text).diagnostics()]
+    assert "defined-too-late" in [found.code for found in diagnostics_every_way(text)]
 
 
 def test_a_definition_that_comes_too_late_is_told_at_its_first_use():
@@ -87,4 +87,4 @@ def test_a_definition_that_comes_too_late_is_told_at_its_first_use():
 
 def test_an_instruction_in_the_wrong_section_is_not_also_blamed_for_its_operands():
     text = completed("").replace("%void = OpTypeVoid", "%x = OpFNegate %f32 %f0\n%void = OpTypeVoid")
-    assert [found.code for found in analyse(text).diagnostics()] == ["section-order"]
+    assert [found.code for found in diagnostics_every_way(text)] == ["section-order"]

@@ -2,7 +2,7 @@ import pytest
 
 from spirv_ls.syntax.scanner import Span
 from tests.rules.extended_calls import call
-from tests.support import analyse, check, module_with
+from tests.support import analyse, check, diagnostics_every_way, module_with
 
 STRINGS = '%name = OpString "a"\n%text = OpString "ab\r\né"\n%more = OpString "cd\nlast"'
 NUMBERS = "".join(f"%u{n} = OpConstant %u32 {n}\n" for n in (3, 4, 5, 6))
@@ -149,12 +149,12 @@ def test_later_instructions_need_a_later_import():
 
 
 def test_an_instruction_by_number_needs_its_operands():
-    assert [found.code for found in analyse(module(debug("35"))).diagnostics()] == ["missing-operand"]
+    assert [found.code for found in diagnostics_every_way(module(debug("35")))] == ["missing-operand"]
 
 
 def test_a_misspelt_instruction_is_the_only_error():
     text = module().replace("DebugCompilationUnit", "DebugCompilatoinUnit")
-    assert [found.code for found in analyse(text).diagnostics()] == ["unknown-instruction"]
+    assert [found.code for found in diagnostics_every_way(text)] == ["unknown-instruction"]
 
 
 @pytest.mark.parametrize(
@@ -172,12 +172,12 @@ def test_shared_verdicts_follow_edits(old, new):
     line = text[: text.index(old)].count("\n")
     column = text.split("\n")[line].index(old)
     edited.edit(Span(line, column, line, column + len(old)), new)
-    assert edited.diagnostics() == analyse(text.replace(old, new)).diagnostics() != []
+    assert edited.diagnostics() == diagnostics_every_way(text.replace(old, new)) != []
 
 
 def test_an_instruction_by_number_has_its_place():
-    assert [found.message for found in analyse(module(body=debug("35 %name"))).diagnostics()] == [
+    assert [found.message for found in diagnostics_every_way(module(body=debug("35 %name")))] == [
         "`DebugSource` belongs before the first function"
     ]
-    assert [found.code for found in analyse(module(debug("24"))).diagnostics()] == ["section-order"]
+    assert [found.code for found in diagnostics_every_way(module(debug("24")))] == ["section-order"]
     check(module(body=debug("24")))

@@ -1,7 +1,7 @@
 import pytest
 
 from spirv_ls.syntax.scanner import Span
-from tests.support import analyse, check, check_fragment, completed
+from tests.support import analyse, check, check_fragment, completed, diagnostics_every_way
 
 VARIABLE = "%p_private = OpTypePointer Private %u32\n%private = OpVariable %p_private Private\n"
 KERNEL = """
@@ -36,7 +36,7 @@ def findings(text, **settings):
     lines = text.split("\n")
     return [
         f"{lines[d.span.line][d.span.column : d.span.end_column]} {d.severity.name.lower()} {d.code}: {d.message}"
-        for d in analyse(text, **settings).diagnostics()
+        for d in diagnostics_every_way(text, **settings)
     ]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import analyse, check, check_body, check_fragment, completed, expect_marked
+from tests.support import analyse, check, check_body, check_fragment, completed, diagnostics_every_way, expect_marked
 
 LOOP = """
     OpBranch %head
@@ -178,7 +178,7 @@ def test_deep_nesting(depth, codes):
         for n in range(depth)
     )
     closing = "".join(f"OpBranch %merge{n}\n%merge{n} = OpLabel\n" for n in reversed(range(depth)))
-    assert [found.code for found in analyse(completed(opening + closing)).diagnostics()] == codes
+    assert [found.code for found in diagnostics_every_way(completed(opening + closing))] == codes
 
 
 def test_unused_ids_are_hints_unless_seen_from_outside():
@@ -197,7 +197,7 @@ OpReturn
 %dead = OpLabel OpUnreachable
 ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ hint unreachable-block
 OpFunctionEnd"""
-    expect_marked(text, lambda plain: analyse(plain).hints() + analyse(plain).diagnostics())
+    expect_marked(text, lambda plain: analyse(plain).hints() + diagnostics_every_way(plain))
 
 
 def test_comments_silence_a_code_on_a_line():

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.rules.stages import check_lines, entry_point, marked
-from tests.support import analyse, check, completed
+from tests.support import check, completed, diagnostics_every_way
 
 SETUP = """
 OpCapability ImageQuery
@@ -172,7 +172,7 @@ def test_depth_need_not_match_when_joining():
 
 def test_broken_image_type_is_not_blamed_again_at_its_uses():
     text = completed(with_image("%f32 2D 0 2 0 1 Unknown") + "%r = OpImageSampleImplicitLod %v4f32 %s %f0")
-    assert [found.code for found in analyse(text).diagnostics()] == ["image-declaration"]
+    assert [found.code for found in diagnostics_every_way(text)] == ["image-declaration"]
 
 
 @pytest.mark.parametrize(

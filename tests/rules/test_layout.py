@@ -3,7 +3,7 @@ import pytest
 from spirv_ls.analysis.layout import Extent, Packing, extent
 from spirv_ls.syntax.diagnostic import Span
 from tests.rules.test_decorations import expect_one, findings
-from tests.support import analyse, completed
+from tests.support import analyse, completed, diagnostics_every_way
 
 ENTRY = 'OpEntryPoint GLCompute %main "main"\nOpExecutionMode %main LocalSize 1 1 1\n'
 BOUND = "OpDecorate %buffer DescriptorSet 0\nOpDecorate %buffer Binding 0\n"
@@ -118,7 +118,7 @@ def test_runtime_array_lies_last():
 def test_shared_struct_is_reported_once_with_its_first_user():
     more = "%pushed = OpTypePointer PushConstant %data\n%constants = OpVariable %pushed PushConstant"
     text = buffer("%f32 0, %f32 2", after=more)
-    (found,) = analyse(text, **VULKAN).diagnostics()
+    (found,) = diagnostics_every_way(text, **VULKAN)
     related = [text.split("\n")[span.line].split()[0] for span, _ in found.related]
     assert related == ["%data", "%buffer"]
 
@@ -200,6 +200,6 @@ def test_edits_give_what_a_fresh_analysis_gives():
         line, column = next((n, row.index(old)) for n, row in enumerate(text.split("\n")) if old in row)
         module.edit(Span(line, column, line, column + len(old)), new)
         text = text.replace(old, new, 1)
-        assert module.diagnostics() == analyse(text, **VULKAN).diagnostics()
+        assert module.diagnostics() == diagnostics_every_way(text, **VULKAN)
         counts.add(len(module.diagnostics()))
     assert len(counts) > 1

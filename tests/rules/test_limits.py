@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import analyse, module_with
+from tests.support import diagnostics_every_way, module_with
 
 
 def nested(kind, depth):
@@ -18,7 +18,7 @@ def switched(cases):
 
 
 def limits_in(text):
-    return [found.message for found in analyse(text).diagnostics() if found.code == "universal-limit"]
+    return [found.message for found in diagnostics_every_way(text) if found.code == "universal-limit"]
 
 
 @pytest.mark.parametrize(
@@ -32,8 +32,8 @@ def limits_in(text):
     ],
 )
 def test_one_too_many(build, most):
-    assert analyse(build(most)).diagnostics() == []
-    [found] = analyse(build(most + 1)).diagnostics()
+    assert diagnostics_every_way(build(most)) == []
+    [found] = diagnostics_every_way(build(most + 1))
     assert found.code == "universal-limit"
     assert f"at most {most:,}" in found.message
 

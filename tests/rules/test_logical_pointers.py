@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import analyse, check_fragment, completed
+from tests.support import check_fragment, completed, diagnostics_every_way
 
 
 def function(name, result, parameter, body):
@@ -17,7 +17,7 @@ OpFunctionEnd
 
 
 def codes(fragment, **settings):
-    return [found.code for found in analyse(completed(fragment), **settings).diagnostics()]
+    return [found.code for found in diagnostics_every_way(completed(fragment), **settings)]
 
 
 def test_logical_pointers_are_not_values_like_any_other():

@@ -2,7 +2,7 @@ import pytest
 
 from spirv_ls.spec.grammar import bundled_grammar
 from tests.rules.extended_calls import call
-from tests.support import analyse, check, check_fragment, completed
+from tests.support import check, check_fragment, completed, diagnostics_every_way
 
 GLSL = """
 %glsl = OpExtInstImport "GLSL.std.450"
@@ -133,12 +133,12 @@ def test_every_instruction_refuses_booleans(name, imported):
     for op in bundled_grammar().instruction_set(name).instructions.values():
         operands = [{"IdRef": "%true", "LiteralInteger": "2"}.get(slot.kind.name, "RTE") for slot in op.slots]
         text = f'{imported} = OpExtInstImport "{name}"\n' + call(imported, " ".join(["%bool", op.name, *operands]))
-        assert {"extended-type", "version-too-old"} & {d.code for d in analyse(completed(text)).diagnostics()}, op.name
+        assert {"extended-type", "version-too-old"} & {d.code for d in diagnostics_every_way(completed(text))}, op.name
 
 
 def test_offsets_follow_the_addressing_model():
     check(kernel(call("%cl", "%f32 vload_half %i %halves"), "Physical32"))
-    logical = analyse(kernel(call("%cl", "%f32 vload_half %i %halves"), "Logical")).diagnostics()
+    logical = diagnostics_every_way(kernel(call("%cl", "%f32 vload_half %i %halves"), "Logical"))
     assert any("needs a physical addressing model" in found.message for found in logical)
 
 

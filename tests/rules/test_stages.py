@@ -2,7 +2,7 @@ import pytest
 
 from tests.rules.shaders import expect, stage
 from tests.rules.stages import check_lines, entry_point
-from tests.support import analyse, completed
+from tests.support import completed, diagnostics_every_way
 
 MESH = 'OpCapability MeshShadingEXT\nOpExtension "SPV_EXT_mesh_shader"\n'
 GEOMETRY = "OpCapability GeometryStreams\n"
@@ -48,9 +48,9 @@ def test_barriers_reached_every_stage_in_version_1_3():
 
 def test_limit_follows_calls_and_names_the_entry_point():
     helper = "%helper = OpFunction %void None %procedure\n%start = OpLabel\nOpKill\nOpFunctionEnd"
-    assert analyse(completed(entry_point("Vertex") + helper)).diagnostics() == []
+    assert diagnostics_every_way(completed(entry_point("Vertex") + helper)) == []
     text = completed(f"{entry_point('Vertex')}%r = OpFunctionCall %void %helper\n{helper}")
-    (found,) = analyse(text).diagnostics()
+    (found,) = diagnostics_every_way(text)
     lines = text.split("\n")
     assert lines[found.span.line] == "OpKill"
     assert [lines[span.line].split()[0] for span, _ in found.related] == ["OpEntryPoint", "%helper"]

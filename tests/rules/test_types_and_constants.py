@@ -1,7 +1,7 @@
 """Type declarations, constants, and what an operand may name."""
 
 from tests.rules.choices import cases, check_choice, enabling
-from tests.support import analyse, check_fragment, completed
+from tests.support import check_fragment, completed, diagnostics_every_way
 
 SHADER = """OpEntryPoint GLCompute %main "main"
 OpExecutionMode %main LocalSize 1 1 1
@@ -108,7 +108,7 @@ def test_what_the_reference_takes_for_a_value_is_a_warning(text, said):
 def test_deep_and_doubling_types_are_walked_once():
     types = "".join(f"%t{n + 1} = OpTypeArray %t{n} %u2\n" for n in range(3000))
     text = completed(f"%t0 = OpTypeSampler\n{types}%s = OpTypeStruct %t3000 %t3000\n%c = OpConstantNull %s")
-    assert [found.code for found in analyse(text).diagnostics()] == ["constant"]
+    assert [found.code for found in diagnostics_every_way(text)] == ["constant"]
 
 
 def test_a_node_payload_array_holds_a_type():

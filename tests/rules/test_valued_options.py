@@ -5,7 +5,7 @@ import pytest
 from spirv_ls.settings import Configuration
 from tests.rules.test_limits import indexed, nested, switched
 from tests.rules.test_resources import HEAPS
-from tests.support import analyse, binary_of, completed, module_with
+from tests.support import analyse, binary_of, completed, diagnostics_every_way, module_with
 from tests.tools import reference_complaint
 
 
@@ -58,7 +58,7 @@ def brief(value):
 
 
 def codes(text, **settings):
-    return [found.code for found in analyse(text, **settings).diagnostics()]
+    return [found.code for found in diagnostics_every_way(text, **settings)]
 
 
 @pytest.mark.parametrize(("key", "text", "needed"), SIZED + UNLIKE_THE_REFERENCE, ids=brief)

@@ -4,7 +4,7 @@ import pytest
 
 from spirv_ls.syntax.diagnostic import locate
 from spirv_ls.syntax.statement import Severity
-from tests.support import analyse, check_fragment, completed, expect_marked
+from tests.support import analyse, check_fragment, completed, diagnostics_every_way, expect_marked
 
 VERTEX = 'OpEntryPoint Vertex %main "main"\n'
 UNTYPED = 'OpCapability UntypedPointersKHR\nOpExtension "SPV_KHR_untyped_pointers"\n'
@@ -21,7 +21,7 @@ TYPES = """
 
 def said(fragment, code, **settings):
     """The messages with one code. Others are passed over, so that a test need not decorate each resource."""
-    found = analyse(completed(fragment), **settings).diagnostics()
+    found = diagnostics_every_way(completed(fragment), **settings)
     assert "internal-error" not in [diagnostic.code for diagnostic in found]
     return [diagnostic.message for diagnostic in found if diagnostic.code == code]
 

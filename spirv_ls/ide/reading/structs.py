@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Final
 
 from spirv_ls.analysis.decorations import Decoration, decorations
-from spirv_ls.analysis.engine import Engine
 from spirv_ls.analysis.facts import Facts
 from spirv_ls.analysis.layout import Member, Packing, array_stride, bytes_given, extent, members
 from spirv_ls.analysis.module import Module
@@ -24,8 +23,6 @@ def decoration_texts(applied: dict[str, list[Decoration]]) -> list[str]:
 
 def describe_members(page: Page, module: Module, struct: str) -> None:
     facts = module.facts
-    if not module.is_checked:  # its answers about layout are brought up to date only as the checks run
-        facts = Facts(module.source.grammar, module.index, Engine(records=False), module.settings)
     found, names = members(facts, struct), member_names(module, struct)
     is_placed = any(member.offset is not None for member in found)
     rows = [["#", "offset", "size", "name", "type", ""]]

@@ -26,7 +26,7 @@ _REPLACEMENTS = {
 
 @decoration_rule("decoration-target", "NonWritable NonReadable")
 def read_or_write_only(cx: Context, target: Operand, applied: Decoration) -> None:
-    opcode, pointer, name = cx.facts.opcode_of(target.text), cx.type_of(target), applied.operand.text
+    opcode, pointer, name = cx.facts.opcode_of(target), cx.type_of(target), applied.operand.text
     is_read_only = applied.name == "NonWritable"
     wanted = "a storage image, a tensor, or a block in `Uniform` or `StorageBuffer`"
     if opcode == "OpBufferPointerEXT":

@@ -59,7 +59,7 @@ def _check_rounded_uses(cx: Context, target: Operand, applied: Decoration) -> No
         at = Related(user, user.words.index(target.text), "")
         if use.op.name != "OpStore":
             cx.fail(at, f"{name} has an `FPRoundingMode`, so it can only be stored or converted again", *because)
-        pointer = cx.facts.type_of(use.operands[0].text)
+        pointer = cx.facts.type_of(use.operands[0])
         if pointer is None or not pointer.is_pointer:
             continue
         stored = pointer.pointee if pointer.is_typed_pointer else cx.type_of(target)

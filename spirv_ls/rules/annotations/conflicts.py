@@ -33,7 +33,7 @@ _RIVALS = {
 def repeated_or_in_conflict(cx: Context, inst: Instruction) -> None:
     target = inst.written[0]
     member = inst.written[1].number if inst.op.name.startswith("OpMember") else None
-    if not is_decorated_again(cx.facts, target.text, member):
+    if inst.is_shape or not is_decorated_again(cx.facts, target.text, member):  # a shape's target has no other
         return
     own, present = decoration_in(inst), decorations(cx.facts, target.text, member)
     same = [] if own.name in _REPEATABLE else present.get(own.name, [])[:_MOST_COMPARED]

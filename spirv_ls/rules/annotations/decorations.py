@@ -150,9 +150,9 @@ def _check_order(cx: Context, target: Operand, applied: Decoration) -> None:
 def check_target(cx: Context, target: Operand, applied: Decoration, is_sure: bool = True) -> bool:
     """Whether the target is one id, of a kind that the decoration is for."""
     allowed, name = _TARGETS.get(applied.name), applied.operand.text
-    if allowed in (None, _NOT_A_TYPE) and cx.facts.type_of(target.text) is not None:
+    if allowed in (None, _NOT_A_TYPE) and cx.facts.type_of(target) is not None:
         return True  # any value will do, so like statements can share this verdict
-    opcode = cx.facts.opcode_of(target.text)
+    opcode = cx.facts.opcode_of(target)
     if opcode is None or opcode == "OpDecorationGroup":
         return False
     if applied.name == "BuiltIn" and applied.parameters[0].name == "WorkgroupSize" and cx.facts.declares("Shader"):
@@ -166,11 +166,11 @@ def check_target(cx: Context, target: Operand, applied: Decoration, is_sure: boo
 
 def check_member(cx: Context, struct: Operand, member: Operand, is_sure: bool = True) -> None:
     """If there is no such member, the rule ends."""
-    found = cx.facts.type_named(struct.text)
+    found = cx.facts.type_named(struct)
     if found is not None and found.is_struct and member.number >= len(found.operands):
         count = plural(len(found.operands), "member")
         at, message = member, f"there is no member {member.number}: {quote(struct.text)} has {count}, counted from 0"
-    elif cx.facts.opcode_of(struct.text) not in (None, "OpTypeStruct"):
+    elif cx.facts.opcode_of(struct) not in (None, "OpTypeStruct"):
         at, message = struct, f"only a struct type has members, but {cx.describe(struct)}"
     else:
         return

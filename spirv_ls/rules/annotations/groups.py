@@ -24,7 +24,7 @@ _ONLY_ON_VALUES = ("Uniform", "UniformId", "NoSignedWrap", "NoUnsignedWrap", "FP
 @rule(CODE, "OpDecorateId OpDecorateString")
 def added_to_group(cx: Context, inst: Instruction) -> None:
     target = inst.operands[0]
-    if cx.facts.opcode_of(target.text) == _GROUP:
+    if cx.facts.opcode_of(target) == _GROUP:
         cx.error(target, f"only `OpDecorate` can add to the decoration group {quote(target.text)}", *cx.defined(target))
 
 
@@ -32,7 +32,7 @@ def added_to_group(cx: Context, inst: Instruction) -> None:
 def applied_to_ids(cx: Context, inst: Instruction) -> None:
     carried, seen = _carried(cx, inst), set()
     for target in inst.operands[1:]:
-        if cx.facts.opcode_of(target.text) == _GROUP:
+        if cx.facts.opcode_of(target) == _GROUP:
             cx.error(target, f"{quote(target.text)} is a decoration group, and groups do not nest", code=CODE)
         elif target.text in seen:
             cx.error(target, f"{quote(target.text)} is already among the targets", code=CODE)
@@ -61,12 +61,12 @@ def _report_misfit(cx: Context, struct: Operand, applied: Decoration) -> None:
 
 def _carried(cx: Context, inst: Instruction) -> list[Decoration]:
     group = inst.operands[0]
-    if cx.facts.opcode_of(group.text) not in (None, _GROUP):
+    if cx.facts.opcode_of(group) not in (None, _GROUP):
         cx.fail(group, f"`{inst.name}` needs an `{_GROUP}`, but {cx.describe(group)}", *cx.defined(group))
     carried = []
     for applied in (each[0] for each in decorations(cx.facts, group.text).values() if each):
         if applied.statement.position < cx.statement.position:
-            carried.append(applied._replace(applied_by=cx.statement))
+            carried.append(applied._replace(group_use=cx.statement))
         else:
             message = f"`{applied.operand.text}` joins {quote(group.text)} too late to be applied here"
             cx.warning(group, message, Related(applied.statement, 0, f"move this above the `{_GROUP}`"))

@@ -29,14 +29,14 @@ _CHAINS = {opcode: BASE_WORD[opcode] for opcode in UNTYPED_CHAINS}
 @decoration_rule(CODE, "ArrayStrideIdEXT")
 def stride_by_id(cx: Context, target: Operand, applied: Decoration) -> None:
     _check_by_id(cx, target, applied)
-    if cx.facts.integer_named(applied.parameters[0].text) == 0:
+    if cx.facts.integer_named(applied.parameters[0]) == 0:
         cx.error(at_value(applied), f"a stride cannot be 0, as {quote(applied.parameters[0].text)} is")
 
 
 @rule(CODE, "OpMemberDecorateIdEXT")
 def offset_by_id(cx: Context, inst: Instruction) -> None:
     applied = decoration_in(inst)
-    if applied.name == "OffsetIdEXT" and cx.facts.opcode_of(inst.operands[0].text) == "OpTypeStruct":
+    if applied.name == "OffsetIdEXT" and cx.facts.opcode_of(inst.operands[0]) == "OpTypeStruct":
         _check_by_id(cx, inst.operands[0], applied)
 
 

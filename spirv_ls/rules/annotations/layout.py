@@ -31,7 +31,7 @@ _LAYOUT_DECORATIONS = frozenset(
 @module_rule("decoration-unsupported")
 def layout_left_to_the_driver(cx: Context) -> None:
     for inst in decorating(cx.facts, "GLSLShared") + decorating(cx.facts, "GLSLPacked"):
-        target = cx.facts.opcode_of(inst.operands[0].text)
+        target = cx.facts.opcode_of(inst.operands[0])
         if inst.op.name == "OpDecorate" and target in ("OpTypeStruct", "OpDecorationGroup"):
             applied = decoration_in(inst)
             message = f"`{applied.name}` is only for OpenGL: give each member an `Offset` instead"

@@ -34,7 +34,7 @@ def function_without_body(cx: Context, inst: Instruction) -> None:
 
 @decoration_rule(CODE, _LINKAGE)
 def linked_id(cx: Context, target: Operand, applied: Decoration) -> None:
-    name, opcode = quote(target.text), cx.facts.opcode_of(target.text)
+    name, opcode = quote(target.text), cx.facts.opcode_of(target)
     if opcode == "OpFunction" and (entries := entry_points_at(cx.facts, target.text)):
         cx.fail(target, f"{name} is an entry point, so it cannot have linkage", entries[0].related, *cx.defined(target))
     inst = cx.facts.instruction(target.text) if applied.parameters[1].name == "Import" else None

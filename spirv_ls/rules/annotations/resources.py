@@ -55,8 +55,8 @@ def binding(cx: Context, inst: Instruction) -> None:
 @decoration_rule("decoration-target", "PerVertexKHR")
 def per_vertex_target(cx: Context, target: Operand, applied: Decoration) -> None:
     """The rules for stage inputs see to variables."""
-    found = cx.facts.type_of(target.text)
+    found = cx.facts.type_of(target)
     is_input = found is not None and found.storage == "Input"
-    if not is_input and cx.facts.opcode_of(target.text) not in VARIABLES and applied.applied_by is applied.statement:
+    if not is_input and cx.facts.opcode_of(target) not in VARIABLES and applied.applied_by is applied.statement:
         message = f"`{applied.operand.text}` decorates an `Input` variable, but {cx.describe(target)}"
         cx.vulkan_error(target, "StandaloneSpirv-PerVertexKHR-06777", message, *cx.defined(target))

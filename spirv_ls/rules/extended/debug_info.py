@@ -150,7 +150,7 @@ def component_count(cx: Context, call: Call) -> None:
 @extended_rule(CODE, DEBUG_SETS, "DebugTypeEnum")
 def enum_size(cx: Context, call: Call) -> None:
     size = operand_named(call, "Size")
-    if cx.facts.opcode_of(size.text) == "OpConstant" and (not cx.type_of(size).is_int or not number_in(cx.facts, size)):
+    if cx.facts.opcode_of(size) == "OpConstant" and (not cx.type_of(size).is_int or not number_in(cx.facts, size)):
         cx.error(size, f"an enumeration's size is a positive integer, and {quote(size.text)} is not", *cx.defined(size))
 
 
@@ -209,7 +209,7 @@ def function_definition(cx: Context, call: Call) -> None:
     function = cx.facts.function_around(statement)
     if function is None:
         return
-    if cx.facts.opcode_of(named.text) == "OpFunction" and named.text != function.result:
+    if cx.facts.opcode_of(named) == "OpFunction" and named.text != function.result:
         message = f"`{call.name}` must name the function that it is in, {quote(function.words[0])}"
         cx.error(named, message, Related(function, 0, "that function starts here"))
     labels = cx.facts.within(LABELS, function)

@@ -117,7 +117,7 @@ def interpolation(cx: Context, call: Call) -> None:
     # Before legalisation, HLSL's interpolant is the loaded value rather than its pointer.
     if cx.has_option("before-hlsl-legalization") and cx.facts.opcode_of(name) == "OpLoad":
         load = cx.facts.instruction(name)
-        pointer = cx.facts.type_of(load.operands[0].text) if load is not None else None
+        pointer = cx.facts.type_of(load.operands[0]) if load is not None else None
         if pointer is not None and pointer.storage != "Input":
             cx.fail(call.arguments[0], f"`{call.name}` needs a value loaded from `Input`, and {quote(name)} is not")
         interpolant = RESULT

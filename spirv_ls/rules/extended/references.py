@@ -66,12 +66,12 @@ def is_enumerator_name(operand: Operand) -> bool:
 def _describe(cx: Context, operand: Operand, maker: str) -> str:
     if not maker.startswith("Op"):
         return f"{quote(operand.text)} is {made(maker).wanted}"
-    found = cx.facts.type_of(operand.text)
+    found = cx.facts.type_of(operand)
     return cx.describe(operand) if found is None else f"{quote(operand.text)} is an `{maker}` of type `{found}`"
 
 
 def expect_void(cx: Context, call: Call) -> None:
-    found = cx.facts.type_named(call.result_type.text)
+    found = cx.facts.type_named(call.result_type)
     if found is not None and not found.is_void:
         cx.error(call.result_type, f"`{call.name}` gives `void`, but its result type is `{found}`")
 
@@ -92,7 +92,7 @@ def string_named(facts: Facts, name: str) -> str | None:
 
 def number_in(facts: Facts, operand: Operand) -> int:
     """A literal, or the value of an integer constant. Where there is none, the rule ends."""
-    value = facts.integer_named(operand.text) if operand.is_id else operand.number
+    value = facts.integer_named(operand) if operand.is_id else operand.number
     if value is None:
         raise Unknown
     return value

@@ -79,7 +79,7 @@ def check_call(cx: Context, call: Call, result: Pattern, patterns: Sequence[Patt
     """Check the result type and the arguments. Return the arguments' types if all is well; else the rule ends."""
     result_type = result_of(cx, call, result)
     pairs = list(zip(call.arguments, patterns, strict=False))
-    types = [cx.facts.type_of(operand.text) for operand, _ in pairs]
+    types = [cx.facts.type_of(operand) for operand, _ in pairs]
     agreed = types[0]
     if agreed is not None and len(types) > 1 and all(found is agreed for found in types):
         misfits = all(pattern.unmet(agreed, result_type) for _, pattern in pairs)
@@ -107,7 +107,7 @@ def signature(family: str, names: str, result: Pattern, *arguments: Pattern) -> 
 
 @extended_rule(CODE, "GLSL.std.450 OpenCL.std")
 def floats_are_ieee(cx: Context, call: Call) -> None:
-    arguments = [(operand, cx.facts.type_of(operand.text)) for operand in call.arguments if operand.is_id]
+    arguments = [(operand, cx.facts.type_of(operand)) for operand in call.arguments if operand.is_id]
     for operand, found in [(call.result_type, cx.result_type), *arguments]:
         if found is not None and not found.is_matrix and found.component.encoding in _STORAGE_ENCODINGS:
             cx.fail(operand, f"`{call.name}` does not work on `{found.component}`; convert it with `OpFConvert` first")

@@ -18,7 +18,7 @@ _CLASHING_CONTROLS = (("Unroll", "DontUnroll"), ("PeelCount", "DontUnroll"), ("P
 
 def _labels(cx: Context, inst: Instruction, operands: list[Operand]) -> None:
     for operand in operands:
-        if cx.facts.opcode_of(operand.text) not in (None, "OpLabel"):
+        if cx.facts.opcode_of(operand) not in (None, "OpLabel"):
             cx.error(operand, f"`{inst.name}` needs a label here, but {cx.describe(operand)}", *cx.defined(operand))
 
 
@@ -68,7 +68,7 @@ _OPAQUE = ("OpTypeImage", "OpTypeSampler", "OpTypeSampledImage")
 def phi(cx: Context, inst: Instruction) -> None:
     values, parents = inst.operands[::2], inst.operands[1::2]
     _labels(cx, inst, parents)
-    if len(values) != len(parents) and cx.facts.is_defined(values[-1].text):
+    if len(values) != len(parents) and cx.facts.is_defined(values[-1]):
         cx.fail(values[-1], "this value needs the label of the block that it comes from", code="phi-parents")
     result = expect_result(cx, inst, shape("a value", lambda t: not t.is_void))
     if (
@@ -77,7 +77,7 @@ def phi(cx: Context, inst: Instruction) -> None:
         and not cx.facts.has_capability("BindlessTextureNV")
     ):
         cx.fail(inst.result_type, "`OpPhi` cannot choose between images or samplers")
-    found = {cx.facts.type_of(value.text) for value in values}
+    found = {cx.facts.type_of(value) for value in values}
     if len(values) > 1 and len(found) == 1 and (agreed := found.pop()) is not None:
         expect_result_type(cx, inst, agreed, "the type of its values, {}")
         return

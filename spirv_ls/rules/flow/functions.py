@@ -60,14 +60,14 @@ def parameter(cx: Context, inst: Instruction) -> None:
 @rule(CODE, "OpFunctionCall")
 def call(cx: Context, inst: Instruction) -> None:
     callee, *arguments = inst.operands
-    if cx.facts.opcode_of(callee.text) not in (None, "OpFunction"):
+    if cx.facts.opcode_of(callee) not in (None, "OpFunction"):
         cx.fail(callee, f"`{inst.name}` needs a function, but {cx.describe(callee)}", *cx.defined(callee))
     found, name = _function_type(cx, cx.facts.definition(callee.text)), quote(callee.text)
     with suppress(Unknown):
         expect_result_type(cx, inst, found.part(0), f"{{}}, which {name} returns")
     wanted = len(found.operands) - 1
     if len(arguments) != wanted:
-        if all(cx.facts.is_defined(argument.text) for argument in arguments):
+        if all(cx.facts.is_defined(argument) for argument in arguments):
             at = arguments[wanted] if len(arguments) > wanted else callee
             cx.error(
                 at, f"{name} takes {plural(wanted, 'argument')}, but is given {len(arguments)}", *cx.defined(callee)

@@ -38,7 +38,7 @@ def all_or_none(cx: Context, inst: Instruction) -> None:
     name = cx.statement.words[0]
     members = built_in_members(cx.facts, cx.facts.type_named(name))
     for index, operand in enumerate(inst.operands):
-        if inner := built_in_members(cx.facts, cx.facts.type_named(operand.text)):
+        if inner := built_in_members(cx.facts, cx.facts.type_named(operand)):
             message = f"{quote(operand.text)} holds built-ins, so it cannot be a member of another struct"
             cx.error(operand, message, next(iter(inner.values())).related)
         if members and lacks(cx.facts, name, "BuiltIn", member=index):

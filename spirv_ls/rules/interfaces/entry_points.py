@@ -29,13 +29,13 @@ def has_entry_point(cx: Context) -> None:
 @rule("entry-point-function", "OpEntryPoint")
 def function_signature(cx: Context, inst: Instruction) -> None:
     model, target = inst.operands[:2]
-    if cx.facts.opcode_of(target.text) not in (None, "OpFunction"):
+    if cx.facts.opcode_of(target) not in (None, "OpFunction"):
         cx.fail(target, f"an entry point is a function, but {cx.describe(target)}", *cx.defined(target))
     function = cx.facts.instruction(target.text)
     if function is None:
         return
-    returned = cx.facts.type_named(function.result_type.text)
-    found = cx.facts.type_named(function.operands[1].text)
+    returned = cx.facts.type_named(function.result_type)
+    found = cx.facts.type_named(function.operands[1])
     if found is None or found.op != "OpTypeFunction" or returned is not found.part(0):
         return
     name, count = quote(target.text), len(found.operands) - 1

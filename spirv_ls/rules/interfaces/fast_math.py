@@ -27,7 +27,7 @@ def default_flags(cx: Context, inst: Instruction) -> None:
     if not cx.type_named(subject).is_float:
         cx.error(subject, f"`{_MODE}` needs a float scalar type, but {cx.describe(subject)}", *cx.defined(subject))
     found = cx.type_of(flags)
-    is_fixed = cx.facts.opcode_of(flags.text) in ("OpConstant", "OpConstantNull")
+    is_fixed = cx.facts.opcode_of(flags) in ("OpConstant", "OpConstantNull")
     if not (found.is_int and found.width == 32 and is_fixed):
         message = f"the flags of `{_MODE}` must be a 32-bit integer `OpConstant`, which {quote(flags.text)} is not"
         cx.error(flags, message, *cx.defined(flags))
@@ -36,7 +36,7 @@ def default_flags(cx: Context, inst: Instruction) -> None:
 
 
 def _problem_with_flags(cx: Context, flags: Operand) -> str | None:
-    bits, known = cx.facts.integer_named(flags.text) or 0, cx.facts.grammar.kinds["FPFastMathMode"].by_value
+    bits, known = cx.facts.integer_named(flags) or 0, cx.facts.grammar.kinds["FPFastMathMode"].by_value
     names = {flag.name for value, flag in known.items() if bits & value}
     if stray := bits & 0xFFFFFFFF & -2 * max(known):  # spirv-val allows the unused bits among the flags
         return f"has the bits {stray:#x}, which are not `FPFastMathMode` flags"

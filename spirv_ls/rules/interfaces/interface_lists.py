@@ -43,7 +43,7 @@ def listed_ids(cx: Context, inst: Instruction) -> None:
     version, seen = cx.facts.settings.version, set()
     for operand in entry_point(inst).interface:
         name, variable, remedy = quote(operand.text), variable_named(cx.facts, operand.text), None
-        if cx.facts.opcode_of(operand.text) not in (None, *VARIABLES):
+        if cx.facts.opcode_of(operand) not in (None, *VARIABLES):
             message = f"an interface lists variables, but {cx.describe(operand)}"
         elif variable is None:
             continue
@@ -87,7 +87,7 @@ def _with_unknown_ids(facts: Facts) -> frozenset[Statement]:
     return frozenset(
         entry.statement
         for entry in entry_points(facts)
-        if any(facts.opcode_of(operand.text) not in VARIABLES for operand in entry.interface)
+        if any(facts.opcode_of(operand) not in VARIABLES for operand in entry.interface)
     )
 
 

@@ -147,7 +147,7 @@ def operands(cx: Context, inst: Instruction) -> None:
         advice = "ids: use `OpExecutionModeId`" if takes_ids else "no ids: use `OpExecutionMode`"
         cx.fail(None, f"`{mode.text}` takes {advice}")
     for parameter in parameters if takes_ids and mode.name not in _WITH_OTHER_IDS else ():
-        opcode = cx.facts.opcode_of(parameter.text)
+        opcode = cx.facts.opcode_of(parameter)
         if opcode is not None and not makes_constant(opcode):
             message = f"`{mode.text}` needs constants, but {quote(parameter.text)} is an `{opcode}`"
             cx.error(parameter, message, *cx.defined(parameter))

@@ -67,7 +67,7 @@ def size_in_a_constant(cx: Context, inst: Instruction) -> None:
 
 
 def _check_sizes(cx: Context, inst: Instruction, operands: Sequence[Operand], functions: Sequence[str]) -> None:
-    values = [cx.facts.integer_named(operand.text) if operand.is_id else operand.number for operand in operands]
+    values = [cx.facts.integer_named(operand) if operand.is_id else operand.number for operand in operands]
     sizes = [value for value in values if value is not None]
     if len(sizes) < len(values):
         return

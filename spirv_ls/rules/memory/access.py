@@ -108,7 +108,7 @@ def copy_memory_sized(cx: Context, inst: Instruction) -> None:
         with suppress(Unknown):
             expect(cx, operand, pattern)
     size = inst.operands[2]
-    value = cx.facts.integer_named(size.text)
+    value = cx.facts.integer_named(size)
     if value is not None and value <= 0:
         cx.error(size, f"`{inst.name}` needs a size above 0, but {quote(size.text)} is {value}", *cx.defined(size))
 

@@ -20,7 +20,7 @@ _DECLARATIONS = (*VARIABLES, "OpFunctionParameter")
 @rule("pointer-argument", "OpFunctionCall")
 def arguments(cx: Context, inst: Instruction) -> None:
     for argument in inst.operands[1:] if restricts_pointers(cx.facts) else ():
-        pointer = cx.facts.type_of(argument.text)
+        pointer = cx.facts.type_of(argument)
         if pointer is not None and pointer.is_pointer and pointer.storage not in (PHYSICAL, "UniformConstant"):
             _check_argument(cx, argument, pointer)
 
@@ -33,7 +33,7 @@ def _check_argument(cx: Context, argument: Operand, pointer: Type) -> None:
         message = "passing a pointer into `StorageBuffer` needs the capability `VariablePointersStorageBuffer`"
     elif pointer.storage not in _PASSED_INTO:
         message = f"a function cannot be passed a pointer into `{pointer.storage}`; pass the value, or a copy of it"
-    elif cx.facts.opcode_of(argument.text) not in _DECLARATIONS:
+    elif cx.facts.opcode_of(argument) not in _DECLARATIONS:
         message = f"a pointer argument must be a whole variable or parameter, and {name} is not; copy it to a variable"
     else:
         return
@@ -45,10 +45,10 @@ def legalized_arguments(cx: Context, inst: Instruction) -> None:
     """Before legalization, a pointer may be of another type than its parameter, but must have its decorations."""
     facts, (callee, *given) = cx.facts, inst.operands
     function = facts.definition(callee.text) if cx.has_option("before-hlsl-legalization") else None
-    if function is None or facts.opcode_of(callee.text) != "OpFunction":
+    if function is None or facts.opcode_of(callee) != "OpFunction":
         return
     for argument, parameter in zip(given, facts.parameters_of(function), strict=False):
-        found, wanted = facts.type_of(argument.text), facts.type_named(parameter.result_type or "")
+        found, wanted = facts.type_of(argument), facts.type_named(parameter.result_type or "")
         if found and wanted and (missing := _missing_decoration(facts, found, wanted)):
             message = f"the type of {quote(argument.text)} lacks {a_or_an(missing.name)} that its parameter's type has"
             cx.error(argument, message, missing.related)

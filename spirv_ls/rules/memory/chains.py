@@ -94,12 +94,12 @@ def _follow(cx: Context, inst: Instruction, reached: Type, indices: list[Operand
 
 
 def _member_index(cx: Context, struct: Type, index: Operand) -> int:
-    value = cx.facts.integer_named(index.text)
+    value = cx.facts.integer_named(index)
     if value is not None and value < 0 and restricts_pointers(cx.facts) and is_logical_pointer(cx.result_type):
         raise Unknown  # left to `negative_index`
     if value is not None:
         return value
-    if cx.facts.opcode_of(index.text) == "OpConstant":
+    if cx.facts.opcode_of(index) == "OpConstant":
         raise Unknown
     message = f"a member of `{struct}` is chosen by an `OpConstant`, and {quote(index.text)} is not one"
     cx.fail(index, message, *cx.defined(index))
@@ -130,7 +130,7 @@ def stepping(cx: Context, inst: Instruction) -> None:
     if cx.findings or pointer.storage is None:
         return
     stepped = cx.type_named(inst.operands[0]) if is_untyped else pointer.pointee
-    if is_block(facts, stepped) and (count := facts.integer_named(element.text)):
+    if is_block(facts, stepped) and (count := facts.integer_named(element)):
         message = f"blocks are not laid out one after another, so the element must be 0, but it is {count}"
         cx.fail(element, message, *cx.defined(element))
     is_laid_out = pointer.storage in LAID_OUT or (
@@ -155,14 +155,14 @@ def raw_access_chain(cx: Context, inst: Instruction) -> None:
             expect(cx, operand, p.INT32)
     result = expect_result(cx, inst, _RAW_RESULT)
     expect(cx, stride, p.INT)
-    if cx.facts.opcode_of(stride.text) != "OpConstant":
+    if cx.facts.opcode_of(stride) != "OpConstant":
         cx.fail(stride, f"the stride must be an `OpConstant`, and {quote(stride.text)} is not one", *cx.defined(stride))
     robustness = {bit.name for mask in masks for bit in mask.enumerants if bit.value}
     if len(robustness) > 1:
         cx.error(masks[0], "robustness is either per component or per element, not both")
     elif robustness and result.storage == PHYSICAL:
         cx.error(masks[0], f"an access to `{PHYSICAL}` has no known bounds, so it cannot be robust")
-    elif "RobustnessPerElementNV" in robustness and cx.facts.integer_named(stride.text) == 0:
+    elif "RobustnessPerElementNV" in robustness and cx.facts.integer_named(stride) == 0:
         cx.error(stride, "robustness per element needs a stride other than 0", *cx.defined(stride))
 
 

@@ -75,7 +75,7 @@ def given_or_taken(cx: Context, inst: Instruction) -> None:
     if not inst.complete:
         return
     if _may_give_wrongly(inst.op):
-        refusal = _refusal(facts, facts.type_named(inst.result_type.text), opcode in _GIVE_VARIABLE)
+        refusal = _refusal(facts, facts.type_named(inst.result_type), opcode in _GIVE_VARIABLE)
         if refusal and restricts_pointers(facts) and is_otherwise_sound(cx, inst):
             if opcode == "OpFunction":
                 cx.fail(inst.result_type, f"a function cannot return {refusal}", *_returns_and_calls(cx))
@@ -85,7 +85,7 @@ def given_or_taken(cx: Context, inst: Instruction) -> None:
             )
     if _may_take_wrongly(inst.op) and restricts_pointers(facts):
         for operand in inst.operands:
-            if operand.is_id and (refusal := _refusal(facts, facts.type_of(operand.text), opcode in _TAKE_VARIABLE)):
+            if operand.is_id and (refusal := _refusal(facts, facts.type_of(operand), opcode in _TAKE_VARIABLE)):
                 if is_otherwise_sound(cx, inst):
                     remedy = _remedy(cx.type_of(operand)) if opcode in _TAKE_VARIABLE else None
                     cx.error(operand, f"`{inst.name}` cannot take {refusal}", *cx.defined(operand), remedy=remedy)
@@ -127,14 +127,14 @@ def accessed(cx: Context, inst: Instruction) -> None:
         return
     if restricts_pointers(facts) and is_logical_pointer(pointer):
         # Any other unfit pointer is refused where it is made.
-        is_unfit = _has_undefined_value(facts, pointer.name) and facts.opcode_of(operand.text) == "OpUndef"
+        is_unfit = _has_undefined_value(facts, pointer.name) and facts.opcode_of(operand) == "OpUndef"
     else:
-        opcode = facts.opcode_of(operand.text)
+        opcode = facts.opcode_of(operand)
         is_variable = opcode in _GIVE_VARIABLE and facts.has_capability("VariablePointersStorageBuffer")
         is_unfit = not is_variable and opcode not in _GIVE
     if is_unfit:
         message = f"`{inst.name}` needs a pointer that leads to a variable, but {quote(operand.text)} comes from"
-        cx.error(operand, f"{message} `{facts.opcode_of(operand.text)}`", *cx.defined(operand))
+        cx.error(operand, f"{message} `{facts.opcode_of(operand)}`", *cx.defined(operand))
 
 
 @query

@@ -105,11 +105,11 @@ def computed(cx: Context, inst: Instruction) -> None:
     if not _lacking(facts) or not inst.complete:
         return
     if _never_gives(opcode):
-        result = facts.type_named(inst.result_type.text) if inst.op.has_type else None
+        result = facts.type_named(inst.result_type) if inst.op.has_type else None
         if (missing := _missing(facts, result, opcode)) and is_otherwise_sound(cx, inst):
             _refuse(cx, inst.result_type, f"making `{result}` with `{inst.name}`", missing[:1])
     for operand in inst.operands if opcode not in _TAKE else ():
-        found = facts.type_of(operand.text) if operand.is_id else None
+        found = facts.type_of(operand) if operand.is_id else None
         if missing := _missing(facts, found, opcode):
             if is_otherwise_sound(cx, inst):
                 _refuse(cx, operand, f"using `{found}` in `{inst.name}`", missing[:1])
@@ -166,7 +166,7 @@ def copied_bytes(cx: Context, inst: Instruction) -> None:
         return storage != PHYSICAL and facts.has_capability(f"Int{width}", _STORAGE[width].get(storage, ""))
 
     unit = max(1 if moves(8, storage) else 2 if moves(16, storage) else 4 for storage in storages)
-    if (value := facts.integer_named(size.text)) is not None and value % unit:
+    if (value := facts.integer_named(size)) is not None and value % unit:
         vuid = cited(cx, "RuntimeSpirv-Size-11165")
         message = f"{quote(size.text)} is {value}, but with no capability for narrower types in these storage classes"
         cx.error(size, f"{message} the size must be a multiple of {unit}{vuid}", *cx.defined(size))

@@ -76,7 +76,7 @@ def initializer(cx: Context, inst: Instruction) -> None:
         return
     (storage, held), value = storage_and_type(cx, inst), inst.operands[-1]
     cx.type_of(value)
-    opcode, refusal = cx.facts.opcode_of(value.text) or "", f"a variable in `{storage}` cannot have an initializer"
+    opcode, refusal = cx.facts.opcode_of(value) or "", f"a variable in `{storage}` cannot have an initializer"
     if storage in _NEVER_INITIALIZED:
         cx.fail(value, refusal)
     is_global = opcode in VARIABLES and cx.type_of(value).storage != "Function"

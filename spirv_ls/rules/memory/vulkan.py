@@ -127,7 +127,7 @@ def invariant_member(cx: Context, inst: Instruction) -> None:
 @rule("storage-class", "OpDecorate", naming=["Invariant"])
 def invariant_variable(cx: Context, inst: Instruction) -> None:
     target = inst.operands[0]
-    if cx.facts.opcode_of(target.text) in VARIABLES:
+    if cx.facts.opcode_of(target) in VARIABLES:
         storage = cx.type_of(target).storage
         if storage not in ("Input", "Output", None):
             message = f"`Invariant` is for variables in `Input` or `Output`, but {quote(target.text)} is in `{storage}`"

@@ -7,21 +7,21 @@ from spirv_ls.binary.container import LARGEST_ID
 from spirv_ls.binary.encoder import duplicate_definition
 from spirv_ls.rules.registry import general_rule, module_rule
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.statement import MOST_RIVALS, STAND_IN, Related
+from spirv_ls.syntax.statement import MOST_RIVALS, Related
 from spirv_ls.syntax.wording import quote
 
 
 @general_rule("undefined-id")
 def undefined_id(cx: Context, inst: Instruction) -> None:
     for operand in inst.written:
-        if operand.is_id and not cx.facts.is_defined(operand.text):
+        if operand.is_id and not cx.facts.is_defined(operand):
             cx.error(operand, f"{quote(operand.text)} is not defined")
 
 
 @general_rule("duplicate-id", lambda op: op.has_result)
 def duplicate_id(cx: Context, inst: Instruction) -> None:
-    name = inst.statement.result
-    if name is None or name.startswith(STAND_IN) or inst.statement.op is None:
+    name = None if inst.is_shape else inst.statement.result  # a shape's result has only one definition
+    if name is None or inst.statement.op is None:
         return
     definitions = cx.facts.definitions(name)
     if len(definitions) > 1:

@@ -52,7 +52,7 @@ def struct_depth(cx: Context, inst: Instruction) -> None:
     if not most:
         cx.fail(None, "with `max-struct-depth` at 0, there can be no struct")
     for member in inst.operands:
-        found = cx.facts.type_named(member.text)
+        found = cx.facts.type_named(member)
         if found is not None and found.is_struct and cx.facts.fold(_depth, found) == most:
             cx.fail(member, f"structs can be nested at most {most} deep, and this member adds one more")
 

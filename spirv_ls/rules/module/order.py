@@ -12,7 +12,6 @@ from spirv_ls.analysis.context import Context
 from spirv_ls.analysis.facts import Facts
 from spirv_ls.analysis.flow import ask, has_body, is_terminated
 from spirv_ls.analysis.place import FLOATING, Place
-from spirv_ls.analysis.skeleton import LABELS
 from spirv_ls.rules.registry import module_rule, place_rule, rule
 from spirv_ls.rules.shared.imports import EXTENDED_OPCODES, NAME_WORD, import_of
 from spirv_ls.spec.model import Opcode
@@ -212,7 +211,7 @@ def _local(
         if not is_in_header:
             place.error(None, BLOCK_ORDER, "parameters come directly after `OpFunction`", _at(function, "it is here"))
     elif role in (Role.LABEL, Role.END):
-        label = place.facts.index.skeleton.before(LABELS, place.statement.position)
+        label = place.label_above(place.statement)
         is_open = not is_in_header and before is not Role.TERMINATOR and label and label.position > function.position
         if is_open and label and not ask(place.facts, function, is_terminated, label.words[0]):
             message = f"block {quote(label.words[0])} must end with a branch, a return or the like before this {name}"

@@ -10,6 +10,6 @@ from spirv_ls.syntax.instruction import Instruction
 @rule("debug-operand", "OpLine OpSource")
 def file_is_a_string(cx: Context, inst: Instruction) -> None:
     for file in inst.operands:
-        if file.is_id and cx.facts.opcode_of(file.text) not in ("OpString", None):
+        if file.is_id and cx.facts.opcode_of(file) not in ("OpString", None):
             report = cx.error if inst.op.name == "OpLine" else cx.warning  # spirv-val looks only at OpLine
             report(file, f"`{inst.name}` needs an `OpString` for its file, but {cx.describe(file)}", *cx.defined(file))

@@ -7,7 +7,6 @@ from itertools import filterfalse, islice
 from spirv_ls.analysis.facts import Facts, query
 from spirv_ls.analysis.flow import ask, has_predecessors, is_visible, label_words, predecessors_of
 from spirv_ls.analysis.place import Place
-from spirv_ls.analysis.skeleton import BOUNDS, LABELS
 from spirv_ls.rules.registry import place_rule
 from spirv_ls.spec.sections import Section, section_of
 from spirv_ls.syntax.statement import Related, Statement
@@ -114,7 +113,7 @@ def _forward_pointers(facts: Facts) -> dict[str, Statement]:
 
 
 def _function_of(place: Place, definition: Statement) -> Statement | None:
-    bound = place.facts.index.skeleton.before(BOUNDS, definition.position)
+    bound = place.bound_above(definition)
     return bound if bound is not None and bound.result is not None else None
 
 
@@ -129,7 +128,7 @@ def _check_path(place: Place, word: int, definition: Statement, block: str) -> N
     if function is not place.bound:
         _other_function(place, word, definition)
         return
-    label = place.facts.index.skeleton.before(LABELS, definition.position)
+    label = place.label_above(definition)
     if label is None or label.position < function.position:
         return
     if label.words[0] != block and not ask(place.facts, function, is_visible, (label.words[0], block)):

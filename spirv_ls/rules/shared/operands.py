@@ -54,7 +54,7 @@ def should_take(code: str, opcodes: str, result: Pattern | None, *patterns: Patt
 
 def is_constant(cx: Context, operand: Operand) -> bool:
     """Whether a value is a constant of any kind, specialisation constants included."""
-    opcode = cx.facts.opcode_of(operand.text)
+    opcode = cx.facts.opcode_of(operand)
     if opcode is None:
         raise Unknown
     return makes_constant(opcode)
@@ -63,14 +63,14 @@ def is_constant(cx: Context, operand: Operand) -> bool:
 def require_constant(cx: Context, operand: Operand, role: str = "", when: str = "") -> None:
     if not is_constant(cx, operand):
         wanted = f"{role or role_of(operand)} must be a constant{when}"
-        found = f"{quote(operand.text)} comes from `{cx.facts.opcode_of(operand.text)}`"
+        found = f"{quote(operand.text)} comes from `{cx.facts.opcode_of(operand)}`"
         cx.fail(operand, f"{wanted}, but {found}", *cx.defined(operand))
 
 
 def require_variable(cx: Context, operand: Operand, *storages: str) -> None:
     """The operand is a whole variable, in one of these storage classes."""
     found = cx.type_of(operand)
-    if cx.facts.opcode_of(operand.text) not in VARIABLES or found.storage not in storages:
+    if cx.facts.opcode_of(operand) not in VARIABLES or found.storage not in storages:
         wanted = f"{role_of(operand)} must be a variable in {one_of(storages)}"
         cx.fail(operand, f"{wanted}, but {cx.describe(operand)}", *cx.defined(operand))
 
@@ -92,12 +92,12 @@ def constant_value(cx: Context, operand: Operand, pattern: Pattern = p.INT) -> i
     """The value of an operand that must be a constant, unless specialisation can change it."""
     require(cx, operand, pattern)
     require_constant(cx, operand)
-    return cx.facts.integer_named(operand.text)
+    return cx.facts.integer_named(operand)
 
 
 def refuse_value(cx: Context, operand: Operand, rule: str) -> None:
     """Report a constant integer that breaks a rule."""
-    value = cx.facts.integer_named(operand.text)
+    value = cx.facts.integer_named(operand)
     cx.error(operand, f"{rule}, but {quote(operand.text)} is {value}", *cx.defined(operand))
 
 
@@ -112,10 +112,10 @@ def require_type(cx: Context, inst: Instruction, operand: Operand, pattern: Patt
 
 def function_type_of(cx: Context, inst: Instruction, operand: Operand) -> Type:
     """The type of a function that an instruction calls back."""
-    if cx.facts.opcode_of(operand.text) not in (None, "OpFunction"):
+    if cx.facts.opcode_of(operand) not in (None, "OpFunction"):
         cx.fail(operand, f"`{inst.name}` needs a function here, but {cx.describe(operand)}", *cx.defined(operand))
     function = cx.facts.instruction(operand.text)
-    found = cx.facts.type_named(function.operands[1].text) if function is not None else None
+    found = cx.facts.type_named(function.operands[1]) if function is not None else None
     if found is None or found.op != "OpTypeFunction":
         raise Unknown
     return found

@@ -59,7 +59,7 @@ def origin(facts: Facts, pointer: str, through: Mapping[str, int] = BASE_WORD) -
 
 
 def pointee_of(facts: Facts, pointer: Type) -> Type | None:
-    return facts.type_named(pointer.operands[1].text) if pointer.is_typed_pointer else None
+    return facts.type_named(pointer.operands[1]) if pointer.is_typed_pointer else None
 
 
 def held_by(facts: Facts, variable: Statement | None) -> Type | None:

@@ -51,8 +51,7 @@ def is_otherwise_sound(cx: Context, inst: Instruction) -> bool:
 
     Ask only when about to report, since it runs those rules an extra time.
     """
-    cx.statement  # noqa: B018 - a fault is reported on the statement itself, never on its signature
-    trial = Context(cx.facts, inst, is_signature=False)
+    trial = Context(cx.facts, inst)
     for own in RULES.own_rules(inst):
         with suppress(Unknown):
             own.check(trial, inst)

@@ -38,7 +38,7 @@ def variable_named(facts: Facts, name: str) -> Variable | None:
     if inst is None or pointer is None or pointer.storage != inst.operands[0].name:
         return None
     data = pointer.operands[1:] if pointer.is_typed_pointer else inst.operands[1:2]
-    return Variable(name, inst.statement, inst.operands[0].name, facts.type_named(data[0].text) if data else None)
+    return Variable(name, inst.statement, inst.operands[0].name, facts.type_named(data[0]) if data else None)
 
 
 def listed_variables(facts: Facts, entry: EntryPoint) -> list[Variable]:

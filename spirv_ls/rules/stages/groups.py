@@ -96,7 +96,7 @@ def bit_count(cx: Context, inst: Instruction) -> None:
 def rotation_cluster(cx: Context, inst: Instruction) -> None:
     for operand in inst.operands[3:]:
         require_constant(cx, operand)
-        size = cx.facts.integer_named(operand.text)
+        size = cx.facts.integer_named(operand)
         if size is not None and size.bit_count() != 1:
             message = f"a cluster's size is a power of two, but {quote(operand.text)} is {size}"
             cx.error(operand, message, *cx.defined(operand))

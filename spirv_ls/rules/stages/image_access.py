@@ -183,7 +183,7 @@ def _is_zero(facts: Facts, name: str) -> bool:
     if definition is None:
         raise Unknown
     if definition.op.name == "OpConstantComposite":
-        return all(facts.integer_named(part.text) == 0 for part in definition.operands[:2])
+        return all(facts.integer_named(part) == 0 for part in definition.operands[:2])
     return definition.op.name == "OpConstantNull"
 
 
@@ -231,7 +231,7 @@ def texel_pointer(cx: Context, inst: Instruction) -> None:
         require(cx, coordinate, p.INTS32 & shape(plural(size, "component"), lambda t: t.count in (size, None)))
     with suppress(Unknown):
         require(cx, sample_index, p.INT)
-        if not image.is_multisampled and cx.facts.integer_named(sample_index.text) != 0:
+        if not image.is_multisampled and cx.facts.integer_named(sample_index) != 0:
             message = f"{quote(image.type.name)} is not multisampled, so Sample must be the constant 0"
             cx.error(sample_index, message, image.related("MS"))
     result = expect_result(cx, inst, shape("a pointer into `Image`", lambda t: t.storage == "Image"))

@@ -100,7 +100,7 @@ def task_payload(cx: Context, inst: Instruction) -> None:
 def mesh_outputs(cx: Context, inst: Instruction) -> None:
     for entry in reaching(cx, ("MeshEXT",)):
         for operand, mode in zip(inst.operands, ("OutputVertices", "OutputPrimitivesEXT"), strict=True):
-            count = cx.facts.integer_named(operand.text)
+            count = cx.facts.integer_named(operand)
             for declared in modes(cx.facts, entry.function).get(mode, ()):
                 limit = declared.written[2]
                 if count is not None and not limit.is_id and count > limit.number:

@@ -148,11 +148,11 @@ def _check_operand(cx: Context, inst: Instruction, operand: Operand) -> None:
     if role == "intersection":
         require_constant(cx, operand)
     elif role == "rayquery" and not is_hit_object:
-        if (opcode := cx.facts.opcode_of(operand.text)) not in _QUERY_SOURCES:
+        if (opcode := cx.facts.opcode_of(operand)) not in _QUERY_SOURCES:
             message = f"a ray query must be a variable, a parameter or an element of one, but {quote(operand.text)}"
             cx.error(operand, f"{message} comes from `{opcode}`", *cx.defined(operand))
     elif role == "rayflags" and not is_hit_object and name not in _ONLY_ADVISED:
         flag = cx.facts.grammar.kinds["RayFlags"].enumerants["ForceOpacityMicromap2StateEXT"]
-        if (cx.facts.integer_named(operand.text) or 0) & flag.value:
+        if (cx.facts.integer_named(operand) or 0) & flag.value:
             what = f"`{flag.name}`, which {quote(operand.text)} includes,"
             need_capability(cx, operand, what, *flag.needs.capabilities)

@@ -51,10 +51,10 @@ def _check(cx: Context, inst: Instruction, operand: Operand) -> None:
 def fixed_word(cx: Context, operand: Operand, role: str) -> int | None:
     """The bits of a scope or semantics operand, or None if they are rightly left until later."""
     require(cx, operand, INT32, role=role)
-    value = cx.facts.integer_named(operand.text)
+    value = cx.facts.integer_named(operand)
     if value is not None:
         return value & 0xFFFFFFFF
-    opcode = cx.facts.opcode_of(operand.text)
+    opcode = cx.facts.opcode_of(operand)
     if cx.facts.declares("Shader") and opcode != "OpConstant":
         may_specialise = cx.facts.has_capability("CooperativeMatrixNV")
         if not (may_specialise and is_constant(cx, operand)):

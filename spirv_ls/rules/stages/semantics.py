@@ -116,7 +116,7 @@ def _check_for_vulkan(cx: Context, inst: Instruction, found: _Semantics, scope: 
         _report_for_vulkan(cx, found, "", f"`{inst.name}` can have no order other than `{only}`")
     elif is_ordered:
         invocation = cx.facts.grammar.kinds["Scope"].enumerants["Invocation"]
-        if cx.facts.integer_named(scope.text) == invocation.value:
+        if cx.facts.integer_named(scope) == invocation.value:
             problem = "with the memory scope `Invocation`, semantics must be `Relaxed`"
             _report_for_vulkan(cx, found, "StandaloneSpirv-None-04641", problem)
 

@@ -123,7 +123,7 @@ def _may_be_short(cx: Context, vector: Type) -> bool:
 
 
 def _wrong_count(cx: Context, inst: Instruction, result: Type, given: int) -> None:
-    if all(cx.facts.is_defined(part.text) for part in inst.operands):
+    if all(cx.facts.is_defined(part) for part in inst.operands):
         count = plural(result.count or 1, part_name(result))
         cx.error(inst.result_type, f"`{inst.name}` needs {count} for `{result}`, but has {given}")
 

@@ -71,14 +71,14 @@ def load_or_store(cx: Context, inst: Instruction) -> None:
 def product(cx: Context, inst: Instruction) -> None:
     facts, named = cx.facts, by_role(inst)
     result = expect_result(cx, inst, _PRODUCT)
-    if not counts_agree(facts.integer_named(named["M"].text), result.count):
+    if not counts_agree(facts.integer_named(named["M"]), result.count):
         refuse_value(cx, named["M"], f"M must be the {result.count} components of the result type")
     with advisory(cx):
         p.expect(cx, named["Input"], _VECTOR)
-    found, interpretation = cx.type_of(named["Input"]), facts.integer_named(named["InputInterpretation"].text)
+    found, interpretation = cx.type_of(named["Input"]), facts.integer_named(named["InputInterpretation"])
     known = facts.grammar.kinds["ComponentType"].enumerants
     is_plain = interpretation is not None and all(interpretation != known[name].value for name in _PACKED)
-    if is_plain and found.op == ID_VECTOR and not counts_agree(facts.integer_named(named["K"].text), found.count):
+    if is_plain and found.op == ID_VECTOR and not counts_agree(facts.integer_named(named["K"]), found.count):
         refuse_value(cx, named["K"], f"K must be the {found.count} components of the input")
 
 

@@ -114,7 +114,7 @@ def struct_type(cx: Context, inst: Instruction) -> None:
 def _check_vulkan_member(cx: Context, inst: Instruction, member: Operand, found: Type) -> None:
     facts, name = cx.facts, inst.statement.words[0]
     if found.op == "OpTypeRuntimeArray":
-        if member is not inst.operands[-1] and facts.is_defined(inst.operands[-1].text):
+        if member is not inst.operands[-1] and facts.is_defined(inst.operands[-1]):
             message = f"a runtime array must be the last member of its struct, and {quote(member.text)} is not"
             cx.vulkan_error(member, _RUNTIME_ARRAY_VUID, message, *cx.defined(member))
         elif lacks(facts, name, "Block", "BufferBlock"):

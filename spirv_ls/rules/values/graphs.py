@@ -69,7 +69,7 @@ def _graph_type(facts: Facts, graph: Statement | None) -> Type:
 @rule(CODE, "OpGraphEntryPointARM")
 def entry_point(cx: Context, inst: Instruction) -> None:
     facts, (graph, _, *interface) = cx.facts, inst.operands
-    if facts.opcode_of(graph.text) not in (None, "OpGraphARM"):
+    if facts.opcode_of(graph) not in (None, "OpGraphARM"):
         cx.fail(graph, f"`{inst.name}` needs a graph, but {cx.describe(graph)}", *cx.defined(graph))
     found = _graph_type(facts, facts.definition(graph.text))
     if len(interface) != len(found.operands) - 1:
@@ -78,7 +78,7 @@ def entry_point(cx: Context, inst: Instruction) -> None:
     for place, variable in enumerate(interface, 1):
         with suppress(Unknown):
             pointer = cx.type_of(variable)
-            if facts.opcode_of(variable.text) != "OpVariable" or pointer.storage != "UniformConstant":
+            if facts.opcode_of(variable) != "OpVariable" or pointer.storage != "UniformConstant":
                 cx.mismatch(variable, "an `OpVariable` in `UniformConstant`")
             elif pointer.pointee is not found.part(place):
                 cx.mismatch(variable, f"a variable that holds `{found.part(place)}`, as the graph's type says")
@@ -97,7 +97,7 @@ def port(cx: Context, inst: Instruction) -> None:
         with cx.under_vulkan(f"StandaloneSpirv-{inst.op.name}-{_INDEX_VUIDS[inst.op.name]}"):
             require_constant(cx, index)
     graph, noun = _graph_type(facts, facts.bound_before(cx.statement)), "input" if is_input else "output"
-    inputs, number = graph.operands[0].number, facts.integer_named(indices[0].text)
+    inputs, number = graph.operands[0].number, facts.integer_named(indices[0])
     count = inputs if is_input else len(graph.operands) - 1 - inputs
     if number is None:
         return
@@ -108,7 +108,7 @@ def port(cx: Context, inst: Instruction) -> None:
     if len(indices) > 1:
         if not wanted.is_array:
             cx.fail(indices[1], f"{noun} {number} is `{wanted}`, not an array, so it has no elements")
-        element = facts.integer_named(indices[1].text)
+        element = facts.integer_named(indices[1])
         if element is not None and wanted.count is not None and not 0 <= element < wanted.count:
             refuse_value(cx, indices[1], f"{noun} {number} has {plural(wanted.count, 'element')}, counted from 0")
         wanted = wanted.element
@@ -133,7 +133,7 @@ def _overlapping(facts: Facts, opcode: str) -> dict[Statement, Statement]:
     found = {}
     for statement in facts.statements(opcode):
         inst = match(statement, facts)
-        values = [facts.integer_named(index.text) for index in _indices(inst)[:2]] if inst.complete else [None]
+        values = [facts.integer_named(index) for index in _indices(inst)[:2]] if inst.complete else [None]
         if values[0] is not None and None not in values:
             seen, element = ports.setdefault((facts.bound_before(statement), values[0]), {}), [*values, None][1]
             earlier = next(iter(seen.values()), None) if element is None else seen.get(element) or seen.get(None)

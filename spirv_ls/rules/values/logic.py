@@ -53,7 +53,7 @@ def select(cx: Context, inst: Instruction) -> None:
         cx.mismatch(inst.result_type, "to give a scalar, vector, matrix, array, struct or pointer")
     if cx.findings:
         return
-    first, second = (facts.type_of(operand.text) for operand in objects)
+    first, second = (facts.type_of(operand) for operand in objects)
     if first is not None and first is second:
         p.expect_result_type(cx, inst, first, "the type of its objects, {}")
         result = first

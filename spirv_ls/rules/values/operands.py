@@ -22,4 +22,4 @@ def listed_integers(facts: Facts, name: str) -> list[int | None] | None:
     constant = facts.instruction(name)
     if constant is None or constant.op.name not in ("OpConstantComposite", "OpSpecConstantComposite"):
         return None
-    return [facts.integer_named(element.text) for element in constant.operands]
+    return [facts.integer_named(element) for element in constant.operands]

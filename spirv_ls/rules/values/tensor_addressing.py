@@ -37,7 +37,7 @@ signature(CODE, "OpCreateTensorViewNV", _VIEW)
 
 def _word(cx: Context, operand: Operand) -> int | None:
     require(cx, operand, p.INT32)
-    return cx.facts.integer_named(operand.text)
+    return cx.facts.integer_named(operand)
 
 
 def _dimensions(cx: Context, operand: Operand) -> int | None:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from spirv_ls.analysis.context import Context
 from spirv_ls.rules.registry import general_rule
-from spirv_ls.rules.shared.imports import import_of
+from spirv_ls.rules.shared.imports import EXTENDED_OPCODES, import_named
 from spirv_ls.rules.shared.opcodes import opcodes, takes_ids
 from spirv_ls.rules.shared.reporting import is_otherwise_sound
 from spirv_ls.spec.model import Form, Opcode
 from spirv_ls.syntax.instruction import Instruction, Operand
-from spirv_ls.syntax.statement import STAND_IN
 from spirv_ls.syntax.wording import quote
 
 _NAME_ANYTHING = frozenset({"Debug", "Annotation", "Mode-Setting"})
@@ -49,19 +48,19 @@ def operands_are_values(cx: Context, inst: Instruction) -> None:
 
 def _computes(cx: Context, inst: Instruction) -> bool:
     """Whether it is an extended instruction that is more than a remark about the module."""
-    imported = import_of(cx.facts, inst.statement)
+    imported = import_named(cx.facts, inst.written[1].text) if inst.op.name in EXTENDED_OPCODES else None
     return imported is not None and not imported.non_semantic and "DebugInfo" not in imported.family
 
 
 def _check_value(cx: Context, inst: Instruction, operand: Operand) -> None:
-    found = cx.facts.type_of(operand.text)
+    found = cx.facts.type_of(operand)
     if found is not None:
         if found.is_void and inst.op.name != "OpAsmCallINTEL" and is_otherwise_sound(cx, inst):
             cx.warning(
                 operand, f"`{inst.name}` needs a value here, but {quote(operand.text)} is `void`", *cx.defined(operand)
             )
         return
-    opcode = cx.facts.opcode_of(operand.text) or ""
+    opcode = cx.facts.opcode_of(operand) or ""
     is_misplaced = opcode == "OpFunction" and operand.slot.name not in _FUNCTION_ROLES
     if opcode == "OpLabel" or opcode.startswith("OpType") or (is_misplaced and inst.op.name not in _TAKE_FUNCTIONS):
         report = cx.error
@@ -82,7 +81,7 @@ def function_type_use(cx: Context, inst: Instruction) -> None:
         return
     takes_types = op.declares_type or op.name.startswith("OpUntyped")
     for operand in inst.written if takes_types else inst.written[:1]:
-        found = cx.facts.type_named(operand.text) if operand.is_id and not operand.text.startswith(STAND_IN) else None
+        found = cx.facts.type_named(operand) if operand.is_id else None
         if found is None or found.op != "OpTypeFunction":
             continue
         if op.name == "OpTypePointer" and cx.facts.has_capability("FunctionPointersINTEL"):
