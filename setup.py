@@ -14,9 +14,12 @@ from setuptools.command.build_ext import build_ext
 
 COMPILED = {
     "spec": "model",
-    "syntax": "floats instruction literals matcher parser scanner source statement",
+    "syntax": "floats instruction literals matcher parser scanner source statement words",
     "binary": "decoder encoder listing naming shapes spelling",
-    "analysis": "checker context decorations dominators engine facts flow index place skeleton types unused",
+    "engine": "index recording skeleton",
+    "model": "decorations dominators facts flow types",
+    "checking": "checker context place",
+    "diagnostics": "unused",
     "rules/module": "ids order visibility",
     "rules/flow": "structure",
 }

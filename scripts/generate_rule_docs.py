@@ -13,7 +13,9 @@ AREAS = {
     "flow": "Functions and control flow",
     "annotations": "Decorations and layout",
     "interfaces": "Entry points and interfaces",
-    "stages": "Images, synchronisation and stages",
+    "synchronisation": "Atomics, scopes and memory semantics",
+    "images": "Images",
+    "stages": "Instructions of particular stages",
     "extended": "Extended instruction sets",
 }
 INTRODUCTION = """\

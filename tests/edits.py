@@ -89,12 +89,11 @@ def index_of(module):
     index = module.index
 
     def table(entries, order):
-        return {key: order(numbers[statement] for statement in group) for key, group in entries.items() if group}
+        return {key: order(numbers[statement] for statement in entries[key]) for key in entries if entries[key]}
 
     return [
         *(table(entries, list) for entries in (index.definitions, index.skeleton.lists)),
         *(table(entries, set) for entries in (index.mentions, index.filed, index.by_opcode)),
-        index.stand_ins,
-        index.constants,
+        {word.text: (word.general.text, word.names_constant) for s in module.source.statements for word in s.terms},
         list(index.names.starting_with("%")),
     ]

@@ -1,1 +1,1 @@
-"""The id index, the incremental engine and the questions that rules ask. Knows no rule."""
+"""A text under analysis. This joins the index, the model, the checks and the diagnostics."""

@@ -6,16 +6,16 @@ import time
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from spirv_ls.analysis.checker import WHOLE_MODULE, Checker
-from spirv_ls.analysis.context import RuleBook
-from spirv_ls.analysis.engine import Engine
-from spirv_ls.analysis.facts import Facts
-from spirv_ls.analysis.hints import PlacedHints
-from spirv_ls.analysis.index import Index, ids_in
-from spirv_ls.analysis.report import by_priority, with_suggestion
-from spirv_ls.analysis.shortlist import Shortlist
-from spirv_ls.analysis.unused import Unused
 from spirv_ls.binary.encoder import encoding
+from spirv_ls.checking.checker import WHOLE_MODULE, Checker
+from spirv_ls.checking.context import RuleBook
+from spirv_ls.diagnostics.hints import PlacedHints
+from spirv_ls.diagnostics.report import by_priority, with_suggestion
+from spirv_ls.diagnostics.shortlist import Shortlist
+from spirv_ls.diagnostics.unused import Unused
+from spirv_ls.engine.index import Index, ids_in
+from spirv_ls.engine.recording import Engine
+from spirv_ls.model.facts import Facts
 from spirv_ls.settings import Configuration, Settings, resolve
 from spirv_ls.spec.targets import TARGETS
 from spirv_ls.steps import Steps, finish
@@ -222,6 +222,6 @@ def assembling(source: Source, settings: Settings) -> Steps[tuple[bytes | None, 
         source = Source(source.text, source.grammar)
     binary, findings = yield from encoding(source.statements, source.grammar, settings.version, keeps_numbers)
     if any(found.code == "undefined-id" for found in findings):
-        index = Index(source)
+        index = Index(Source(source.text, source.grammar))  # an editor's source has one already
         findings = [with_suggestion(found, index) for found in findings]
     return binary, sorted(locate(findings, source))

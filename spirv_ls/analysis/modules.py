@@ -5,8 +5,8 @@ from __future__ import annotations
 import time
 from bisect import bisect_right
 
-from spirv_ls.analysis.context import RuleBook
 from spirv_ls.analysis.module import Module, assembling
+from spirv_ls.checking.context import RuleBook
 from spirv_ls.settings import Configuration, comment_mistakes, resolve
 from spirv_ls.steps import Steps, finish
 from spirv_ls.syntax.diagnostic import Diagnostic

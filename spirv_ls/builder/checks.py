@@ -9,14 +9,14 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import Final
 
-from spirv_ls.analysis.checker import Checker
-from spirv_ls.analysis.context import RuleBook
-from spirv_ls.analysis.engine import Engine
-from spirv_ls.analysis.facts import SETTINGS, Facts
-from spirv_ls.analysis.index import MEANT, OPCODE, RAW_MENTIONS, Index
-from spirv_ls.analysis.skeleton import BOUNDS, PARAMETERS
-from spirv_ls.analysis.types import Unknown
 from spirv_ls.builder.errors import error_in
+from spirv_ls.checking.checker import Checker
+from spirv_ls.checking.context import RuleBook
+from spirv_ls.engine.index import MEANT, OPCODE, RAW_MENTIONS, Index
+from spirv_ls.engine.recording import Engine
+from spirv_ls.engine.skeleton import BOUNDS, PARAMETERS
+from spirv_ls.model.facts import SETTINGS, Facts
+from spirv_ls.model.types import Unknown
 from spirv_ls.rules import RULES
 from spirv_ls.settings import Settings
 from spirv_ls.spec.grammar import Grammar

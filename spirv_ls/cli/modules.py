@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from spirv_ls.analysis.context import RuleBook
 from spirv_ls.analysis.listed import binary_diagnostics
 from spirv_ls.analysis.modules import Modules
 from spirv_ls.binary.listing import Listing, disassemble
+from spirv_ls.checking.context import RuleBook
 from spirv_ls.cli.inputs import Loaded, Run
 from spirv_ls.files.sources import decode
 from spirv_ls.settings import Configuration

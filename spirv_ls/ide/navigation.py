@@ -6,8 +6,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from spirv_ls.analysis.index import RAW_MENTIONS, id_in
 from spirv_ls.analysis.module import Module
+from spirv_ls.engine.index import RAW_MENTIONS, id_in
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.statement import Statement, position_of
 from spirv_ls.syntax.terminals import ID_START

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from spirv_ls.analysis.facts import Facts
-from spirv_ls.analysis.types import Type, Unknown
+from spirv_ls.model.facts import Facts
+from spirv_ls.model.types import Type, Unknown
 from spirv_ls.spec.model import Opcode
 from spirv_ls.syntax.literals import as_u32
 

@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from spirv_ls.analysis.facts import Facts
-from spirv_ls.analysis.sorts import ANYTHING, VALUES, Sort, sorts_in
-from spirv_ls.analysis.types import Type
 from spirv_ls.ide.results import parameter_types, part_of
+from spirv_ls.model.facts import Facts
+from spirv_ls.model.sorts import ANYTHING, VALUES, Sort, sorts_in
+from spirv_ls.model.types import Type
 from spirv_ls.spec.model import Slot
 from spirv_ls.syntax.instruction import Instruction
 

@@ -9,14 +9,14 @@ from threading import RLock
 from typing import Any, TypeAlias
 
 from spirv_ls.analysis import module as analysis
-from spirv_ls.analysis.constants import OVERRIDABLE, Constants, Value
-from spirv_ls.analysis.decorations import decorations
 from spirv_ls.analysis.listed import binary_diagnostics
-from spirv_ls.analysis.scalars import Scalar, wrapped
 from spirv_ls.binary.listing import Listing
 from spirv_ls.library.diagnostics import Diagnostic, published
 from spirv_ls.library.locking import locked
 from spirv_ls.library.types import Type
+from spirv_ls.model.constants import OVERRIDABLE, Constants, Value
+from spirv_ls.model.decorations import decorations
+from spirv_ls.model.scalars import Scalar, wrapped
 from spirv_ls.rules import RULES
 from spirv_ls.settings import Configuration
 from spirv_ls.spec.model import Form

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from threading import RLock
 
-from spirv_ls.analysis import types as analysis
-from spirv_ls.analysis.facts import Facts
 from spirv_ls.library.locking import locked
+from spirv_ls.model import types as analysis
+from spirv_ls.model.facts import Facts
 
 
 class Type:

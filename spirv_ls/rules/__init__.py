@@ -3,12 +3,23 @@
 from importlib import import_module
 from pkgutil import iter_modules
 
-from spirv_ls.rules.registry import RULES
+from spirv_ls.rules.framework.registry import RULES
 
 __all__ = ["RULES"]
 
 # Where two rules fault one word, the one registered first is heard.
-_AREAS = ("module", "values", "memory", "flow", "annotations", "interfaces", "stages", "extended")
+_AREAS = (
+    "module",
+    "values",
+    "memory",
+    "flow",
+    "annotations",
+    "interfaces",
+    "synchronisation",
+    "images",
+    "stages",
+    "extended",
+)
 
 for _area in _AREAS:
     _package = import_module(f"{__name__}.{_area}")

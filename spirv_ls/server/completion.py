@@ -7,9 +7,9 @@ from functools import cache
 from lsprotocol import types
 from lsprotocol.types import CompletionItemKind as Kind
 
-from spirv_ls.analysis.sorts import Sort
 from spirv_ls.ide.writing.completion import complete, word_end
 from spirv_ls.ide.writing.items import Category
+from spirv_ls.model.sorts import Sort
 from spirv_ls.server.positions import Json
 from spirv_ls.server.reading.requests import supported
 from spirv_ls.server.session import Session

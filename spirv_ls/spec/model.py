@@ -85,6 +85,7 @@ class Opcode:
     """A core or extended instruction. `slots` are as written after it: the result type, but not the result."""
 
     __slots__ = (
+        "_words",
         "category",
         "declares_type",
         "has_result",
@@ -106,6 +107,29 @@ class Opcode:
         self.has_type = bool(slots) and slots[0].kind.name == "IdResultType"
         self.declares_type = self.has_result and name.startswith("OpType")
         self.is_constant = self.has_type and name.startswith(("OpConstant", "OpSpecConstant"))
+        self._words: dict[str, int] | None = None
+
+    def word_of(self, operand: str) -> int:
+        """Where an operand is among a statement's words. Raises KeyError for a name that this opcode lacks."""
+        return self._operand_words()[operand]
+
+    def has_operand(self, operand: str) -> bool:
+        return operand in self._operand_words()
+
+    def name_operands_as(self, standard: Opcode) -> None:
+        """The code asks for operands by their standard names, whatever a user's grammar calls them."""
+        self._words = standard._operand_words()
+
+    def _operand_words(self) -> dict[str, int]:
+        """By the grammar's name, or else the kind's. A list such as "Argument 0, Argument 1, ..." is "Argument"."""
+        if self._words is None:
+            self._words = {}
+            for word, slot in enumerate(self.slots, 3 if self.has_result else 1):
+                name = slot.name.replace("'", "")
+                if slot.repeats:
+                    name = name.partition(",")[0].partition(" 0")[0].removesuffix(" 1")
+                self._words.setdefault(name or slot.kind.name, word)
+        return self._words
 
 
 class InstructionSet(NamedTuple):

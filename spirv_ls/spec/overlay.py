@@ -31,6 +31,8 @@ def overlaid_grammar(files: dict[Path, bytes]) -> Grammar:
     try:
         grammar = Grammar(bundled_core() if path is None else _merged(bundled_core(), json.loads(files[path])))
         _check(grammar.opcodes, _CORE_NAME, 0xFFFF, bundled_grammar().opcodes)
+        for name, standard in bundled_grammar().opcodes.items():
+            grammar.opcodes[name].name_operands_as(standard)
         for kind in grammar.kinds.values():
             _check_kind(kind)
         for path, data in files.items():

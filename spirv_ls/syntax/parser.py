@@ -9,18 +9,21 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from spirv_ls.spec.model import Opcode
-from spirv_ls.syntax.scanner import Lines
-from spirv_ls.syntax.statement import Statement
+from spirv_ls.syntax.scanner import Lines, has_false_blanks
+from spirv_ls.syntax.statement import Statement, Word
 from spirv_ls.syntax.terminals import ID, ID_START, OPCODE_START, PLAIN_LINE
+from spirv_ls.syntax.words import WordTable
 
 _LONGEST_FIXED = 32
 
 
 class Parser:
-    def __init__(self, text: Lines, keys: list[int], opcodes: dict[str, Opcode]) -> None:
+    def __init__(self, text: Lines, keys: list[int], table: WordTable) -> None:
         self._text = text
         self._keys = keys
-        self._opcodes = opcodes
+        self._table = table
+        self._equals = table.word("=")
+        self._opcodes = table.grammar.opcodes
         self.statements: list[Statement] = []
         self.open_strings: list[int] = []  # lines
         # The chunk being gathered, when it is more than one plain line.
@@ -30,13 +33,10 @@ class Parser:
 
     def parse(self, line: int, earliest_stop: int, can_stop: Callable[[int], bool]) -> int:
         """Parse from the chunk at `line` up to a chunk at which `can_stop`, or the end. Return the line reached."""
-        lines, keys, opcodes, statements = self._text.lines, self._keys, self._opcodes, self.statements
-        is_plain, count = PLAIN_LINE.fullmatch, len(lines)
-        distinct: dict[str, str] = {}
-        share = distinct.setdefault
-        while line < count:
-            plain = is_plain(lines[line])
-            if plain is None or (self._words and self._words[-1] == "="):
+        lines, keys, statements = self._text.lines, self._keys, self.statements
+        while line < len(lines):
+            terms = self._plain_statement(lines[line])
+            if not terms or (self._words and self._words[-1] == "="):
                 row = self._text.scan(line)
                 if row.words:
                     opens_chunk = self._opens_chunk(row.words)
@@ -51,22 +51,34 @@ class Parser:
                 break
             if self._words:
                 self._end_chunk()
-            if plain.lastindex is None:
-                cut = lines[line].split()
-            elif plain["string"]:
-                cut = [*lines[line][: plain.start("string")].split(), plain["string"]]
-            else:
-                cut = lines[line][: plain.start("comment")].split()
-            # One object for each distinct word halves the memory, and makes every later look-up a pointer comparison.
-            words = tuple(map(share, cut, cut))
-            result = words[0] if words[0][0] == "%" else None
-            op = opcodes.get(words[2] if result else words[0])
+            result = terms[0].text if terms[0].is_result else None
+            op = terms[0 if result is None else 2].op
             if op is not None and op.has_result is (result is None):
                 op = None
-            statements.append(Statement(words, op, result, keys[line], True))
+            statements.append(Statement((), op, result, keys[line], True, (), False, terms))
             line += 1
         self._end_chunk()
         return line
+
+    def _plain_statement(self, line: str) -> tuple[Word, ...]:
+        """The words of a line that holds one well-formed statement and can be cut at its spaces; else none."""
+        code, string = line, None
+        if '"' in line or ";" in line:
+            plain = PLAIN_LINE.fullmatch(line)
+            if plain is None:
+                return ()
+            code, string = plain["code"], plain["string"]
+        if not code.isascii() or (self._text.may_have_false_blanks and has_false_blanks(code)):
+            return ()
+        table, cut = self._table, code.split()
+        terms = tuple([table.word(text) for text in cut])
+        opcode_index = 2 if len(terms) > 2 and terms[0].is_result and terms[1] is self._equals else 0
+        if not terms or not terms[opcode_index].is_opcode:
+            return ()
+        for index in range(opcode_index + 1, len(terms)):
+            if not terms[index].is_operand:
+                return ()
+        return terms if string is None else (*terms, table.word(string))
 
     def _opens_chunk(self, row: list[str]) -> bool:
         if OPCODE_START.match(row[0]):
@@ -96,7 +108,9 @@ class Parser:
             breaks = tuple([index - start for index in range(start + 1, end) if index in line_starts])
             op, result = self._head(own)
             is_raw = own[0] == "OpUnknown" or any(word[0] == "!" for word in own)
-            self.statements.append(Statement(own, op, result, self._positions[start], start == 0, breaks, is_raw))
+            statement = Statement(own, op, result, self._positions[start], start == 0, breaks, is_raw)
+            self._table.terms_of(statement)
+            self.statements.append(statement)
         self._words, self._positions, self._line_starts = [], [], []
 
     def _statement_starts(self, line_starts: set[int]) -> list[int]:

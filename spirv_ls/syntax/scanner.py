@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 from typing import Final, NamedTuple
 
-from spirv_ls.syntax.terminals import STRING, TOKEN, UNCLOSED
+from spirv_ls.syntax.terminals import FALSE_BLANKS, STRING, TOKEN, UNCLOSED
 
 # From so many words on, where they are is remembered until the next edit.
 MANY_WORDS: Final = 64
@@ -37,6 +37,10 @@ def split_lines(text: str) -> list[str]:
     return io.StringIO(text, newline="").readlines()
 
 
+def has_false_blanks(text: str) -> bool:
+    return any(blank in text for blank in FALSE_BLANKS)
+
+
 class Lines:
     """A text's lines. Every one but the last, which may be empty, has its line end."""
 
@@ -47,11 +51,13 @@ class Lines:
         # Marks the lines on which a string that comes from above would end, well-formed or not.
         self._ends_string = _string_ends(self.lines)
         self._long_rows: dict[int, Row] = {}
+        self.may_have_false_blanks = has_false_blanks(text)
 
     def replace(self, first: int, end: int, lines: list[str]) -> None:
         self.lines[first:end] = lines
         self._ends_string[first:end] = _string_ends(lines)
         self._long_rows.clear()
+        self.may_have_false_blanks = self.may_have_false_blanks or has_false_blanks("".join(lines))
 
     def closing_line(self, line: int) -> int | None:
         """Where a string that is open at the end of `line` closes, if it closes well-formed."""

@@ -11,6 +11,7 @@ from spirv_ls.syntax.parser import Parser
 from spirv_ls.syntax.scanner import MANY_WORDS, Lines, Span, split_lines
 from spirv_ls.syntax.statement import Statement, position_of
 from spirv_ls.syntax.terminals import ID_START
+from spirv_ls.syntax.words import WordTable
 
 # Each line has a key, and a statement's position is its line's key plus the number of words before it on the line.
 # Keys are spread out, so that a new line takes one in between and no other line or statement has to change.
@@ -32,6 +33,7 @@ class Source:
     def __init__(self, text: str, grammar: Grammar) -> None:
         self.grammar = grammar
         self.ids_are_numbers = False  # if so, statements have `%8` where the text has `%010`
+        self.table = WordTable(grammar)
         self._text = Lines(text)
         self.lines = self._text.lines
         step = _SPACING * _WORDS_PER_LINE
@@ -102,6 +104,7 @@ class Source:
 
     def replace(self, span: Span, text: str) -> Change:
         """Replace a span that lies within the text, and parse again what that can affect."""
+        self.table.forget_unused(self.statements)
         first, end, lines = self._changed_lines(span, text)
         start = self._restart_line(first)
         keys = self._new_keys(first, end, len(lines))
@@ -156,15 +159,21 @@ class Source:
         return 0
 
     def _parse(self, start: int, earliest_stop: int) -> tuple[list[Statement], int]:
-        parser = Parser(self._text, self._keys, self.grammar.opcodes)
+        parser = Parser(self._text, self._keys, self.table)
         stop = parser.parse(start, earliest_stop, self._chunk_opened_at)
         self._open_strings[start:stop] = bytes(stop - start)
         for line in parser.open_strings:
             self._open_strings[line] = 1
         if self.ids_are_numbers:
-            for statement in parser.statements:
-                _respell(statement)
+            return [self._respelt(statement) for statement in parser.statements], stop
         return parser.statements, stop
+
+    def _respelt(self, old: Statement) -> Statement:
+        if not any(word.text.startswith("%0") for word in old.terms):
+            return old
+        terms = tuple([self.table.word(_in_decimal(word.text)) for word in old.terms])
+        result = old.result and _in_decimal(old.result)
+        return Statement((), old.op, result, old.position, old.opens_chunk, old.line_starts, old.has_raw_words, terms)
 
     def _chunk_opened_at(self, line: int) -> bool:
         index = bisect_left(self.statements, self._keys[line], key=position_of)
@@ -212,11 +221,6 @@ def index_of(source: Source, statement: Statement) -> int:
     return bisect_left(source.statements, statement.position, key=position_of)
 
 
-def _respell(statement: Statement) -> None:
-    statement.words = tuple([_in_decimal(word) if word.startswith("%0") else word for word in statement.words])
-    statement.result = statement.result and _in_decimal(statement.result)
-
-
 def _in_decimal(word: str) -> str:
     """An id may have run into what follows it, as in `%01=`."""
     found = ID_START.match(word)
@@ -228,7 +232,7 @@ def _keep_unchanged(old: list[Statement], new: list[Statement]) -> tuple[list[St
 
     def keep(index: int) -> bool:
         before, after = old[index], new[index]
-        if before.words != after.words or before.line_starts != after.line_starts:
+        if before.terms != after.terms or before.line_starts != after.line_starts:
             return False
         before.position, before.opens_chunk = after.position, after.opens_chunk
         new[index] = before

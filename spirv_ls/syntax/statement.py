@@ -19,10 +19,37 @@ ANY_LABEL: Final = "label"
 MOST_RIVALS: Final = 16
 
 
+class Word:
+    """A distinct word of a text. `WordTable` makes them, and the text's one `Index` fills in what an id names."""
+
+    __slots__ = (
+        *("definition", "general", "is_id", "is_opcode", "is_operand", "is_result", "rivals"),
+        *("names_constant", "op", "serial", "stand_in", "text", "users"),
+    )
+
+    def __init__(self, text: str, serial: int) -> None:
+        self.text = text
+        self.serial = serial
+        self.is_id = text[0] == "%"  # though it may be malformed
+        # Where it can stand in a line that needs no closer look.
+        self.is_result = self.is_opcode = self.is_operand = False
+        self.op: Opcode | None = None
+
+        self.definition: Statement | None = None  # the first in the text
+        self.rivals: list[Statement] | None = None  # all its definitions, if there are several
+        self.users: list[Statement] | set[Statement] | None = None  # a set only if they are many
+        self.general = self  # in a shape: for a value or a label with one definition, a stand-in
+        self.stand_in: Word | None = None  # for the values of the type that it names
+        self.names_constant = False
+
+    def __repr__(self) -> str:
+        return self.text
+
+
 class Statement:
     """The words from the start of one instruction to the start of the next. Only its place ever changes."""
 
-    __slots__ = ("has_raw_words", "line_starts", "op", "opens_chunk", "position", "result", "words")
+    __slots__ = ("_words", "has_raw_words", "line_starts", "op", "opens_chunk", "position", "result", "terms")
 
     def __init__(
         self,
@@ -33,14 +60,24 @@ class Statement:
         opens_chunk: bool = False,
         line_starts: tuple[int, ...] = (),
         has_raw_words: bool = False,
+        terms: tuple[Word, ...] = (),
     ) -> None:
-        self.words = words
+        """It needs `words` or `terms`."""
+        self._words = words
+        self.terms = terms  # the words as objects; one that was not parsed has them from `WordTable.terms_of`
         self.op = op  # None unless it starts with a known opcode, after `%result =` if that has a result
         self.result = result  # set even when the statement is broken
         self.position = position  # orders statements; `Source` knows its line
         self.opens_chunk = opens_chunk  # parsing can start afresh here
         self.line_starts = line_starts  # the words, after the first, that start a line
         self.has_raw_words = has_raw_words  # `!` or `OpUnknown`
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """Made on first use, since most statements are only ever seen by their shape."""
+        if not self._words:
+            self._words = tuple([word.text for word in self.terms])
+        return self._words
 
     @property
     def opcode_index(self) -> int:
@@ -50,9 +87,30 @@ class Statement:
         return 2 if self.words[1:2] == ("=",) else 0
 
     @property
+    def name(self) -> str:
+        """The id that it defines; empty if it defines none."""
+        return self.result or ""
+
+    @property
     def result_type(self) -> str | None:
         """The word in the result type's place."""
-        return self.words[3] if self.op is not None and self.op.has_type and len(self.words) > 3 else None
+        return self._word(3) or None if self.op is not None and self.op.has_type else None
+
+    def operand(self, name: str) -> str:
+        """The word for the operand that the grammar calls so, such as "Pointer". Empty if it is not typed yet.
+
+        See `Opcode.word_of` for the names. A statement without an opcode has no operands.
+        """
+        return self._word(self.op.word_of(name)) if self.op is not None else ""
+
+    def operands_from(self, name: str) -> tuple[str, ...]:
+        """The words from that operand on, such as a call's arguments."""
+        return self.words[self.op.word_of(name) :] if self.op is not None else ()
+
+    def _word(self, index: int) -> str:
+        if self.terms:
+            return self.terms[index].text if index < len(self.terms) else ""
+        return self._words[index] if index < len(self._words) else ""
 
     def starts_line(self, word: int) -> bool:
         at = bisect_left(self.line_starts, word)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 PATTERNS: dict[str, str] = json.loads((GRAMMAR_FOLDER / "terminals.json").read_bytes())["patterns"]
 
 ID = re.compile(PATTERNS["ID"])
+OPCODE = re.compile(PATTERNS["OPCODE"])
 STRING = re.compile(PATTERNS["STRING"])
 UNCLOSED = re.compile(PATTERNS["UNCLOSED"])
 BARE = re.compile(PATTERNS["BARE"])
@@ -21,12 +22,13 @@ BARE = re.compile(PATTERNS["BARE"])
 _CUTTING = ("SPACE", "COMMENT", "NUL", "STRING", "UNCLOSED", "OPEN", "COMMA", "CLOSE", "WORD")
 TOKEN = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in PATTERNS.items() if name in _CUTTING))
 
-# A line that holds one well-formed statement and can be cut at its spaces, but for a final string or comment.
+PLAIN_OPERAND = re.compile("[A-Za-z0-9_%.+|-]++")
+# A line that can be cut at its spaces, but for a final string or comment.
 PLAIN_LINE = re.compile(
-    rf"[ \t]*+(?:{PATTERNS['ID']}[ \t]++=[ \t]++)?{PATTERNS['OPCODE']}"
-    r"(?:[ \t]++(?!Op[A-Z])[A-Za-z0-9_%.+|-]++)*+"
-    rf'(?:[ \t]++(?P<string>"[^"\\]*+"))?[ \t]*+(?P<comment>{PATTERNS["COMMENT"]})?[\r\n]*+'
+    rf'(?P<code>[^";]*+)(?:(?<=[ \t])(?P<string>"[^"\\]*+"))?[ \t]*+(?:{PATTERNS["COMMENT"]})?[\r\n]*+'
 )
+# `str.split` cuts at these too, but in assembly they are part of a word.
+FALSE_BLANKS = "\v\f\x1c\x1d\x1e\x1f"
 
 OPCODE_START = re.compile("Op[A-Z]")
 ID_START = re.compile("%[A-Za-z0-9_]+")

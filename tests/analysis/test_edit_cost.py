@@ -57,5 +57,5 @@ def test_what_is_remembered_does_not_grow_with_edits():
         for old, new in (("%old_7 %float_2", f"%old_7 %typo{number}"), (f"%typo{number}", "%float_2")):
             replace(module, old, new)
             module.check()
-        sizes.append((module.remembered, len(module.index.mentions)))
+        sizes.append((module.remembered, len(list(module.index.mentions))))
     assert sizes[0] == sizes[-1]

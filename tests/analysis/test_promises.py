@@ -2,10 +2,10 @@
 
 import pytest
 
-from spirv_ls.analysis.context import Rule, RuleBook
-from spirv_ls.analysis.layout import Packing, extent
 from spirv_ls.analysis.module import Module
-from spirv_ls.rules.registry import rule
+from spirv_ls.checking.context import Rule, RuleBook
+from spirv_ls.model.layout import Packing, extent
+from spirv_ls.rules.framework.registry import rule
 from spirv_ls.settings import Configuration
 from spirv_ls.spec.grammar import bundled_grammar
 from spirv_ls.syntax.scanner import Span

@@ -5,7 +5,7 @@ from collections import defaultdict
 import pytest
 
 from spirv_ls import Builder
-from spirv_ls.analysis.scalars import Scalar, wrapped
+from spirv_ls.model.scalars import Scalar, wrapped
 from spirv_ls.spec.model import Form
 from spirv_ls.spec.numbers import F32
 from spirv_ls.spec.sections import Section, section_of

@@ -1,6 +1,6 @@
 import pytest
 
-from spirv_ls.analysis.layout import Extent, Packing, extent
+from spirv_ls.model.layout import Extent, Packing, extent
 from spirv_ls.syntax.diagnostic import Span
 from tests.rules.test_decorations import expect_one, findings
 from tests.support import analyse, completed, diagnostics_every_way

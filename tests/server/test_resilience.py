@@ -5,9 +5,9 @@ import logging
 import pytest
 from hypothesis import given, settings
 
-from spirv_ls.analysis import checker
-from spirv_ls.analysis.context import Rule
 from spirv_ls.analysis.module import Module
+from spirv_ls.checking import checker
+from spirv_ls.checking.context import Rule
 from spirv_ls.ide import navigation
 from spirv_ls.rules import RULES
 from spirv_ls.server import main, progress

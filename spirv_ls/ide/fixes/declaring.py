@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from spirv_ls.analysis.declarer import Declarer
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.suggestions import declaration_for, sorts_wanted
+from spirv_ls.diagnostics.suggestions import declaration_for, sorts_wanted
 from spirv_ls.ide.fixes.enabling import usable_capabilities
 from spirv_ls.ide.fixes.model import Fix
 from spirv_ls.ide.fixes.moving import declare_above, first_declaration_using
 from spirv_ls.ide.fixes.spelling import change_to
 from spirv_ls.ide.insertion import Edit, capability_lines, fresh_name, lines_enabling
+from spirv_ls.model.declarer import Declarer
 from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.statement import Finding, Statement
 from spirv_ls.syntax.wording import quote

@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from spirv_ls.analysis.decorations import decoration, lacks
-from spirv_ls.analysis.entry_points import EntryPoint
-from spirv_ls.analysis.index import DECORATED_WITH
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.types import Unknown
+from spirv_ls.engine.index import DECORATED_WITH
 from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, decorate, replace_word
 from spirv_ls.ide.insertion import Edit, insert_text
+from spirv_ls.model.decorations import decoration, lacks
+from spirv_ls.model.entry_points import EntryPoint
+from spirv_ls.model.types import Unknown
 from spirv_ls.rules.interfaces.locations import claims_of, locations_taken, placed_type
 from spirv_ls.rules.shared.variables import (
     IN_OR_OUT,

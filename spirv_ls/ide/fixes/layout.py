@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from spirv_ls.analysis.decorations import decoration, lacks
-from spirv_ls.analysis.layout import (
+from spirv_ls.analysis.module import Module
+from spirv_ls.ide.fixes.model import Fix, decorate, replace_word
+from spirv_ls.ide.insertion import Edit
+from spirv_ls.model.decorations import decoration, lacks
+from spirv_ls.model.layout import (
     ROW,
     extent,
     packing_for,
     round_up,
 )
-from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.types import Unknown
-from spirv_ls.ide.fixes.model import Fix, decorate, replace_word
-from spirv_ls.ide.insertion import Edit
+from spirv_ls.model.types import Unknown
 from spirv_ls.rules.annotations.layout import laid_out_type
 from spirv_ls.rules.annotations.layout_plan import Plan, plan_for
 from spirv_ls.rules.annotations.layout_uses import BLOCK_DECORATIONS, uses, variable_uses

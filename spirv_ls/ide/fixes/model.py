@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from spirv_ls.analysis.index import DECORATIONS
 from spirv_ls.analysis.module import Module
+from spirv_ls.engine.index import DECORATIONS
 from spirv_ls.ide.insertion import BYTE_ORDER_MARK, Edit, insert_at, section_end
 from spirv_ls.spec.sections import Section
 from spirv_ls.syntax.scanner import Span

@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Final
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.skeleton import LABELS
-from spirv_ls.analysis.types import Type
+from spirv_ls.engine.skeleton import LABELS
 from spirv_ls.ide.fixes.declaring import Declarations
 from spirv_ls.ide.fixes.enabling import import_lines, import_of
 from spirv_ls.ide.fixes.model import Fix
 from spirv_ls.ide.insertion import fresh_name, insert_at, insert_lines
 from spirv_ls.ide.navigation import id_at
+from spirv_ls.model.types import Type
 from spirv_ls.spec.sections import MERGES, TERMINATORS
 from spirv_ls.syntax.source import index_of
 from spirv_ls.syntax.statement import Statement, opcode_name

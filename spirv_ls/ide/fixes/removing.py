@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from spirv_ls.analysis.decorations import decoration
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.skeleton import BOUNDS
+from spirv_ls.engine.skeleton import BOUNDS
 from spirv_ls.ide.fixes.model import Fix, extent_of, remove
 from spirv_ls.ide.insertion import Edit
+from spirv_ls.model.decorations import decoration
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import index_of
 from spirv_ls.syntax.statement import Finding, Statement, opcode_name

@@ -7,10 +7,10 @@ from contextlib import suppress
 from typing import Final
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.types import Unknown
 from spirv_ls.ide.fixes.declaring import Declarations
 from spirv_ls.ide.fixes.model import Fix, replace_word
 from spirv_ls.ide.results import result_of
+from spirv_ls.model.types import Unknown
 from spirv_ls.syntax.statement import Finding, Statement, opcode_name
 from spirv_ls.syntax.wording import quote
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from spirv_ls.analysis.flow import label_words
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.skeleton import BOUNDS, EXITS, LABELS
+from spirv_ls.engine.skeleton import BOUNDS, EXITS, LABELS
 from spirv_ls.ide.reading.places import block_around, function_around, mentions_by
+from spirv_ls.model.flow import label_words
 from spirv_ls.spec.sections import BRANCHES, MERGES
 from spirv_ls.syntax.statement import Statement, opcode_name, position_of
 

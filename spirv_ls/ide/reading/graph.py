@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from spirv_ls.analysis.entry_points import entry_points
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.skeleton import LABELS
+from spirv_ls.engine.skeleton import LABELS
 from spirv_ls.ide.reading.blocks import Roles, edges_of
 from spirv_ls.ide.reading.naming import instruction_text
 from spirv_ls.ide.reading.page import shortened
@@ -14,6 +13,7 @@ from spirv_ls.ide.reading.places import block_end, function_around, stretch
 from spirv_ls.ide.reading.relations import function_named
 from spirv_ls.ide.reading.source_map import is_debug
 from spirv_ls.ide.reading.structure import functions
+from spirv_ls.model.entry_points import entry_points
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import index_of

@@ -6,7 +6,6 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Final, NamedTuple
 
-from spirv_ls.analysis.constants import Constants
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.reading.blocks import Roles
 from spirv_ls.ide.reading.naming import debug_name, is_numeric, string_named, type_text, value_text
@@ -14,6 +13,7 @@ from spirv_ls.ide.reading.operands import Paths, decoded_flags
 from spirv_ls.ide.reading.page import shortened
 from spirv_ls.ide.reading.places import statements_on
 from spirv_ls.ide.reading.source_map import FindFile, Origin, line_of, marker_above, marks_line, origin_of
+from spirv_ls.model.constants import Constants
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match
@@ -127,7 +127,7 @@ class _Hinter:
 
     def _stands_for(self, name: str) -> str:
         module = self._module
-        if name in module.index.constants and (value := self._constants.value(name)) is not None:
+        if module.index.is_constant(name) and (value := self._constants.value(name)) is not None:
             is_default = opcode_name(module.facts.definition(name)).startswith("OpSpec")
             return "default " * is_default + value_text(value, _WIDEST_INSIDE)
         if (found := module.facts.type_named(name)) is not None:

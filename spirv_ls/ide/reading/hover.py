@@ -6,14 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Final, NamedTuple
 
-from spirv_ls.analysis.constants import OVERRIDABLE, Constants
-from spirv_ls.analysis.decorations import decorations
-from spirv_ls.analysis.entry_points import entry_points
-from spirv_ls.analysis.index import DECORATIONS
-from spirv_ls.analysis.layout import innermost
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.scalars import Scalar
-from spirv_ls.analysis.types import Type, Unknown
+from spirv_ls.engine.index import DECORATIONS
 from spirv_ls.ide.navigation import id_at
 from spirv_ls.ide.reading import naming, reference
 from spirv_ls.ide.reading.blocks import Roles, predecessors, successors
@@ -23,6 +17,12 @@ from spirv_ls.ide.reading.page import Page
 from spirv_ls.ide.reading.places import Word, mask_bit_at, mentions_by, word_at
 from spirv_ls.ide.reading.source_map import FindFile, Origin, line_of, origin_of, place_in_file
 from spirv_ls.ide.reading.structs import decoration_texts, describe_members
+from spirv_ls.model.constants import OVERRIDABLE, Constants
+from spirv_ls.model.decorations import decorations
+from spirv_ls.model.entry_points import entry_points
+from spirv_ls.model.layout import innermost
+from spirv_ls.model.scalars import Scalar
+from spirv_ls.model.types import Type, Unknown
 from spirv_ls.spec.model import Form
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.instruction import Instruction, Operand
@@ -141,7 +141,7 @@ def _path(page: Page, module: Module, instruction: Instruction) -> str:
 
 
 def _value(page: Page, module: Module, name: str) -> str:
-    value = Constants(module.facts).value(name) if name in module.index.constants else None
+    value = Constants(module.facts).value(name) if module.index.is_constant(name) else None
     if value is None:
         return ""
     op = opcode_name(module.facts.definition(name))

@@ -6,11 +6,11 @@ import math
 from contextlib import suppress
 from typing import Final
 
-from spirv_ls.analysis.constants import Value
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.scalars import Scalar, exactly
-from spirv_ls.analysis.types import Type, Unknown
 from spirv_ls.ide.reading.places import mentions_by
+from spirv_ls.model.constants import Value
+from spirv_ls.model.scalars import Scalar, exactly
+from spirv_ls.model.types import Type, Unknown
 from spirv_ls.spec.numbers import F32, U32, Float
 from spirv_ls.syntax.literals import LiteralError, parse_integer, parse_string
 from spirv_ls.syntax.statement import Statement, opcode_name

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.skeleton import BOUNDS, LABELS
+from spirv_ls.engine.skeleton import BOUNDS, LABELS
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import Source, index_of
 from spirv_ls.syntax.statement import Statement, position_of

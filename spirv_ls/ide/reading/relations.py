@@ -5,10 +5,10 @@ from __future__ import annotations
 from contextlib import suppress
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.skeleton import CALLS
-from spirv_ls.analysis.types import Unknown
+from spirv_ls.engine.skeleton import CALLS
 from spirv_ls.ide.navigation import id_at
 from spirv_ls.ide.reading.places import function_around, mentions_by
+from spirv_ls.model.types import Unknown
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.statement import Statement, opcode_name

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Final, NamedTuple
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.skeleton import BOUNDS, EXITS
+from spirv_ls.engine.skeleton import BOUNDS, EXITS
 from spirv_ls.ide.reading import places
 from spirv_ls.ide.reading.places import stretch
 from spirv_ls.ide.reading.source_map import is_debug

@@ -6,13 +6,13 @@ from enum import Enum, auto
 from typing import Final, NamedTuple
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.skeleton import EXITS, LABELS
-from spirv_ls.analysis.sorts import Sort, sort_of
+from spirv_ls.engine.skeleton import EXITS, LABELS
 from spirv_ls.ide.reading import naming, places
 from spirv_ls.ide.reading.blocks import Roles
 from spirv_ls.ide.reading.page import shortened
 from spirv_ls.ide.reading.places import stretch
 from spirv_ls.ide.reading.structure import construct_of, functions, sections
+from spirv_ls.model.sorts import Sort, sort_of
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.statement import Statement, opcode_name, position_of

@@ -7,9 +7,9 @@ from functools import cache
 from typing import Final
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.sorts import Sort, sort_of
 from spirv_ls.ide.reading.places import statements_on
 from spirv_ls.ide.reading.symbols import VARIABLES
+from spirv_ls.model.sorts import Sort, sort_of
 from spirv_ls.spec.model import Opcode
 from spirv_ls.syntax.scanner import Span
 

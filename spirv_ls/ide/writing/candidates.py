@@ -7,13 +7,13 @@ from collections.abc import Hashable, Iterable, Iterator
 from inspect import unwrap
 from itertools import chain, islice
 
-from spirv_ls.analysis.flow import Flow, flow_of
-from spirv_ls.analysis.index import mentioned_ids
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.skeleton import BOUNDS, LABELS
-from spirv_ls.analysis.sorts import ANYTHING, Sort, sort_of
-from spirv_ls.analysis.types import Unknown
+from spirv_ls.engine.index import mentioned_ids
+from spirv_ls.engine.skeleton import BOUNDS, LABELS
 from spirv_ls.ide.slots import Wanted
+from spirv_ls.model.flow import Flow, flow_of
+from spirv_ls.model.sorts import ANYTHING, Sort, sort_of
+from spirv_ls.model.types import Unknown
 from spirv_ls.spec.sections import Section, section_of
 from spirv_ls.syntax.source import index_of
 from spirv_ls.syntax.statement import Statement, position_of

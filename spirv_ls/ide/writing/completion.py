@@ -7,8 +7,7 @@ from collections import Counter
 from itertools import islice
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.sorts import ANYTHING, VALUES, Sort, sort_of
-from spirv_ls.analysis.suggestions import declaration_for
+from spirv_ls.diagnostics.suggestions import declaration_for
 from spirv_ls.ide.fixes.declaring import Declarations
 from spirv_ls.ide.fixes.moving import first_declaration_using
 from spirv_ls.ide.insertion import fresh_name, insert_lines
@@ -34,6 +33,7 @@ from spirv_ls.ide.writing.opcodes import opcode_items
 from spirv_ls.ide.writing.snippets import snippet_items
 from spirv_ls.ide.writing.strings import NAMING_OPCODES, name_items
 from spirv_ls.ide.writing.variables import variable_items
+from spirv_ls.model.sorts import ANYTHING, VALUES, Sort, sort_of
 from spirv_ls.spec.model import Form, Opcode, Slot
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.scanner import Span

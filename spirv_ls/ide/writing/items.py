@@ -8,9 +8,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.sorts import Sort
 from spirv_ls.ide.insertion import Edit, insert_lines, lines_enabling
 from spirv_ls.ide.reading.reference import summaries
+from spirv_ls.model.sorts import Sort
 from spirv_ls.spec.model import ALWAYS, Enumerant, Form, Needs, Opcode, Slot
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.wording import slot_title

@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from itertools import count
 
-from spirv_ls.analysis.skeleton import EXITS, LABELS
-from spirv_ls.analysis.sorts import VALUES
+from spirv_ls.engine.skeleton import EXITS, LABELS
 from spirv_ls.ide.formatting import format_text
 from spirv_ls.ide.insertion import Edit, aligned, fresh_name
 from spirv_ls.ide.reading.places import mentions_by
@@ -15,6 +14,7 @@ from spirv_ls.ide.writing.candidates import definitions_for
 from spirv_ls.ide.writing.cursor import Cursor
 from spirv_ls.ide.writing.items import Category, Item, matching, with_defaults
 from spirv_ls.ide.writing.opcodes import is_in_block, neighbours
+from spirv_ls.model.sorts import VALUES
 from spirv_ls.syntax.source import index_of
 from spirv_ls.syntax.statement import Statement
 

@@ -6,10 +6,10 @@ import re
 from functools import cache
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.sorts import Sort
 from spirv_ls.ide.insertion import extension_lines
 from spirv_ls.ide.writing.cursor import Cursor, length_of
 from spirv_ls.ide.writing.items import Completions, Enabler, Item, matching
+from spirv_ls.model.sorts import Sort
 from spirv_ls.spec.grammar import SET_FILES, Grammar
 from spirv_ls.spec.model import ALWAYS, Needs
 from spirv_ls.spec.targets import Version

@@ -7,10 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from spirv_ls.analysis.decorations import decoration
-from spirv_ls.analysis.entry_points import EntryPoint, entry_points, entry_points_reaching, modes
 from spirv_ls.analysis.module import Module
-from spirv_ls.analysis.types import Unknown
 from spirv_ls.ide.fixes.declaring import Declarations
 from spirv_ls.ide.fixes.enabling import usable_capabilities
 from spirv_ls.ide.fixes.interfaces import free_binding, free_location, listing_edit
@@ -18,6 +15,9 @@ from spirv_ls.ide.insertion import Edit, aligned, capability_lines, fresh_name, 
 from spirv_ls.ide.writing.cursor import Cursor
 from spirv_ls.ide.writing.items import Category, Enabler, Item, matching
 from spirv_ls.ide.writing.snippets import can_add_code, nearest_value, whole_lines
+from spirv_ls.model.decorations import decoration
+from spirv_ls.model.entry_points import EntryPoint, entry_points, entry_points_reaching, modes
+from spirv_ls.model.types import Unknown
 from spirv_ls.rules.interfaces.built_in_blocks import built_in_members
 from spirv_ls.rules.interfaces.built_in_table import BUILT_INS
 from spirv_ls.rules.shared.composites import without_array

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.decorations import Decoration
+from spirv_ls.checking.context import Context
+from spirv_ls.model.decorations import Decoration
 from spirv_ls.rules.annotations.dispatch import at_value, decoration_rule
 from spirv_ls.rules.shared.imports import import_of
 from spirv_ls.spec.sections import Section, section_of

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.decorations import Decoration, decoration_in, decorations, is_decorated_again
+from spirv_ls.checking.context import Context
+from spirv_ls.model.decorations import Decoration, decoration_in, decorations, is_decorated_again
 from spirv_ls.rules.annotations.dispatch import ON_ID, ON_MEMBER
-from spirv_ls.rules.registry import rule
+from spirv_ls.rules.framework.registry import rule
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import quote
 

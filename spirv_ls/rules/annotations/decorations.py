@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.decorations import Decoration, decoration_in
-from spirv_ls.analysis.types import Unknown
+from spirv_ls.checking.context import Context
+from spirv_ls.model.decorations import Decoration, decoration_in
+from spirv_ls.model.types import Unknown
 from spirv_ls.rules.annotations.dispatch import ON_ID, ON_MEMBER, run_decoration_rules
-from spirv_ls.rules.registry import rule
+from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.shared.opcodes import VARIABLES, makes_constant
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import plural, quote

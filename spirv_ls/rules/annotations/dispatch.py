@@ -6,9 +6,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Final
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.decorations import Decoration
-from spirv_ls.analysis.types import Unknown
+from spirv_ls.checking.context import Context
+from spirv_ls.model.decorations import Decoration
+from spirv_ls.model.types import Unknown
 from spirv_ls.syntax.instruction import Operand
 from spirv_ls.syntax.statement import Related
 

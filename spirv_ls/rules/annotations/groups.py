@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.decorations import Decoration, decorations
-from spirv_ls.analysis.types import Unknown
+from spirv_ls.checking.context import Context
+from spirv_ls.model.decorations import Decoration, decorations
+from spirv_ls.model.types import Unknown
 from spirv_ls.rules.annotations.decorations import CHECKED_IN_GROUPS, NEVER_ON_MEMBERS, check_member, check_target
 from spirv_ls.rules.annotations.dispatch import run_decoration_rules
-from spirv_ls.rules.registry import rule
+from spirv_ls.rules.framework.registry import rule
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import quote

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.decorations import Decoration, decoration_in, lacks
-from spirv_ls.analysis.layout import HANDLES
-from spirv_ls.analysis.types import Type, Unknown
+from spirv_ls.checking.context import Context
+from spirv_ls.model.decorations import Decoration, decoration_in, lacks
+from spirv_ls.model.layout import HANDLES
+from spirv_ls.model.types import Type, Unknown
 from spirv_ls.rules.annotations.dispatch import at_value, decoration_rule
 from spirv_ls.rules.annotations.resources import heap_of
-from spirv_ls.rules.patterns import expect_result, shape
-from spirv_ls.rules.registry import rule
+from spirv_ls.rules.framework.patterns import expect_result, shape
+from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.shared.opcodes import UNTYPED_CHAINS, VARIABLES
 from spirv_ls.rules.shared.pointers import BASE_WORD, BUFFERS, held_by, origin
 from spirv_ls.syntax.instruction import Instruction, Operand

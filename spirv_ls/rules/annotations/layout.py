@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context, vulkan_release
-from spirv_ls.analysis.decorations import Decoration, block_decoration, decorating, decoration_in, decorations, lacks
-from spirv_ls.analysis.entry_points import entry_point
-from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.analysis.layout import Packing, packing_for
-from spirv_ls.analysis.types import Type
+from spirv_ls.checking.context import Context, vulkan_release
+from spirv_ls.model.decorations import Decoration, block_decoration, decorating, decoration_in, decorations, lacks
+from spirv_ls.model.entry_points import entry_point
+from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.layout import Packing, packing_for
+from spirv_ls.model.types import Type
 from spirv_ls.rules.annotations.layout_plan import plan_for
 from spirv_ls.rules.annotations.layout_problems import Placed, Problem, problems_within
 from spirv_ls.rules.annotations.layout_uses import BLOCK_DECORATIONS, Use, uses
-from spirv_ls.rules.registry import module_rule, rule
+from spirv_ls.rules.framework.registry import module_rule, rule
+from spirv_ls.rules.framework.reporting import a_or_an, cited
 from spirv_ls.rules.shared.pointers import PHYSICAL
-from spirv_ls.rules.shared.reporting import a_or_an, cited
 from spirv_ls.rules.shared.variables import listed_variables, members_with
 from spirv_ls.settings import VALIDATOR_OPTIONS
 from spirv_ls.spec.targets import Version

@@ -5,10 +5,10 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import NamedTuple
 
-from spirv_ls.analysis.context import has_option, vulkan_release
-from spirv_ls.analysis.decorations import Decoration, decoration, lacks
-from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.analysis.layout import (
+from spirv_ls.checking.context import has_option, vulkan_release
+from spirv_ls.model.decorations import Decoration, decoration, lacks
+from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.layout import (
     ADDRESS_SPACE,
     ROW,
     Extent,
@@ -23,7 +23,7 @@ from spirv_ls.analysis.layout import (
     packing_for,
     round_up,
 )
-from spirv_ls.analysis.types import Type, Unknown
+from spirv_ls.model.types import Type, Unknown
 from spirv_ls.rules.annotations.layout_problems import problems_within, room
 from spirv_ls.settings import VALIDATOR_OPTIONS
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from spirv_ls.analysis.decorations import Decoration, lacks
-from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.analysis.layout import (
+from spirv_ls.model.decorations import Decoration, lacks
+from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.layout import (
     ADDRESS_SPACE,
     ROW,
     Extent,
@@ -22,7 +22,7 @@ from spirv_ls.analysis.layout import (
     members,
     round_up,
 )
-from spirv_ls.analysis.types import Type
+from spirv_ls.model.types import Type
 from spirv_ls.rules.annotations.dispatch import at_value
 from spirv_ls.rules.shared.variables import declared
 from spirv_ls.syntax.statement import Related

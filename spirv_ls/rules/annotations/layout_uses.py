@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.analysis.types import Type
+from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.types import Type
 from spirv_ls.rules.shared.opcodes import UNTYPED_CHAINS, VARIABLES
 from spirv_ls.rules.shared.pointers import PHYSICAL, pointee_of
 from spirv_ls.rules.shared.variables import variable_named

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.decorations import Decoration, decoration, lacks
-from spirv_ls.analysis.entry_points import entry_points_at
-from spirv_ls.analysis.flow import has_body
+from spirv_ls.checking.context import Context
+from spirv_ls.model.decorations import Decoration, decoration, lacks
+from spirv_ls.model.entry_points import entry_points_at
+from spirv_ls.model.flow import has_body
 from spirv_ls.rules.annotations.dispatch import decoration_rule
-from spirv_ls.rules.registry import rule
+from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.shared.opcodes import VARIABLES
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.decorations import Decoration, decoration, decorations, lacks
-from spirv_ls.analysis.facts import Facts
+from spirv_ls.checking.context import Context
+from spirv_ls.model.decorations import Decoration, decoration, decorations, lacks
+from spirv_ls.model.facts import Facts
 from spirv_ls.rules.annotations.dispatch import decoration_rule
-from spirv_ls.rules.registry import rule
+from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.shared.opcodes import VARIABLES
 from spirv_ls.rules.shared.variables import variable_named
 from spirv_ls.syntax.instruction import Instruction, Operand

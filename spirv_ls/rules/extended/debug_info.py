@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.facts import Facts
-from spirv_ls.analysis.skeleton import LABELS
-from spirv_ls.analysis.types import Unknown
+from spirv_ls.checking.context import Context
+from spirv_ls.engine.skeleton import LABELS
+from spirv_ls.model.facts import Facts
+from spirv_ls.model.types import Unknown
 from spirv_ls.rules.extended import references as r
 from spirv_ls.rules.extended.references import STRING, U32, Reference, expect_reference, made, number_in
 from spirv_ls.rules.extended.sets import Call, call_named, extended_rule, made_by

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from functools import partial
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.types import Type, counts_agree
-from spirv_ls.rules import patterns as p
+from spirv_ls.checking.context import Context
+from spirv_ls.model.types import Type, counts_agree
 from spirv_ls.rules.extended import signatures as s
 from spirv_ls.rules.extended.sets import Call, extended_rule
 from spirv_ls.rules.extended.signatures import CODE, argument, check_call, pointer_to, result_of, whole
-from spirv_ls.rules.patterns import RESULT, Pattern, lanes, shape
+from spirv_ls.rules.framework import patterns as p
+from spirv_ls.rules.framework.patterns import RESULT, Pattern, lanes, shape
 from spirv_ls.rules.shared.reach import only_in_models
 from spirv_ls.syntax.wording import quote
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.facts import Facts
-from spirv_ls.rules.registry import rule
+from spirv_ls.checking.context import Context
+from spirv_ls.model.facts import Facts
+from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.shared.imports import EXTENDED_OPCODES, import_named, import_of
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Statement

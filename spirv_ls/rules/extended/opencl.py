@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from functools import partial
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.types import Type, counts_agree
-from spirv_ls.rules import patterns as p
+from spirv_ls.checking.context import Context
+from spirv_ls.model.types import Type, counts_agree
 from spirv_ls.rules.extended import signatures as s
 from spirv_ls.rules.extended.sets import Call, extended_rule
 from spirv_ls.rules.extended.signatures import CODE, argument, check_call, counted, pointer_to, whole
-from spirv_ls.rules.patterns import RESULT, Pattern, lanes, shape
+from spirv_ls.rules.framework import patterns as p
+from spirv_ls.rules.framework.patterns import RESULT, Pattern, lanes, shape
+from spirv_ls.rules.framework.reporting import a_or_an
 from spirv_ls.rules.shared.models import memory_model_declaration
-from spirv_ls.rules.shared.reporting import a_or_an
 from spirv_ls.syntax.statement import Related
 
 OPENCL = "OpenCL.std"

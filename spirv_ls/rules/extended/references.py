@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.analysis.types import Type, Unknown
+from spirv_ls.checking.context import Context
+from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.types import Type, Unknown
 from spirv_ls.rules.extended.sets import Call, made_by
 from spirv_ls.syntax.instruction import Operand
 from spirv_ls.syntax.literals import parse_string

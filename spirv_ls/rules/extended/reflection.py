@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.entry_points import entry_points_at
-from spirv_ls.analysis.types import Unknown
+from spirv_ls.checking.context import Context
+from spirv_ls.model.entry_points import entry_points_at
+from spirv_ls.model.types import Unknown
 from spirv_ls.rules.extended import references as r
 from spirv_ls.rules.extended.references import STRING, U32, expect_reference, made
 from spirv_ls.rules.extended.sets import Call, call_named, extended_rule
-from spirv_ls.rules.shared.reporting import a_or_an
+from spirv_ls.rules.framework.reporting import a_or_an
 from spirv_ls.syntax.literals import parse_string
 from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.wording import one_of, quote

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.facts import Facts
-from spirv_ls.analysis.types import Unknown
-from spirv_ls.rules.registry import rule
+from spirv_ls.checking.context import Context
+from spirv_ls.model.facts import Facts
+from spirv_ls.model.types import Unknown
+from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.shared.imports import EXTENDED_OPCODES, NAME_WORD, Import, import_named, import_of
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match

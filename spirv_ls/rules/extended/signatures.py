@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.types import Type, Unknown
-from spirv_ls.rules import patterns as p
+from spirv_ls.checking.context import Context
+from spirv_ls.model.types import Type, Unknown
 from spirv_ls.rules.extended.sets import Call, extended_rule
-from spirv_ls.rules.patterns import Pattern, shape
+from spirv_ls.rules.framework import patterns as p
+from spirv_ls.rules.framework.patterns import Pattern, shape
 from spirv_ls.syntax.instruction import Operand
 from spirv_ls.syntax.wording import one_of, quote
 

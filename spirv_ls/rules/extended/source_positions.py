@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.analysis.types import Unknown
+from spirv_ls.checking.context import Context
+from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.types import Unknown
 from spirv_ls.rules.extended.debug_info import DEBUG_SETS, KERNEL, SHADER, operand_named
 from spirv_ls.rules.extended.references import number_in, string_named
 from spirv_ls.rules.extended.sets import Call, call_named, extended_rule, made_by

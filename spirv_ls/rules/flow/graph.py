@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.entry_points import callees, entry_points, entry_points_reaching, modes
-from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.analysis.flow import Flow, flow_of
+from spirv_ls.checking.context import Context
+from spirv_ls.model.entry_points import callees, entry_points, entry_points_reaching, modes
+from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.flow import Flow, flow_of
 from spirv_ls.rules.flow.structure import Structure, branch_to, label_of
-from spirv_ls.rules.registry import rule
+from spirv_ls.rules.framework.registry import rule
 from spirv_ls.settings import LIMITS
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from typing import NoReturn
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.dominators import Dominators, reverse_postorder
-from spirv_ls.analysis.flow import Flow, label_words
+from spirv_ls.checking.context import Context
+from spirv_ls.model.dominators import Dominators, reverse_postorder
+from spirv_ls.model.flow import Flow, label_words
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import one_of, quote
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import Final
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.decorations import Decoration, decorations, lacks
-from spirv_ls.analysis.entry_points import entry_point, entry_points_using
-from spirv_ls.analysis.facts import Facts
-from spirv_ls.analysis.types import Type
-from spirv_ls.rules.registry import rule
+from spirv_ls.checking.context import Context
+from spirv_ls.model.decorations import Decoration, decorations, lacks
+from spirv_ls.model.entry_points import entry_point, entry_points_using
+from spirv_ls.model.facts import Facts
+from spirv_ls.model.types import Type
+from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.framework.reporting import cited
 from spirv_ls.rules.shared.composites import without_array
 from spirv_ls.rules.shared.opcodes import VARIABLES
-from spirv_ls.rules.shared.reporting import cited
 from spirv_ls.rules.shared.variables import (
     IN_OR_OUT,
     Variable,

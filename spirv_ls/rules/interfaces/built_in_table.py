@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Final, NamedTuple
 
-from spirv_ls.analysis.types import Type
+from spirv_ls.model.types import Type
 from spirv_ls.rules.shared.models import (
     ALONG_A_RAY,
     CONTROL,

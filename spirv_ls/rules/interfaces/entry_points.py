@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.entry_points import EntryPoint, entry_point, entry_points, entry_points_at
-from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.rules.registry import module_rule, rule
-from spirv_ls.rules.shared.reporting import cited
+from spirv_ls.checking.context import Context
+from spirv_ls.model.entry_points import EntryPoint, entry_point, entry_points, entry_points_at
+from spirv_ls.model.facts import Facts, query
+from spirv_ls.rules.framework.registry import module_rule, rule
+from spirv_ls.rules.framework.reporting import cited
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.literals import parse_string
 from spirv_ls.syntax.statement import Related, Statement

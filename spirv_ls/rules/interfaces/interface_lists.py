@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.entry_points import EntryPoint, entry_point, entry_points, entry_points_using
-from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.rules.registry import rule
+from spirv_ls.checking.context import Context
+from spirv_ls.model.entry_points import EntryPoint, entry_point, entry_points, entry_points_using
+from spirv_ls.model.facts import Facts, query
+from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.shared.opcodes import VARIABLES
 from spirv_ls.rules.shared.variables import (
     IN_OR_OUT,

@@ -8,13 +8,13 @@ from contextlib import suppress
 from itertools import islice
 from typing import Final, NamedTuple
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.decorations import Decoration, decoration, decorations, lacks
-from spirv_ls.analysis.entry_points import EntryPoint, entry_point
-from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.analysis.types import Type, Unknown
+from spirv_ls.checking.context import Context
+from spirv_ls.model.decorations import Decoration, decoration, decorations, lacks
+from spirv_ls.model.entry_points import EntryPoint, entry_point
+from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.types import Type, Unknown
+from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.interfaces.built_in_blocks import built_in_members
-from spirv_ls.rules.registry import rule
 from spirv_ls.rules.shared.composites import without_array
 from spirv_ls.rules.shared.models import WITH_LOCATIONS
 from spirv_ls.rules.shared.opcodes import VARIABLES

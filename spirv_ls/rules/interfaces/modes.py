@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.entry_points import EntryPoint, entry_point, entry_points, entry_points_at, modes
-from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.rules.registry import rule
+from spirv_ls.checking.context import Context
+from spirv_ls.model.entry_points import EntryPoint, entry_point, entry_points, entry_points_at, modes
+from spirv_ls.model.facts import Facts, query
+from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.framework.reporting import a_or_an
 from spirv_ls.rules.shared.models import FRAGMENT, GEOMETRY, MESH, TESSELLATION, WITH_WORKGROUPS
 from spirv_ls.rules.shared.opcodes import makes_constant
-from spirv_ls.rules.shared.reporting import a_or_an
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import one_of, quote

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.decorations import decoration
-from spirv_ls.analysis.facts import Facts
-from spirv_ls.analysis.layout import HANDLES
-from spirv_ls.analysis.types import Type, Unknown
-from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import expect, expect_result_type, expect_type, shape
-from spirv_ls.rules.registry import rule
+from spirv_ls.checking.context import Context
+from spirv_ls.model.decorations import decoration
+from spirv_ls.model.facts import Facts
+from spirv_ls.model.layout import HANDLES
+from spirv_ls.model.types import Type, Unknown
+from spirv_ls.rules.framework import patterns as p
+from spirv_ls.rules.framework.patterns import expect, expect_result_type, expect_type, shape
+from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.framework.reporting import need_capability
 from spirv_ls.rules.shared.composites import without_array
 from spirv_ls.rules.shared.pointers import PHYSICAL, held_by, is_runtime_array, origin
-from spirv_ls.rules.shared.reporting import need_capability
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import quote
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.decorations import Decoration, decorations
-from spirv_ls.analysis.facts import Facts
-from spirv_ls.analysis.types import Type
-from spirv_ls.rules.registry import rule
+from spirv_ls.checking.context import Context
+from spirv_ls.model.decorations import Decoration, decorations
+from spirv_ls.model.facts import Facts
+from spirv_ls.model.types import Type
+from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.framework.reporting import a_or_an
 from spirv_ls.rules.shared.opcodes import VARIABLES
 from spirv_ls.rules.shared.pointers import PHYSICAL, may_vary, restricts_pointers
-from spirv_ls.rules.shared.reporting import a_or_an
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import quote
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.decorations import decoration, lacks
-from spirv_ls.analysis.types import Type, Unknown
-from spirv_ls.rules import patterns as p
+from spirv_ls.checking.context import Context
+from spirv_ls.model.decorations import decoration, lacks
+from spirv_ls.model.types import Type, Unknown
+from spirv_ls.rules.framework import patterns as p
+from spirv_ls.rules.framework.patterns import expect, expect_result, shape
+from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.memory.access import CODE
-from spirv_ls.rules.patterns import expect, expect_result, shape
-from spirv_ls.rules.registry import rule
 from spirv_ls.rules.shared.composites import step_into
 from spirv_ls.rules.shared.opcodes import TYPED_CHAINS, UNTYPED_CHAINS
 from spirv_ls.rules.shared.pointers import (

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.analysis.skeleton import EXITS
-from spirv_ls.analysis.types import Type
+from spirv_ls.checking.context import Context
+from spirv_ls.engine.skeleton import EXITS
+from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.types import Type
+from spirv_ls.rules.framework.registry import general_rule, rule
+from spirv_ls.rules.framework.reporting import is_otherwise_sound
 from spirv_ls.rules.memory.variables import storage_and_type, type_operand
-from spirv_ls.rules.registry import general_rule, rule
 from spirv_ls.rules.shared.models import addressing_model
 from spirv_ls.rules.shared.opcodes import VARIABLES, opcodes, takes_ids
 from spirv_ls.rules.shared.pointers import VARIABLE_POINTERS, is_logical_pointer, may_vary, restricts_pointers
-from spirv_ls.rules.shared.reporting import is_otherwise_sound
 from spirv_ls.spec.model import Opcode
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Remedy

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.decorations import lacks
-from spirv_ls.analysis.facts import Facts
+from spirv_ls.checking.context import Context
+from spirv_ls.model.decorations import lacks
+from spirv_ls.model.facts import Facts
+from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.framework.reporting import cited
 from spirv_ls.rules.memory.variables import storage_and_type, type_operand
-from spirv_ls.rules.registry import rule
 from spirv_ls.rules.shared.opcodes import VARIABLES
-from spirv_ls.rules.shared.reporting import cited
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Statement
 from spirv_ls.syntax.wording import quote

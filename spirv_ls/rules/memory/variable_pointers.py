@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.analysis.types import Type, Unknown
-from spirv_ls.rules.registry import module_rule
+from spirv_ls.checking.context import Context
+from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.types import Type, Unknown
+from spirv_ls.rules.framework.registry import module_rule
 from spirv_ls.rules.shared.pointers import (
     BASE_WORD,
     held_by,

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.analysis.types import Type
+from spirv_ls.checking.context import Context
+from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.types import Type
+from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.memory.access import OPAQUE_RESOURCES
 from spirv_ls.rules.memory.variables import storage_and_type, type_operand
-from spirv_ls.rules.registry import rule
 from spirv_ls.rules.shared.composites import without_array
 from spirv_ls.rules.shared.opcodes import VARIABLES
 from spirv_ls.rules.shared.pointers import BUFFERS, LAID_OUT, is_block, is_runtime_array

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.rules.registry import general_rule, rule
+from spirv_ls.checking.context import Context
+from spirv_ls.rules.framework.registry import general_rule, rule
 from spirv_ls.rules.shared.opcodes import may_take
 from spirv_ls.spec.model import ALWAYS, Enumerant, Form, Needs
 from spirv_ls.spec.targets import Version

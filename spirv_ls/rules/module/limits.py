@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.facts import Facts
-from spirv_ls.analysis.types import Type
-from spirv_ls.rules.registry import module_rule, rule
+from spirv_ls.checking.context import Context
+from spirv_ls.model.facts import Facts
+from spirv_ls.model.types import Type
+from spirv_ls.rules.framework.registry import module_rule, rule
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.literals import id_number
 from spirv_ls.syntax.statement import Related

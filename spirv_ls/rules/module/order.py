@@ -7,12 +7,13 @@ from __future__ import annotations
 
 from enum import Enum, auto
 from functools import cache
+from typing import Final
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.facts import Facts
-from spirv_ls.analysis.flow import ask, has_body, is_terminated
-from spirv_ls.analysis.place import FLOATING, Place
-from spirv_ls.rules.registry import module_rule, place_rule, rule
+from spirv_ls.checking.context import Context
+from spirv_ls.checking.place import FLOATING, Place
+from spirv_ls.model.facts import Facts
+from spirv_ls.model.flow import ask, has_body, is_terminated
+from spirv_ls.rules.framework.registry import module_rule, place_rule, rule
 from spirv_ls.rules.shared.imports import EXTENDED_OPCODES, NAME_WORD, import_of
 from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.sections import MERGES, TERMINATORS, UNPLACED, Section, section_of
@@ -80,8 +81,8 @@ _MAY_FOLLOW = {
 }
 
 # For each opcode, those seen before it that need no closer look.
-_routine_in_blocks: dict[Opcode | None, set[Opcode | None]] = {}
-_routine_elsewhere: dict[Opcode | None, set[Opcode | None]] = {}
+_routine_in_blocks: Final[dict[Opcode | None, set[Opcode | None]]] = {}
+_routine_elsewhere: Final[dict[Opcode | None, set[Opcode | None]]] = {}
 
 
 @cache

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.rules.registry import rule
+from spirv_ls.checking.context import Context
+from spirv_ls.rules.framework.registry import rule
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import one_of, quote
 

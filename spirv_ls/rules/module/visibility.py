@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from itertools import filterfalse, islice
 
-from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.analysis.flow import ask, has_predecessors, is_visible, label_words, predecessors_of
-from spirv_ls.analysis.place import Place
-from spirv_ls.rules.registry import place_rule
+from spirv_ls.checking.place import Place
+from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.flow import ask, has_predecessors, is_visible, label_words, predecessors_of
+from spirv_ls.rules.framework.registry import place_rule
 from spirv_ls.spec.sections import Section, section_of
 from spirv_ls.syntax.statement import Related, Statement
 from spirv_ls.syntax.wording import one_of, quote
@@ -37,33 +37,31 @@ _DEBUG_REFERS_AHEAD = {"DebugFunction": (15,), "DebugTypeComposite": range(13, 1
 
 @place_rule
 def visible(place: Place) -> None:
-    statement, definitions = place.statement, place.definitions
-    position, op = statement.position, statement.op
+    statement = place.statement
+    position, op, terms = statement.position, statement.op, statement.terms
     if op is not None and op.name == "OpPhi":
         _phi(place)
         return
-    doubtful: dict[str, int] = {}  # each id at its first mention
-    index = 0 if statement.result is None else 2
-    for word in statement.words[index + 1 :]:
-        index += 1
-        found = definitions.get(word)
-        if found is not None:
-            definition = found[0]
-            at = definition.position
-            if at < position and (at >= place.block_start or at < place.globals_end):
-                continue
-            if place.entry_start <= at < place.function_end and (
-                (at < position and at < place.entry_end) or definition.words[-1] == "OpLabel"
-            ):
-                continue
-            if len(found) == 1:
-                doubtful.setdefault(word, index)
-    for word, index in doubtful.items():
-        _look_closer(place, index, definitions[word][0])
+    doubted: set[Statement] | None = None
+    for index in range(1 if statement.result is None else 3, len(terms)):
+        word = terms[index]
+        definition = word.definition
+        if definition is None:
+            continue
+        at = definition.position
+        if at < position and (at >= place.block_start or at < place.globals_end):
+            continue
+        is_in_function = place.entry_start <= at < place.function_end
+        if is_in_function and ((at < position and at < place.entry_end) or definition.terms[-1].text == "OpLabel"):
+            continue
+        doubted = doubted or set()
+        if word.rivals is None and definition not in doubted:
+            doubted.add(definition)  # each id is reported at its first mention
+            _look_closer(place, index, definition)
 
 
 def _look_closer(place: Place, word: int, definition: Statement) -> None:
-    statement, op, name = place.statement, place.statement.op, place.statement.words[word]
+    statement, op, name = place.statement, place.statement.op, place.statement.terms[word].text
     if (
         op is None
         or definition.op is None

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.types import Type
+from spirv_ls.checking.context import Context
+from spirv_ls.model.types import Type
 from spirv_ls.syntax.instruction import Operand
 from spirv_ls.syntax.wording import plural, quote
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from spirv_ls.analysis.facts import Facts, query
+from spirv_ls.model.facts import Facts, query
 from spirv_ls.syntax.matcher import imported_set
 from spirv_ls.syntax.statement import Statement
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from spirv_ls.analysis.entry_points import entry_points
-from spirv_ls.analysis.facts import Facts, query
+from spirv_ls.model.entry_points import entry_points
+from spirv_ls.model.facts import Facts, query
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.matcher import match
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.types import Type, Unknown
-from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import Pattern, expect_result
-from spirv_ls.rules.registry import rule
+from spirv_ls.checking.context import Context
+from spirv_ls.model.types import Type, Unknown
+from spirv_ls.rules.framework import patterns as p
+from spirv_ls.rules.framework.patterns import Pattern, expect_result
+from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.framework.reporting import advisory
 from spirv_ls.rules.shared.opcodes import VARIABLES, makes_constant
-from spirv_ls.rules.shared.reporting import advisory
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import one_of, quote, slot_title
 

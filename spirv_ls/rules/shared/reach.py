@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from contextlib import nullcontext
 
-from spirv_ls.analysis.context import At, Context
-from spirv_ls.analysis.entry_points import EntryPoint, entry_points_reaching, modes
-from spirv_ls.analysis.facts import Facts, query
+from spirv_ls.checking.context import At, Context
+from spirv_ls.model.entry_points import EntryPoint, entry_points_reaching, modes
+from spirv_ls.model.facts import Facts, query
+from spirv_ls.rules.framework.reporting import advisory
 from spirv_ls.rules.shared.models import models_in_module
-from spirv_ls.rules.shared.reporting import advisory
 from spirv_ls.syntax.statement import Related, Severity
 from spirv_ls.syntax.wording import one_of, quote
 

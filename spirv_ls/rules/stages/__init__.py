@@ -1,1 +1,1 @@
-"""Rules about the instructions that reach into the pipeline: images, atomics, barriers, groups, rays and meshes."""
+"""Rules about the instructions of particular stages: derivatives, meshes, rays, groups and kernels."""

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import vector_of
-from spirv_ls.rules.registry import rule
+from spirv_ls.checking.context import Context
+from spirv_ls.rules.framework import patterns as p
+from spirv_ls.rules.framework.patterns import vector_of
+from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.shared.operands import check_operands, require, require_constant, should_take, takes
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction

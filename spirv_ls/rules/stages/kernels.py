@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.types import Unknown
-from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import Pattern, declared_by, pointer_to, shape
-from spirv_ls.rules.registry import rule
+from spirv_ls.checking.context import Context
+from spirv_ls.model.types import Unknown
+from spirv_ls.rules.framework import patterns as p
+from spirv_ls.rules.framework.patterns import Pattern, declared_by, pointer_to, shape
+from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.shared.models import addressing_model
 from spirv_ls.rules.shared.operands import check_operands, require, should_take, takes
 from spirv_ls.syntax.instruction import Instruction

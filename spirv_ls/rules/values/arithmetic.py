@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.types import Type, counts_agree
-from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import Pattern, check_signature, expect_type, shape, signature
-from spirv_ls.rules.registry import rule
-from spirv_ls.rules.shared.reporting import advisory_if
+from spirv_ls.checking.context import Context
+from spirv_ls.model.types import Type, counts_agree
+from spirv_ls.rules.framework import patterns as p
+from spirv_ls.rules.framework.patterns import Pattern, check_signature, expect_type, shape, signature
+from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.framework.reporting import advisory_if
 from spirv_ls.rules.values.operands import ID_VECTOR
 from spirv_ls.syntax.instruction import Instruction
 

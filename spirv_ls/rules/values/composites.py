@@ -4,13 +4,21 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.types import Type, Unknown, counts_agree
-from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import Pattern, expect, expect_result, expect_result_type, expect_type, shape, signature
-from spirv_ls.rules.registry import rule
+from spirv_ls.checking.context import Context
+from spirv_ls.model.types import Type, Unknown, counts_agree
+from spirv_ls.rules.framework import patterns as p
+from spirv_ls.rules.framework.patterns import (
+    Pattern,
+    expect,
+    expect_result,
+    expect_result_type,
+    expect_type,
+    shape,
+    signature,
+)
+from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.framework.reporting import advisory, advisory_if
 from spirv_ls.rules.shared.composites import match_logically, part_name, step_into
-from spirv_ls.rules.shared.reporting import advisory, advisory_if
 from spirv_ls.rules.values.operands import ID_VECTOR, is_shaped
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import plural, quote

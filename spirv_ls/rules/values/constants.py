@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.decorations import decoration
-from spirv_ls.analysis.facts import Facts
-from spirv_ls.analysis.types import Type
-from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import declared_by, expect_result, shape, signature
-from spirv_ls.rules.registry import general_rule, rule
+from spirv_ls.checking.context import Context
+from spirv_ls.model.decorations import decoration
+from spirv_ls.model.facts import Facts
+from spirv_ls.model.types import Type
+from spirv_ls.rules.framework import patterns as p
+from spirv_ls.rules.framework.patterns import declared_by, expect_result, shape, signature
+from spirv_ls.rules.framework.registry import general_rule, rule
 from spirv_ls.rules.shared.opcodes import makes_constant
 from spirv_ls.rules.shared.operands import function_type_of
 from spirv_ls.rules.values.operands import is_shaped

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.types import Type, counts_agree
-from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import (
+from spirv_ls.checking.context import Context
+from spirv_ls.model.types import Type, counts_agree
+from spirv_ls.rules.framework import patterns as p
+from spirv_ls.rules.framework.patterns import (
     Pattern,
     check_signature,
     declared_by,
@@ -14,10 +14,10 @@ from spirv_ls.rules.patterns import (
     lanes,
     signature,
 )
-from spirv_ls.rules.registry import rule
+from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.framework.reporting import advisory, advisory_if
 from spirv_ls.rules.shared.models import addressing_model
 from spirv_ls.rules.shared.pointers import PHYSICAL
-from spirv_ls.rules.shared.reporting import advisory, advisory_if
 from spirv_ls.rules.values.operands import ACCUMULATOR, ID_VECTOR, USE
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand

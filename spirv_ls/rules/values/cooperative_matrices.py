@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.entry_points import entry_points, modes
-from spirv_ls.analysis.types import Type, Unknown, counts_agree
-from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import Pattern, check_signature, declared_by, expect, expect_result, shape
-from spirv_ls.rules.registry import rule
+from spirv_ls.checking.context import Context
+from spirv_ls.model.entry_points import entry_points, modes
+from spirv_ls.model.types import Type, Unknown, counts_agree
+from spirv_ls.rules.framework import patterns as p
+from spirv_ls.rules.framework.patterns import Pattern, check_signature, declared_by, expect, expect_result, shape
+from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.framework.reporting import advisory, cited, need_capability
 from spirv_ls.rules.shared.operands import (
     by_role,
     constant_value,
@@ -18,7 +19,6 @@ from spirv_ls.rules.shared.operands import (
     require_roles,
     require_type,
 )
-from spirv_ls.rules.shared.reporting import advisory, cited, need_capability
 from spirv_ls.rules.values.declarations import NUMBER
 from spirv_ls.rules.values.operands import (
     ACCUMULATOR,

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.types import Unknown, counts_agree
-from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import expect_result, shape
-from spirv_ls.rules.registry import rule
+from spirv_ls.checking.context import Context
+from spirv_ls.model.types import Unknown, counts_agree
+from spirv_ls.rules.framework import patterns as p
+from spirv_ls.rules.framework.patterns import expect_result, shape
+from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.framework.reporting import advisory, advisory_if
 from spirv_ls.rules.shared.operands import by_role, refuse_value, require, require_constant, require_roles
-from spirv_ls.rules.shared.reporting import advisory, advisory_if
 from spirv_ls.rules.values.cooperative_matrices import SHARED_POINTER, moved_type
 from spirv_ls.rules.values.operands import ID_VECTOR
 from spirv_ls.syntax.instruction import Instruction

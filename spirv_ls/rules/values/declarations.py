@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.decorations import lacks
-from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.analysis.layout import HANDLES, innermost
-from spirv_ls.analysis.types import Type, Unknown
-from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import shape
-from spirv_ls.rules.registry import general_rule, rule
+from spirv_ls.checking.context import Context
+from spirv_ls.model.decorations import lacks
+from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.layout import HANDLES, innermost
+from spirv_ls.model.types import Type, Unknown
+from spirv_ls.rules.framework import patterns as p
+from spirv_ls.rules.framework.patterns import shape
+from spirv_ls.rules.framework.registry import general_rule, rule
+from spirv_ls.rules.framework.reporting import advisory_if
 from spirv_ls.rules.shared.opcodes import opcodes
 from spirv_ls.rules.shared.operands import constant_value, refuse_value, require_type
-from spirv_ls.rules.shared.reporting import advisory_if
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related, Statement
 from spirv_ls.syntax.wording import quote

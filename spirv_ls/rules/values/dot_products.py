@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.types import Type, counts_agree
-from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import check_signature, shape, vector_of
-from spirv_ls.rules.registry import rule
-from spirv_ls.rules.shared.reporting import need_capability
+from spirv_ls.checking.context import Context
+from spirv_ls.model.types import Type, counts_agree
+from spirv_ls.rules.framework import patterns as p
+from spirv_ls.rules.framework.patterns import check_signature, shape, vector_of
+from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.framework.reporting import need_capability
 from spirv_ls.rules.values.arithmetic import CODE
 from spirv_ls.rules.values.small_floats import BFLOAT16
 from spirv_ls.syntax.instruction import Instruction

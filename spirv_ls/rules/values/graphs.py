@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.facts import Facts, query
-from spirv_ls.analysis.types import Type, Unknown
-from spirv_ls.rules.patterns import INT32, declared_by, expect_result_type, expect_type, shape, signature
-from spirv_ls.rules.registry import rule
+from spirv_ls.checking.context import Context
+from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.types import Type, Unknown
+from spirv_ls.rules.framework.patterns import INT32, declared_by, expect_result_type, expect_type, shape, signature
+from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.shared.operands import refuse_value, require, require_constant, require_type
 from spirv_ls.rules.values.tensors import TENSOR
 from spirv_ls.syntax.instruction import Instruction, Operand

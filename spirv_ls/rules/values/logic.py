@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.layout import HANDLES
-from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import check_signature, expect, expect_type, shape, signature
-from spirv_ls.rules.registry import rule
+from spirv_ls.checking.context import Context
+from spirv_ls.model.layout import HANDLES
+from spirv_ls.rules.framework import patterns as p
+from spirv_ls.rules.framework.patterns import check_signature, expect, expect_type, shape, signature
+from spirv_ls.rules.framework.registry import rule
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction
 

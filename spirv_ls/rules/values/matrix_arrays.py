@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.types import Type, counts_agree
-from spirv_ls.rules.patterns import INT32, Pattern, check_signature, shape, signature
-from spirv_ls.rules.registry import rule
+from spirv_ls.checking.context import Context
+from spirv_ls.model.types import Type, counts_agree
+from spirv_ls.rules.framework.patterns import INT32, Pattern, check_signature, shape, signature
+from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.framework.reporting import advisory_if
 from spirv_ls.rules.shared.operands import require
-from spirv_ls.rules.shared.reporting import advisory_if
 from spirv_ls.rules.values.cooperative_matrices import CODE, KHR_MATRIX
 from spirv_ls.rules.values.operands import ACCUMULATOR, COLUMNS, MATRIX_B, ROWS, SCOPE, SUBGROUP, USE, USE_NAMES
 from spirv_ls.syntax.instruction import Instruction, Operand

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.facts import Facts
-from spirv_ls.analysis.types import Type
+from spirv_ls.model.facts import Facts
+from spirv_ls.model.types import Type
 
 ID_VECTOR = "OpTypeVectorIdEXT"
 MATRIX_A, MATRIX_B, ACCUMULATOR = range(3)

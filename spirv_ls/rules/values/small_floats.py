@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.types import Type
-from spirv_ls.rules.registry import rule
-from spirv_ls.rules.shared.reporting import need_capability
+from spirv_ls.checking.context import Context
+from spirv_ls.model.types import Type
+from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.framework.reporting import need_capability
 from spirv_ls.rules.values.logic import FLOAT_COMPARISONS, FLOAT_TESTS
 from spirv_ls.syntax.instruction import Instruction
 

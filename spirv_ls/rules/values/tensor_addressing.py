@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.types import Type, Unknown, counts_agree
-from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import check_signature, declared_by, expect, shape, signature
-from spirv_ls.rules.registry import rule
+from spirv_ls.checking.context import Context
+from spirv_ls.model.types import Type, Unknown, counts_agree
+from spirv_ls.rules.framework import patterns as p
+from spirv_ls.rules.framework.patterns import check_signature, declared_by, expect, shape, signature
+from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.shared.operands import by_role, function_type_of, refuse_value, require, require_roles
 from spirv_ls.rules.values.cooperative_matrices import KHR_MATRIX, SHARED_POINTER, moved_type
 from spirv_ls.syntax.instruction import Instruction, Operand

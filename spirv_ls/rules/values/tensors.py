@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from spirv_ls.analysis.context import Context
-from spirv_ls.analysis.facts import Facts
-from spirv_ls.analysis.types import Type, Unknown, counts_agree
-from spirv_ls.rules import patterns as p
-from spirv_ls.rules.patterns import Pattern, declared_by, expect, expect_result, expect_type, shape
-from spirv_ls.rules.registry import rule
+from spirv_ls.checking.context import Context
+from spirv_ls.model.facts import Facts
+from spirv_ls.model.types import Type, Unknown, counts_agree
+from spirv_ls.rules.framework import patterns as p
+from spirv_ls.rules.framework.patterns import Pattern, declared_by, expect, expect_result, expect_type, shape
+from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.framework.reporting import advisory_if
 from spirv_ls.rules.shared.operands import constant_value, refuse_value, require, require_constant, require_type
-from spirv_ls.rules.shared.reporting import advisory_if
 from spirv_ls.rules.values.declarations import SCALAR
 from spirv_ls.rules.values.operands import is_shaped, listed_integers
 from spirv_ls.syntax.instruction import Instruction, Operand

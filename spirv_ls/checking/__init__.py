@@ -1,0 +1,1 @@
+"""Runs the rules on each statement, and gives them their view of the module."""

@@ -1,0 +1,300 @@
+"""Which statements define, mention and decorate each id. It follows from the words alone, and is never behind them."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, insort
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import Final
+
+from spirv_ls.engine.recording import Key
+from spirv_ls.engine.skeleton import BOUNDS, LABELS, Skeleton
+from spirv_ls.engine.sorted_ids import Names
+from spirv_ls.spec.grammar import Grammar
+from spirv_ls.syntax.heads import intent
+from spirv_ls.syntax.literals import as_u32
+from spirv_ls.syntax.source import Change, Source
+from spirv_ls.syntax.statement import ANY_LABEL, Statement, Word, position_of
+from spirv_ls.syntax.terminals import ID_START
+from spirv_ls.syntax.words import WordTable
+
+# What `filed` is keyed by, with the rest of the key.
+DECORATIONS: Final = "decorations"  # the target, and the member or None
+DECORATED_WITH: Final = "decorated with"  # the decoration
+MODES: Final = "modes"  # the function
+RAW_MENTIONS: Final = "raw mentions"  # the id
+MEANT: Final = "meant"  # the opcode that a broken statement was meant to have, or that raw words may spell
+
+# What else is announced as changed.
+OPCODE: Final = "opcode"
+USERS: Final = "users"
+USING_FUNCTIONS: Final = "using functions"
+
+_MOST_LISTED_USERS: Final = 16  # a set takes several times the memory of a short list
+_DECORATING: Final = frozenset({"OpDecorate", "OpDecorateId", "OpDecorateString"})
+_DECORATING_MEMBER: Final = frozenset({"OpMemberDecorate", "OpMemberDecorateIdEXT", "OpMemberDecorateString"})
+_MODES: Final = frozenset({"OpExecutionMode", "OpExecutionModeId"})
+_FILED: Final = frozenset({*_DECORATING, *_DECORATING_MEMBER, *_MODES, "OpGroupDecorate", "OpGroupMemberDecorate"})
+
+
+class Definitions:
+    """By name, the statements that define an id, in the order of the text. It reads as a `dict` does."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+
+    def get(self, name: str, default: Sequence[Statement] = ()) -> Sequence[Statement]:
+        word = self._source.table.by_text.get(name)
+        if word is None or word.definition is None:
+            return default
+        return word.rivals or [word.definition]
+
+    def __getitem__(self, name: str) -> Sequence[Statement]:
+        if not (found := self.get(name)):
+            raise KeyError(name)
+        return found
+
+    def __contains__(self, name: str) -> bool:
+        return bool(self.get(name))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter({statement.result: None for statement in self._source.statements if statement.result is not None})
+
+
+class Mentions:
+    """By name, the statements in which an id appears, its definitions included. It reads as a `dict` does."""
+
+    def __init__(self, table: WordTable) -> None:
+        self._table = table
+
+    def get(self, name: str, default: Iterable[Statement] = ()) -> set[Statement]:
+        word = self._table.by_text.get(name)
+        users = word.users if word is not None else None
+        return users if isinstance(users, set) else set(users or default)
+
+    def __getitem__(self, name: str) -> set[Statement]:
+        return self.get(name)
+
+    def __contains__(self, name: str) -> bool:
+        word = self._table.by_text.get(name)
+        return word is not None and word.users is not None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([word.text for word in self._table.by_text.values() if word.users])
+
+    def add(self, statement: Statement) -> None:
+        for word in self._ids(statement):
+            users = word.users
+            if users is None:
+                word.users = [statement]
+            elif isinstance(users, set):
+                users.add(statement)
+            elif len(users) == _MOST_LISTED_USERS:
+                word.users = {*users, statement}
+            elif users[-1] is not statement:
+                users.append(statement)
+
+    def remove(self, statement: Statement) -> None:
+        for word in self._ids(statement):
+            if word.users is not None and statement in word.users:
+                word.users.remove(statement)
+                word.users = word.users or None
+
+    def _ids(self, statement: Statement) -> list[Word]:
+        if statement.op is None:
+            return [self._table.word(name) for name in mentioned_ids(statement)]
+        return [word for word in statement.terms if word.is_id]
+
+
+class Index:
+    """It keeps what it knows of an id in that id's `Word`, so a source can have only one."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._table = source.table
+        self._any_label = source.table.stand_in(source.table.word(ANY_LABEL))
+        self.definitions = Definitions(source)
+        self.filed: dict[Hashable, set[Statement]] = {}
+        self.by_opcode: defaultdict[str, set[Statement]] = defaultdict(set)
+        self.skeleton = Skeleton(source.statements, source.grammar)
+        self.function_bounds = self.skeleton.lists[BOUNDS]
+        self._mentions: Mentions | None = None
+        self._names: Names | None = None
+        for statement in source.statements:
+            self._add(statement)
+
+    @property
+    def mentions(self) -> Mentions:
+        """Gathered when first needed."""
+        if self._mentions is None:
+            self._mentions = Mentions(self._table)
+            for statement in self._source.statements:
+                self._mentions.add(statement)
+        return self._mentions
+
+    def is_constant(self, name: str) -> bool:
+        """Whether an id has one definition, which is a constant."""
+        word = self._table.by_text.get(name)
+        return word is not None and word.names_constant
+
+    @property
+    def names(self) -> Names:
+        if self._names is None:
+            self._names = Names(self.definitions)
+        return self._names
+
+    def update(self, change: Change, changed: Callable[[Hashable], None]) -> list[Statement]:
+        """Follow an edit, announcing each key whose entry changed.
+
+        Return the statements whose shape or surroundings changed, which no key stands for.
+        """
+        touched = [*change.removed, *change.added]
+        before = {name: self._standing(name) for statement in touched if (name := statement.result)}
+        for statement in change.removed:
+            self._remove(statement)
+        for statement in change.added:
+            self._add(statement)
+        if self._names is not None:
+            self._names.update(before, {name for name in before if name in self.definitions})
+        for name in before:
+            changed(name)
+        for statement in touched:
+            for key in self._keys(statement):
+                changed(key)
+            if statement.op is not None:
+                changed((OPCODE, statement.op.name))
+        lost, gained = ids_in(change.removed), ids_in(change.added)
+        for name in lost | gained:
+            changed((USERS, name))
+
+        kinds = self.skeleton.update(change, changed)
+        moved = self._moved(change, BOUNDS if BOUNDS in kinds else LABELS) if kinds & {BOUNDS, LABELS} else []
+        for name in lost | ids_in(moved) if BOUNDS in kinds else lost ^ gained:
+            changed((USING_FUNCTIONS, name))
+        # One definition put in place of another has the same statements before and after it.
+        names = {name for name, standing in before.items() if standing != self._standing(name)}
+        names.update(statement.result for statement in moved if statement.result is not None)
+        return moved + [statement for name in names for statement in self.mentions.get(name, ())]
+
+    def bound_before(self, position: int) -> Statement | None:
+        """The last OpFunction or OpFunctionEnd before a position."""
+        return self.skeleton.before(BOUNDS, position)
+
+    def _moved(self, change: Change, kind: str) -> list[Statement]:
+        """The statements that may now be in another function, or another block."""
+        ends = [self.skeleton.after(edge, change.end - 1) for edge in (kind, BOUNDS)]
+        label, bound = self.skeleton.before(LABELS, change.start), self.bound_before(change.end)
+        if ends[0] is not None and (label is None or (bound is not None and label.position < bound.position)):
+            ends[0] = self.skeleton.after(kind, ends[0].position)  # the next block was, or is now, the first
+        statements = self._source.statements
+        low = bisect_left(statements, change.start, key=position_of)
+        indices = [bisect_left(statements, end.position, key=position_of) + 1 for end in ends if end is not None]
+        return statements[low : min(indices, default=None)]
+
+    def _standing(self, name: str) -> tuple[object, ...]:
+        word, definitions = self._table.word(name), self.definitions.get(name)
+        return word.general, word.names_constant, len(definitions), [s.op is None for s in definitions[:1]]
+
+    def _add(self, statement: Statement) -> None:
+        terms, op = self._table.terms_of(statement), statement.op
+        if statement.result is not None:
+            word = terms[0] if op is not None else self._table.word(statement.result)
+            if word.definition is None:
+                self._define(word, statement)
+            else:
+                rivals = word.rivals or [word.definition]
+                insort(rivals, statement, key=position_of)
+                self._define_again(word, rivals)
+        if op is not None:
+            self.by_opcode[op.name].add(statement)
+        if op is None or op.name in _FILED or statement.has_raw_words:
+            for key in self._keys(statement):
+                self.filed.setdefault(key, set()).add(statement)
+        if self._mentions is not None:
+            self._mentions.add(statement)
+
+    def _remove(self, statement: Statement) -> None:
+        if statement.result is not None:
+            word = self._table.word(statement.result)
+            rivals = word.rivals or [statement]
+            rivals.remove(statement)
+            self._define_again(word, rivals)
+        if statement.op is not None:
+            self.by_opcode[statement.op.name].discard(statement)
+        for key in self._keys(statement):
+            _discard(self.filed, key, statement)
+        if self._mentions is not None:
+            self._mentions.remove(statement)
+
+    def _define(self, word: Word, definition: Statement) -> None:
+        """Record an id's one definition and its type, so that `%a` and `%b` of type `%float` share one verdict."""
+        word.definition, op = definition, definition.op
+        if op is None:
+            return
+        if op.has_type and len(definition.terms) > 3 and op.name != "OpFunction":
+            word.general, word.names_constant = self._table.stand_in(definition.terms[3]), op.is_constant
+        elif op.name == "OpLabel":
+            word.general = self._any_label
+
+    def _define_again(self, word: Word, definitions: list[Statement]) -> None:
+        word.definition = word.rivals = None
+        word.general, word.names_constant = word, False
+        if len(definitions) == 1:
+            self._define(word, definitions[0])
+        elif definitions:
+            word.definition, word.rivals = definitions[0], definitions
+
+    def _keys(self, statement: Statement) -> Iterator[Hashable]:
+        """What a statement is filed under. A broken one counts as what it was meant to be, so as not to cascade."""
+        grammar = self._source.grammar
+        words, name = statement.words, intent(statement, grammar)
+        if statement.op is None:
+            yield MEANT, name
+        if name in _FILED and len(words) > 1:
+            yield from _annotation_keys(name, words, grammar)
+        if statement.has_raw_words:
+            yield from ((RAW_MENTIONS, word) for word in words if word[0] == "%")
+            firsts = [number for word in words if word[0] == "!" and (number := as_u32(word[1:]) or 0) >> 16]
+            for number in firsts + [as_u32(word) or 0 for word in words[2:3] if words[0] == "OpUnknown"]:
+                if op := grammar.by_number.get(number & 0xFFFF):
+                    yield MEANT, op.name
+
+
+def _annotation_keys(name: str, words: tuple[str, ...], grammar: Grammar) -> Iterator[Hashable]:
+    if name in _MODES:
+        yield MODES, words[1]
+    elif name == "OpGroupDecorate":
+        yield from ((DECORATIONS, target, None) for target in words[2:])
+    elif name == "OpGroupMemberDecorate":
+        yield from ((DECORATIONS, t, as_u32(member) or 0) for t, member in zip(words[2::2], words[3::2], strict=False))
+    elif name in _DECORATING or len(words) > 2:
+        at = 2 if name in _DECORATING else 3
+        yield DECORATIONS, words[1], None if name in _DECORATING else as_u32(words[2].removeprefix("!")) or 0
+        if found := grammar.kinds["Decoration"].enumerants.get("".join(words[at : at + 1])):
+            yield DECORATED_WITH, found.name
+
+
+def ids_in(statements: list[Statement]) -> set[str]:
+    return {name for statement in statements for name in mentioned_ids(statement)}
+
+
+def mentioned_ids(statement: Statement) -> list[str]:
+    names = [word for word in statement.words if word[0] == "%"]
+    if statement.op is None:
+        names = [id_in(word) for word in names]
+        if statement.result is not None:
+            names.append(statement.result)
+    return names
+
+
+def id_in(word: str) -> str:
+    """The id in a word that starts with `%`, even one that has run into the `=` after it."""
+    found = ID_START.match(word)
+    return found.group() if found and word[found.end() : found.end() + 1] == "=" else word
+
+
+def _discard(table: dict[Key, set[Statement]], key: Key, statement: Statement) -> None:
+    if key in table:
+        table[key].discard(statement)
+        if not table[key]:
+            del table[key]

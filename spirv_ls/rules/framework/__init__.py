@@ -1,0 +1,1 @@
+"""How rules are registered, and the ways in which they state types and report."""

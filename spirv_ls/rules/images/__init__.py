@@ -1,0 +1,1 @@
+"""Rules about image types, and the instructions that sample, read, write and query images."""

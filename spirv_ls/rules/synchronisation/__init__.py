@@ -1,0 +1,1 @@
+"""Rules about atomics, scopes and memory semantics."""

@@ -1,0 +1,57 @@
+"""One object for each distinct word of a text, so that a word is looked up once and then followed by reference."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from spirv_ls.spec.grammar import Grammar
+from spirv_ls.syntax.statement import STAND_IN, Statement, Word
+from spirv_ls.syntax.terminals import OPCODE, OPCODE_START, PLAIN_OPERAND
+
+_SPARE_WORDS: Final = 4096
+
+
+class WordTable:
+    def __init__(self, grammar: Grammar) -> None:
+        self.grammar = grammar
+        self.by_text: dict[str, Word] = {}
+        self.count = 0  # above every word's serial
+        self._size_in_use = 0
+
+    def word(self, text: str) -> Word:
+        found = self.by_text.get(text)
+        return found if found is not None else self._add(text)
+
+    def terms_of(self, statement: Statement) -> tuple[Word, ...]:
+        """Also for a statement that was made rather than parsed."""
+        if not statement.terms:
+            statement.terms = tuple([self.word(text) for text in statement.words])
+        return statement.terms
+
+    def stand_in(self, type_name: Word) -> Word:
+        """What a shape has for any value of a type."""
+        if type_name.stand_in is None:
+            type_name.stand_in = self._unlisted(STAND_IN + type_name.text)
+        return type_name.stand_in
+
+    def forget_unused(self, statements: list[Statement]) -> None:
+        """Typing leaves a word behind at each key. They are swept out once they could be half of all."""
+        if self._size_in_use and len(self.by_text) > 2 * self._size_in_use + _SPARE_WORDS:
+            in_use = {word for statement in statements for word in statement.terms}
+            kept = [word for word in self.by_text.values() if word in in_use or word.definition or word.users]
+            self.by_text, self._size_in_use = {word.text: word for word in kept}, 0
+        self._size_in_use = self._size_in_use or len(self.by_text)
+
+    def _add(self, text: str) -> Word:
+        word = self.by_text[text] = self._unlisted(text)
+        if word.is_id and len(text) > 1 and text.isascii() and text.replace("%", "_", 1).isidentifier():
+            word.is_result = word.is_operand = True
+        elif OPCODE_START.match(text):
+            word.is_opcode, word.op = OPCODE.fullmatch(text) is not None, self.grammar.opcodes.get(text)
+        else:
+            word.is_operand = PLAIN_OPERAND.fullmatch(text) is not None
+        return word
+
+    def _unlisted(self, text: str) -> Word:
+        self.count += 1
+        return Word(text, self.count - 1)
