@@ -7,13 +7,12 @@ from typing import Final
 
 from spirv_ls.builder.errors import Refusal
 from spirv_ls.spec.model import Opcode
+from spirv_ls.spec.opcodes import LINES, VARIABLES
 from spirv_ls.spec.sections import ALSO_GLOBAL, Section, section_of
 from spirv_ls.syntax.statement import Statement
 
 _OPENING: Final = ("OpFunction", "OpGraphARM")
 _CLOSING: Final = ("OpFunctionEnd", "OpGraphEndARM")
-_VARIABLES: Final = ("OpVariable", "OpUntypedVariableKHR")
-_LINES: Final = ("OpLine", "OpNoLine")
 # Other debug information is global, wherever it is asked for.
 _LOCAL_DEBUG_INFO: Final = frozenset(
     {"DebugScope", "DebugNoScope", "DebugLine", "DebugNoLine", "DebugDeclare", "DebugValue", "DebugFunctionDefinition"}
@@ -34,14 +33,14 @@ class Body:
         self._phis_end = 0
 
     def add(self, statement: Statement, opcode: str) -> None:
-        is_at_top = not self.code and opcode in _LINES
+        is_at_top = not self.code and opcode in LINES
         if opcode in _OPENING or opcode == "OpFunctionParameter" or (is_at_top and not self.entry):
             self.head.append(statement)
         elif opcode == "OpLabel" and not self.entry:
             self.entry.append(statement)
-        elif opcode in _VARIABLES or is_at_top:
+        elif opcode in VARIABLES or is_at_top:
             self.variables.append(statement)
-        elif opcode == "OpPhi" or (opcode in _LINES and self._phis_end == len(self.code)):
+        elif opcode == "OpPhi" or (opcode in LINES and self._phis_end == len(self.code)):
             self.code.insert(self._phis_end, statement)
             self._phis_end += 1
         else:
@@ -67,7 +66,7 @@ class Layout:
             return self._open[-1]
         if section < Section.FUNCTIONS or op.name == "OpGraphEntryPointARM":
             return section
-        if op.name in _VARIABLES:
+        if op.name in VARIABLES:
             if "Function" not in operands[1:2]:
                 return Section.DECLARATIONS
         elif op.name in ALSO_GLOBAL and (not self._open or _is_global_debug_info(op.name, operands)):
@@ -83,7 +82,7 @@ class Layout:
             self._sections[place].append(statement)
         else:
             if opcode in _OPENING:
-                if declarations and declarations[-1] is self._last and self._last.words[0] in _LINES:
+                if declarations and declarations[-1] is self._last and self._last.words[0] in LINES:
                     place.head.append(declarations.pop())  # it was meant for this function
                 self._bodies.append(place)
                 self._open.append(place)

@@ -12,13 +12,14 @@ from typing import Final
 from spirv_ls.engine.index import Index
 from spirv_ls.engine.skeleton import BOUNDING, BOUNDS, LABELS
 from spirv_ls.model.facts import Facts
+from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.spec.sections import ALSO_GLOBAL, UNPLACED
 from spirv_ls.syntax.heads import STRAY_CODES
 from spirv_ls.syntax.source import Change, Source
 from spirv_ls.syntax.statement import Finding, Related, Severity, Statement, position_of
 
 # These say nothing of the section, or of the part of a function, that they are in.
-FLOATING: Final = (ALSO_GLOBAL | UNPLACED) - {"OpVariable", "OpUntypedVariableKHR"}
+FLOATING: Final = (ALSO_GLOBAL | UNPLACED) - set(VARIABLES)
 
 _BOUNDS: Final = frozenset(BOUNDING)
 _FAR: Final = 1 << 200

@@ -11,6 +11,7 @@ from spirv_ls.engine.recording import Key
 from spirv_ls.engine.skeleton import BOUNDS, LABELS, Skeleton
 from spirv_ls.engine.sorted_ids import Names
 from spirv_ls.spec.grammar import Grammar
+from spirv_ls.spec.opcodes import MODE_OPCODES
 from spirv_ls.syntax.heads import intent
 from spirv_ls.syntax.literals import as_u32
 from spirv_ls.syntax.source import Change, Source
@@ -33,8 +34,9 @@ USING_FUNCTIONS: Final = "using functions"
 _MOST_LISTED_USERS: Final = 16  # a set takes several times the memory of a short list
 _DECORATING: Final = frozenset({"OpDecorate", "OpDecorateId", "OpDecorateString"})
 _DECORATING_MEMBER: Final = frozenset({"OpMemberDecorate", "OpMemberDecorateIdEXT", "OpMemberDecorateString"})
-_MODES: Final = frozenset({"OpExecutionMode", "OpExecutionModeId"})
-_FILED: Final = frozenset({*_DECORATING, *_DECORATING_MEMBER, *_MODES, "OpGroupDecorate", "OpGroupMemberDecorate"})
+_FILED: Final = frozenset(
+    {*_DECORATING, *_DECORATING_MEMBER, *MODE_OPCODES, "OpGroupDecorate", "OpGroupMemberDecorate"}
+)
 
 
 class Definitions:
@@ -261,7 +263,7 @@ class Index:
 
 
 def _annotation_keys(name: str, words: tuple[str, ...], grammar: Grammar) -> Iterator[Hashable]:
-    if name in _MODES:
+    if name in MODE_OPCODES:
         yield MODES, words[1]
     elif name == "OpGroupDecorate":
         yield from ((DECORATIONS, target, None) for target in words[2:])

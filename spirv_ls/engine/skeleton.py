@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Final
 
 from spirv_ls.spec.grammar import Grammar
-from spirv_ls.spec.sections import MERGES, TERMINATORS
+from spirv_ls.spec.opcodes import MERGES, TERMINATORS
 from spirv_ls.syntax.heads import intent
 from spirv_ls.syntax.source import Change
 from spirv_ls.syntax.statement import Statement, position_of

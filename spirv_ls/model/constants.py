@@ -10,6 +10,7 @@ from spirv_ls.model.facts import Facts
 from spirv_ls.model.scalars import Scalar, apply, exactly, wrapped
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.spec.numbers import NumberType
+from spirv_ls.spec.opcodes import COMPOSITE_CONSTANTS, makes_constant
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import quote
 
@@ -160,8 +161,8 @@ def _needs(instruction: Instruction | None) -> list[str]:
     """The constants, and the types for their lengths and null values, that must be worked out first."""
     if instruction is None or instruction.op.name == "OpTypePointer":
         return []
-    if instruction.op.declares_type or instruction.op.name.startswith(("OpConstant", "OpSpecConstant")):
-        skipped = instruction.op.name in ("OpConstantComposite", "OpSpecConstantComposite")
+    if instruction.op.declares_type or makes_constant(instruction.op.name):
+        skipped = instruction.op.name in COMPOSITE_CONSTANTS
         return [operand.text for operand in instruction.written[skipped:] if operand.is_id]
     return []
 

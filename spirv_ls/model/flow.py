@@ -12,7 +12,7 @@ from spirv_ls.engine.recording import Value
 from spirv_ls.engine.skeleton import EXITS, LABELS
 from spirv_ls.model.dominators import Dominators
 from spirv_ls.model.facts import Facts, query
-from spirv_ls.spec.sections import MERGES
+from spirv_ls.spec.opcodes import MERGES
 from spirv_ls.syntax.statement import Statement, position_of
 
 _ANSWERS_FOR_A_BLOCK = 4  # past this, those that nobody waits for are dropped

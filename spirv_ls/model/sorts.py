@@ -7,6 +7,7 @@ from enum import Enum, auto
 from functools import cache
 
 from spirv_ls.spec.model import Opcode, Slot
+from spirv_ls.spec.opcodes import makes_constant
 
 
 class Sort(Enum):
@@ -47,7 +48,7 @@ def sort_of(op: Opcode | None) -> Sort:
         return Sort.VALUE
     if op.name in _BY_OPCODE:
         return _BY_OPCODE[op.name]
-    if op.name.startswith(("OpConstant", "OpSpecConstant")):
+    if makes_constant(op.name):
         return Sort.CONSTANT
     return Sort.VALUE if op.has_type else Sort.TYPE if op.declares_type else Sort.OTHER
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from enum import Enum, auto
 from typing import NamedTuple
 
+from spirv_ls.spec.opcodes import makes_constant
 from spirv_ls.spec.targets import Version
 
 
@@ -106,7 +107,7 @@ class Opcode:
         self.has_result = len(self.slots) < len(slots)
         self.has_type = bool(slots) and slots[0].kind.name == "IdResultType"
         self.declares_type = self.has_result and name.startswith("OpType")
-        self.is_constant = self.has_type and name.startswith(("OpConstant", "OpSpecConstant"))
+        self.is_constant = self.has_type and makes_constant(name)
         self._words: dict[str, int] | None = None
 
     def word_of(self, operand: str) -> int:

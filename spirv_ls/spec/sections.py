@@ -3,6 +3,7 @@
 from enum import IntEnum, auto
 
 from spirv_ls.spec.model import Opcode
+from spirv_ls.spec.opcodes import EXTENDED_OPCODES, LINES, VARIABLES, makes_constant
 
 
 class Section(IntEnum):
@@ -45,35 +46,10 @@ _NAMED = {
 
 # `section_of` gives FUNCTIONS for these, but they may stand among the declarations too: a variable unless its storage
 # class is Function, and an extended instruction if its set is non-semantic or holds debug information.
-ALSO_GLOBAL = frozenset(
-    {
-        "OpVariable",
-        "OpUntypedVariableKHR",
-        "OpUndef",
-        "OpPoisonKHR",
-        "OpLine",
-        "OpNoLine",
-        "OpExtInst",
-        "OpExtInstWithForwardRefsKHR",
-    }
-)
+ALSO_GLOBAL = frozenset({*VARIABLES, "OpUndef", "OpPoisonKHR", *LINES, *EXTENDED_OPCODES})
 
 # Producers and validators disagree on where these go, so they are taken anywhere.
 UNPLACED = frozenset({"OpConstantPipeStorage", *(name for name in _NAMED if _NAMED[name] is Section.ALIAS_SCOPES)})
-
-MERGES = frozenset({"OpSelectionMerge", "OpLoopMerge"})
-BRANCHES = frozenset({"OpBranch", "OpBranchConditional", "OpSwitch"})
-TERMINATORS = BRANCHES | {
-    "OpReturn",
-    "OpReturnValue",
-    "OpKill",
-    "OpUnreachable",
-    "OpTerminateInvocation",
-    "OpIgnoreIntersectionKHR",
-    "OpTerminateRayKHR",
-    "OpEmitMeshTasksEXT",
-    "OpAbortKHR",
-}
 
 
 def section_of(op: Opcode) -> Section:
@@ -81,5 +57,5 @@ def section_of(op: Opcode) -> Section:
         return _NAMED[op.name]
     if op.category == "Annotation":
         return Section.ANNOTATIONS
-    is_declaration = op.name.startswith(("OpType", "OpConstant", "OpSpecConstant"))
+    is_declaration = op.name.startswith("OpType") or makes_constant(op.name)
     return Section.DECLARATIONS if is_declaration else Section.FUNCTIONS

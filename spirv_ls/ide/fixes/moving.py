@@ -9,12 +9,11 @@ from spirv_ls.analysis.module import Module
 from spirv_ls.engine.skeleton import BOUNDS, LABELS
 from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, extent_of, may_be_several_modules, remove
 from spirv_ls.ide.insertion import Edit, global_section, insert_at, insert_lines, section_end
+from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.spec.sections import ALSO_GLOBAL, UNPLACED, Section, section_of
 from spirv_ls.syntax.source import index_of
 from spirv_ls.syntax.statement import Finding, Statement, opcode_name, position_of
 from spirv_ls.syntax.wording import quote
-
-_VARIABLES = ("OpVariable", "OpUntypedVariableKHR")
 
 
 def to_section(module: Module, finding: Finding) -> Iterator[Fix]:
@@ -49,7 +48,7 @@ def to_section(module: Module, finding: Finding) -> Iterator[Fix]:
     what = quote(run[0].result or run[0].words[0]) + (f" and {len(run) - 1} more" if run[1:] else "")
     # A variable in a function may have the wrong storage class instead, and OpLine speaks of what follows it.
     is_doubtful = any(
-        opcode_name(moved) in ALSO_GLOBAL for moved in run if bound or opcode_name(moved) not in _VARIABLES
+        opcode_name(moved) in ALSO_GLOBAL for moved in run if bound or opcode_name(moved) not in VARIABLES
     )
     # Raw words and an instruction that continues another depend on what is next to them.
     around = statements[max(first - 1, 0) : max(at, leaving.stop) + 1]
@@ -62,12 +61,12 @@ def to_section(module: Module, finding: Finding) -> Iterator[Fix]:
 
 def _is_of_function_type(module: Module, statement: Statement) -> bool:
     """Then it is the storage class of the variable that is wrong, and not its place."""
-    found = module.facts.type_of(statement.words[0]) if opcode_name(statement) in _VARIABLES else None
+    found = module.facts.type_of(statement.words[0]) if opcode_name(statement) in VARIABLES else None
     return found is not None and found.storage == "Function"
 
 
 def _is_global(statement: Statement) -> bool:
-    if opcode_name(statement) in _VARIABLES:
+    if opcode_name(statement) in VARIABLES:
         return statement.words[4:5] != ("Function",)
     return statement.op is not None and section_of(statement.op) <= Section.DECLARATIONS
 
@@ -93,12 +92,12 @@ def to_block_start(module: Module, finding: Finding) -> Iterator[Fix]:
     """Local variables go to the start of their function, and phis to the start of their block."""
     statement, source, skeleton = finding.statement, module.source, module.index.skeleton
     opcode, function = opcode_name(statement), skeleton.before(BOUNDS, statement.position)
-    if function is None or opcode_name(function) != "OpFunction" or opcode not in (*_VARIABLES, "OpPhi"):
+    if function is None or opcode_name(function) != "OpFunction" or opcode not in (*VARIABLES, "OpPhi"):
         return
     is_phi = opcode == "OpPhi"
 
     def is_alike(other: Statement) -> bool:
-        return opcode_name(other) == "OpPhi" if is_phi else opcode_name(other) in _VARIABLES and not _is_global(other)
+        return opcode_name(other) == "OpPhi" if is_phi else opcode_name(other) in VARIABLES and not _is_global(other)
 
     label = skeleton.before(LABELS, statement.position) if is_phi else skeleton.after(LABELS, function.position)
     if label is None or not function.position < label.position < statement.position:

@@ -12,15 +12,15 @@ from spirv_ls.ide.fixes.model import Fix
 from spirv_ls.ide.insertion import fresh_name, insert_at, insert_lines
 from spirv_ls.ide.navigation import id_at
 from spirv_ls.model.types import Type
-from spirv_ls.spec.sections import MERGES, TERMINATORS
+from spirv_ls.spec.opcodes import LINES, MERGES, TERMINATORS, VARIABLES
 from spirv_ls.syntax.source import index_of
 from spirv_ls.syntax.statement import Statement, opcode_name
 from spirv_ls.syntax.wording import quote
 
 _SET: Final = "NonSemantic.DebugPrintf"
 # Nothing else may come before these in a block.
-_LEADING: Final = ("OpPhi", "OpVariable", "OpUntypedVariableKHR")
-_AMONG_LEADING: Final = (*_LEADING, "OpLine", "OpNoLine", "OpExtInst")
+_LEADING: Final = ("OpPhi", *VARIABLES)
+_AMONG_LEADING: Final = (*_LEADING, *LINES, "OpExtInst")
 # Storage that a plain load reads.
 _READABLE: Final = ("Function", "Private", "Input", "Output", "Uniform", "StorageBuffer", "PushConstant", "Workgroup")
 

@@ -11,13 +11,14 @@ from spirv_ls.ide.fixes.declaring import Declarations
 from spirv_ls.ide.fixes.model import Fix, replace_word
 from spirv_ls.ide.results import result_of
 from spirv_ls.model.types import Unknown
+from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.statement import Finding, Statement, opcode_name
 from spirv_ls.syntax.wording import quote
 
 _RESULT_TYPE: Final = 3
 _OPERANDS_TRIED: Final = 4
 # Their result type is a choice that the author made, and it is what they are compared with that may be wrong.
-_DECLARING: Final = ("OpFunction", "OpFunctionParameter", "OpVariable", "OpUntypedVariableKHR")
+_DECLARING: Final = ("OpFunction", "OpFunctionParameter", *VARIABLES)
 
 
 def result_type(module: Module, finding: Finding) -> Iterator[Fix]:

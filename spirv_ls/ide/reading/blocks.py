@@ -9,7 +9,7 @@ from spirv_ls.analysis.module import Module
 from spirv_ls.engine.skeleton import BOUNDS, EXITS, LABELS
 from spirv_ls.ide.reading.places import block_around, function_around, mentions_by
 from spirv_ls.model.flow import label_words
-from spirv_ls.spec.sections import BRANCHES, MERGES
+from spirv_ls.spec.opcodes import BRANCHES, MERGES
 from spirv_ls.syntax.statement import Statement, opcode_name, position_of
 
 # The kind of edge that each label of an instruction makes. The last kind repeats.

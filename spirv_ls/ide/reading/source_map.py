@@ -10,6 +10,7 @@ from spirv_ls.analysis.module import Module
 from spirv_ls.ide.reading.naming import debug_name, string_named, text_in
 from spirv_ls.ide.reading.places import function_around, mentions_by
 from spirv_ls.ide.reading.source_text import SourceText, base_name
+from spirv_ls.spec.opcodes import LINES
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.scanner import Span
@@ -53,7 +54,7 @@ def is_debug(module: Module, statement: Statement) -> bool:
     if extended_name(statement).startswith("Debug"):
         imported = module.facts.definition(statement.words[4])
         return imported is not None and "DebugInfo" in imported.words[-1]
-    return opcode_name(statement) in ("OpLine", "OpNoLine")
+    return opcode_name(statement) in LINES
 
 
 def origin_of(module: Module, instruction: Instruction) -> Origin | None:

@@ -12,7 +12,8 @@ from spirv_ls.ide.reading import places
 from spirv_ls.ide.reading.places import stretch
 from spirv_ls.ide.reading.source_map import is_debug
 from spirv_ls.spec.model import Opcode
-from spirv_ls.spec.sections import ALSO_GLOBAL, MERGES, UNPLACED, Section, section_of
+from spirv_ls.spec.opcodes import EXTENDED_OPCODES, LINES, MERGES
+from spirv_ls.spec.sections import ALSO_GLOBAL, UNPLACED, Section, section_of
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import index_of
@@ -26,7 +27,7 @@ _TITLES: Final = {
     Section.ANNOTATIONS: "Annotations",
     Section.DECLARATIONS: "Types, constants and globals",
 }
-_MAYBE_DEBUG: Final = frozenset({"OpLine", "OpNoLine", "OpExtInst", "OpExtInstWithForwardRefsKHR"})
+_MAYBE_DEBUG: Final = frozenset({*LINES, *EXTENDED_OPCODES})
 _BATCH: Final = 500
 
 

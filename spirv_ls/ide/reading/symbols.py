@@ -13,13 +13,13 @@ from spirv_ls.ide.reading.page import shortened
 from spirv_ls.ide.reading.places import stretch
 from spirv_ls.ide.reading.structure import construct_of, functions, sections
 from spirv_ls.model.sorts import Sort, sort_of
+from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.statement import Statement, opcode_name, position_of
 
 _LONGEST: Final = 100
 _DEEPEST: Final = 32  # JSON cannot nest without end
-VARIABLES: Final = frozenset({"OpVariable", "OpUntypedVariableKHR"})
 
 
 class Category(Enum):

@@ -8,9 +8,9 @@ from typing import Final
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.reading.places import statements_on
-from spirv_ls.ide.reading.symbols import VARIABLES
 from spirv_ls.model.sorts import Sort, sort_of
 from spirv_ls.spec.model import Opcode
+from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.scanner import Span
 
 # Themes colour `enumMember` as a constant; not all of them know `variable` with `readonly`.

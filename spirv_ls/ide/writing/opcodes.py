@@ -11,7 +11,8 @@ from spirv_ls.ide.writing.cursor import Cursor
 from spirv_ls.ide.writing.items import Category, Enabler, Item, matching, outline, required, summary_of, tab_stops
 from spirv_ls.ide.writing.strings import set_names
 from spirv_ls.spec.model import Opcode
-from spirv_ls.spec.sections import ALSO_GLOBAL, BRANCHES, MERGES, TERMINATORS, Section, section_of
+from spirv_ls.spec.opcodes import BRANCHES, MERGES, TERMINATORS
+from spirv_ls.spec.sections import ALSO_GLOBAL, Section, section_of
 from spirv_ls.syntax.source import index_of
 
 MOST_OPCODES = 150  # another letter brings any other

@@ -11,8 +11,8 @@ from spirv_ls.rules.annotations.layout_uses import BLOCK_DECORATIONS
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import a_or_an
 from spirv_ls.rules.shared.composites import without_array
-from spirv_ls.rules.shared.opcodes import VARIABLES
 from spirv_ls.rules.shared.pointers import BUFFERS, held_by
+from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related

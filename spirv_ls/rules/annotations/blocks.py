@@ -12,9 +12,9 @@ from spirv_ls.rules.annotations.dispatch import decoration_rule
 from spirv_ls.rules.annotations.layout_uses import BLOCK_DECORATIONS, Use, variable_uses
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import a_or_an
-from spirv_ls.rules.shared.opcodes import VARIABLES
 from spirv_ls.rules.shared.pointers import is_runtime_array
 from spirv_ls.rules.shared.variables import declared, entry_points_listing, listed_variables
+from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related, Statement
 from spirv_ls.syntax.wording import one_of, quote

@@ -10,7 +10,7 @@ from spirv_ls.model.decorations import Decoration, decoration_in
 from spirv_ls.model.types import Unknown
 from spirv_ls.rules.annotations.dispatch import ON_ID, ON_MEMBER, run_decoration_rules
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.shared.opcodes import VARIABLES, makes_constant
+from spirv_ls.spec.opcodes import VARIABLES, makes_constant
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import plural, quote
 

@@ -10,8 +10,8 @@ from spirv_ls.rules.annotations.dispatch import at_value, decoration_rule
 from spirv_ls.rules.annotations.resources import heap_of
 from spirv_ls.rules.framework.patterns import expect_result, shape
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.shared.opcodes import UNTYPED_CHAINS, VARIABLES
 from spirv_ls.rules.shared.pointers import BASE_WORD, BUFFERS, held_by, origin
+from spirv_ls.spec.opcodes import UNTYPED_CHAINS, VARIABLES
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import quote
 

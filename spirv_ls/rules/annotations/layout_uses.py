@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.types import Type
-from spirv_ls.rules.shared.opcodes import UNTYPED_CHAINS, VARIABLES
 from spirv_ls.rules.shared.pointers import PHYSICAL, pointee_of
 from spirv_ls.rules.shared.variables import variable_named
+from spirv_ls.spec.opcodes import UNTYPED_CHAINS, VARIABLES
 from spirv_ls.syntax.statement import Related, Statement, position_of
 from spirv_ls.syntax.wording import quote
 

@@ -8,7 +8,7 @@ from spirv_ls.model.entry_points import entry_points_at
 from spirv_ls.model.flow import has_body
 from spirv_ls.rules.annotations.dispatch import decoration_rule
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.shared.opcodes import VARIABLES
+from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import quote

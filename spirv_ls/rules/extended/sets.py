@@ -10,7 +10,8 @@ from spirv_ls.checking.context import Context
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.types import Unknown
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.shared.imports import EXTENDED_OPCODES, NAME_WORD, Import, import_named, import_of
+from spirv_ls.rules.shared.imports import NAME_WORD, Import, import_named, import_of
+from spirv_ls.spec.opcodes import EXTENDED_OPCODES
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.statement import Statement

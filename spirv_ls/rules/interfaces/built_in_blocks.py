@@ -12,7 +12,6 @@ from spirv_ls.model.types import Type
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import cited
 from spirv_ls.rules.shared.composites import without_array
-from spirv_ls.rules.shared.opcodes import VARIABLES
 from spirv_ls.rules.shared.variables import (
     IN_OR_OUT,
     Variable,
@@ -22,6 +21,7 @@ from spirv_ls.rules.shared.variables import (
     members_with,
     variable_named,
 )
+from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import quote
 

@@ -17,8 +17,8 @@ from spirv_ls.rules.interfaces.built_in_blocks import built_in_members
 from spirv_ls.rules.interfaces.built_in_table import BUILT_INS, BuiltIn, Shape, array
 from spirv_ls.rules.interfaces.modes import declared_at, lacks_mode
 from spirv_ls.rules.shared.models import models_in_module
-from spirv_ls.rules.shared.opcodes import VARIABLES, makes_constant
 from spirv_ls.rules.shared.variables import Variable, declared, first_use, variable_named
+from spirv_ls.spec.opcodes import VARIABLES, makes_constant
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import one_of, quote

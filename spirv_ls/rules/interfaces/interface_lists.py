@@ -8,7 +8,6 @@ from spirv_ls.checking.context import Context
 from spirv_ls.model.entry_points import EntryPoint, entry_point, entry_points, entry_points_using
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.shared.opcodes import VARIABLES
 from spirv_ls.rules.shared.variables import (
     IN_OR_OUT,
     Variable,
@@ -17,13 +16,14 @@ from spirv_ls.rules.shared.variables import (
     listed_variables,
     variable_named,
 )
+from spirv_ls.spec.opcodes import COMPOSITE_CONSTANTS, VARIABLES
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related, Statement, position_of
 from spirv_ls.syntax.wording import quote
 
 _LISTS_ALL_GLOBALS: Final = Version(1, 4)
-_MAY_HOLD_AN_ADDRESS: Final = (*VARIABLES, "OpSpecConstantOp", "OpConstantComposite", "OpSpecConstantComposite")
+_MAY_HOLD_AN_ADDRESS: Final = (*VARIABLES, "OpSpecConstantOp", *COMPOSITE_CONSTANTS)
 
 # The storage classes of which Vulkan lets an interface have one variable.
 _AT_MOST_ONE: Final = {

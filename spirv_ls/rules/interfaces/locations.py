@@ -17,7 +17,6 @@ from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.interfaces.built_in_blocks import built_in_members
 from spirv_ls.rules.shared.composites import without_array
 from spirv_ls.rules.shared.models import WITH_LOCATIONS
-from spirv_ls.rules.shared.opcodes import VARIABLES
 from spirv_ls.rules.shared.variables import (
     IN_OR_OUT,
     Variable,
@@ -27,6 +26,7 @@ from spirv_ls.rules.shared.variables import (
     members_with,
     variable_named,
 )
+from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import quote
 

@@ -10,12 +10,10 @@ from spirv_ls.model.facts import Facts, query
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import a_or_an
 from spirv_ls.rules.shared.models import FRAGMENT, GEOMETRY, MESH, TESSELLATION, WITH_WORKGROUPS
-from spirv_ls.rules.shared.opcodes import makes_constant
+from spirv_ls.spec.opcodes import MODE_OPCODES, makes_constant
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import one_of, quote
-
-MODE_OPCODES: Final = "OpExecutionMode OpExecutionModeId"
 
 
 class _Choice(NamedTuple):

@@ -13,8 +13,8 @@ from spirv_ls.model.types import Type
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import a_or_an
 from spirv_ls.rules.shared.models import WITH_LOCATIONS
-from spirv_ls.rules.shared.opcodes import VARIABLES
 from spirv_ls.rules.shared.variables import IN_OR_OUT, Variable, entry_points_listing, variable_named
+from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import one_of, quote
 

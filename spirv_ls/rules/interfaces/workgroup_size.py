@@ -12,8 +12,9 @@ from spirv_ls.model.entry_points import entry_point, entry_points, entry_points_
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import a_or_an, cited
-from spirv_ls.rules.interfaces.modes import MODE_OPCODES, conflict, declared_at, lacks_mode
+from spirv_ls.rules.interfaces.modes import conflict, declared_at, lacks_mode
 from spirv_ls.rules.shared.models import WITH_WORKGROUPS
+from spirv_ls.spec.opcodes import MODE_OPCODES
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
 

@@ -8,8 +8,8 @@ from spirv_ls.model.facts import Facts
 from spirv_ls.model.types import Type
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import a_or_an
-from spirv_ls.rules.shared.opcodes import VARIABLES
 from spirv_ls.rules.shared.pointers import PHYSICAL, may_vary, restricts_pointers
+from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import quote
 

@@ -12,7 +12,6 @@ from spirv_ls.rules.framework.patterns import expect, expect_result, shape
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.memory.access import CODE
 from spirv_ls.rules.shared.composites import step_into
-from spirv_ls.rules.shared.opcodes import TYPED_CHAINS, UNTYPED_CHAINS
 from spirv_ls.rules.shared.pointers import (
     BASE_WORD,
     COPIED_WORD,
@@ -28,6 +27,7 @@ from spirv_ls.rules.shared.pointers import (
     origin,
     restricts_pointers,
 )
+from spirv_ls.spec.opcodes import TYPED_CHAINS, UNTYPED_CHAINS
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related, Remedy
 from spirv_ls.syntax.wording import quote

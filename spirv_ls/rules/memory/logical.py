@@ -10,9 +10,10 @@ from spirv_ls.rules.framework.registry import general_rule, rule
 from spirv_ls.rules.framework.reporting import is_otherwise_sound
 from spirv_ls.rules.memory.variables import storage_and_type, type_operand
 from spirv_ls.rules.shared.models import addressing_model
-from spirv_ls.rules.shared.opcodes import VARIABLES, opcodes, takes_ids
+from spirv_ls.rules.shared.opcodes import takes_ids
 from spirv_ls.rules.shared.pointers import VARIABLE_POINTERS, is_logical_pointer, may_vary, restricts_pointers
 from spirv_ls.spec.model import Opcode
+from spirv_ls.spec.opcodes import VARIABLES, opcodes
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Remedy
 from spirv_ls.syntax.wording import quote

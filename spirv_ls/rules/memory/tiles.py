@@ -8,7 +8,7 @@ from spirv_ls.model.facts import Facts
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import cited
 from spirv_ls.rules.memory.variables import storage_and_type, type_operand
-from spirv_ls.rules.shared.opcodes import VARIABLES
+from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Statement
 from spirv_ls.syntax.wording import quote

@@ -14,9 +14,10 @@ from spirv_ls.checking.place import FLOATING, Place
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.flow import ask, has_body, is_terminated
 from spirv_ls.rules.framework.registry import module_rule, place_rule, rule
-from spirv_ls.rules.shared.imports import EXTENDED_OPCODES, NAME_WORD, import_of
+from spirv_ls.rules.shared.imports import NAME_WORD, import_of
 from spirv_ls.spec.model import Opcode
-from spirv_ls.spec.sections import MERGES, TERMINATORS, UNPLACED, Section, section_of
+from spirv_ls.spec.opcodes import EXTENDED_OPCODES, LINES, MERGES, TERMINATORS
+from spirv_ls.spec.sections import UNPLACED, Section, section_of
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Statement, opcode_name
 from spirv_ls.syntax.wording import quote
@@ -65,7 +66,6 @@ _BRANCHES_AFTER = {
     "OpSelectionMerge": ("OpBranchConditional", "OpSwitch"),
     "OpLoopMerge": ("OpBranch", "OpBranchConditional"),
 }
-_LINES = ("OpLine", "OpNoLine")
 _DEBUG_SETS = ("DebugInfo", "OpenCL.DebugInfo.100", "NonSemantic.Shader.DebugInfo")
 _DEBUG_IN_FUNCTIONS = (
     *("DebugScope", "DebugNoScope", "DebugDeclare", "DebugValue"),
@@ -241,7 +241,7 @@ def _outside_block(place: Place, name: str, previous: Statement) -> None:
 def _may_lead(facts: Facts, statement: Statement) -> bool:
     """Whether a floating instruction may stand among a block's phis and variables."""
     if opcode_name(statement) not in EXTENDED_OPCODES:
-        return opcode_name(statement) in _LINES
+        return opcode_name(statement) in LINES
     imported = import_of(facts, statement)
     return imported is None or imported.family in _DEBUG_SETS
 
@@ -249,7 +249,7 @@ def _may_lead(facts: Facts, statement: Statement) -> bool:
 def _floating(place: Place, earlier: Statement | None) -> None:
     statement = place.statement
     opcode, imported = opcode_name(statement), import_of(place.facts, statement)
-    if opcode in _LINES or opcode in UNPLACED or (imported is None and opcode in EXTENDED_OPCODES):
+    if opcode in LINES or opcode in UNPLACED or (imported is None and opcode in EXTENDED_OPCODES):
         return
     called = imported.instruction(statement.words[NAME_WORD]) if imported else statement.words[2]
     name = quote(called)

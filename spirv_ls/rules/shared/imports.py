@@ -6,10 +6,10 @@ import re
 from typing import NamedTuple
 
 from spirv_ls.model.facts import Facts, query
+from spirv_ls.spec.opcodes import EXTENDED_OPCODES
 from spirv_ls.syntax.matcher import imported_set
 from spirv_ls.syntax.statement import Statement
 
-EXTENDED_OPCODES = ("OpExtInst", "OpExtInstWithForwardRefsKHR")
 NAME_WORD = 5
 _VERSIONED = re.compile(
     r"(NonSemantic\.(?:Shader\.DebugInfo|Graph\.DebugInfo|ClspvReflection)|Arm\.ExperimentalMLOperations)\.(.*)",

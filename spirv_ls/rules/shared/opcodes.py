@@ -1,25 +1,10 @@
-"""Families of opcodes."""
+"""Which kinds of operand an opcode can take."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Final
 
 from spirv_ls.spec.model import Form, Kind, Opcode
-
-VARIABLES: Final = ("OpVariable", "OpUntypedVariableKHR")
-_CHAINS: Final = ("AccessChain", "InBoundsAccessChain", "PtrAccessChain", "InBoundsPtrAccessChain")
-TYPED_CHAINS: Final = tuple(f"Op{chain}" for chain in _CHAINS)
-UNTYPED_CHAINS: Final = tuple(f"OpUntyped{chain}KHR" for chain in _CHAINS)
-
-
-def opcodes(names: str) -> frozenset[str]:
-    return frozenset(f"Op{name}" for name in names.split())
-
-
-def makes_constant(opcode: str) -> bool:
-    """Specialisation constants included."""
-    return opcode.startswith(("OpConstant", "OpSpecConstant"))
 
 
 def may_take(op: Opcode, test: Callable[[Kind], bool]) -> bool:

@@ -11,7 +11,7 @@ from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import Pattern, expect_result
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import advisory
-from spirv_ls.rules.shared.opcodes import VARIABLES, makes_constant
+from spirv_ls.spec.opcodes import VARIABLES, makes_constant
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import one_of, quote, slot_title
 

@@ -8,7 +8,7 @@ from spirv_ls.model.decorations import block_decoration
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.types import Type
 from spirv_ls.rules.shared.models import addressing_model
-from spirv_ls.rules.shared.opcodes import TYPED_CHAINS, UNTYPED_CHAINS
+from spirv_ls.spec.opcodes import TYPED_CHAINS, UNTYPED_CHAINS
 from spirv_ls.syntax.statement import Statement
 
 PHYSICAL = "PhysicalStorageBuffer"

@@ -8,7 +8,7 @@ from spirv_ls.model.decorations import Decoration, decoration
 from spirv_ls.model.entry_points import EntryPoint, entry_points, entry_points_reaching
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.types import Type
-from spirv_ls.rules.shared.opcodes import VARIABLES
+from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.statement import Related, Statement
 from spirv_ls.syntax.wording import quote
 

@@ -9,9 +9,9 @@ from spirv_ls.model.types import Type
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import declared_by, expect_result, shape, signature
 from spirv_ls.rules.framework.registry import general_rule, rule
-from spirv_ls.rules.shared.opcodes import makes_constant
 from spirv_ls.rules.shared.operands import function_type_of
 from spirv_ls.rules.values.operands import is_shaped
+from spirv_ls.spec.opcodes import makes_constant
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import plural, quote
 

@@ -13,8 +13,8 @@ from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import shape
 from spirv_ls.rules.framework.registry import general_rule, rule
 from spirv_ls.rules.framework.reporting import advisory_if
-from spirv_ls.rules.shared.opcodes import opcodes
 from spirv_ls.rules.shared.operands import constant_value, refuse_value, require_type
+from spirv_ls.spec.opcodes import opcodes
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related, Statement
 from spirv_ls.syntax.wording import quote

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.types import Type
+from spirv_ls.spec.opcodes import COMPOSITE_CONSTANTS
 
 ID_VECTOR = "OpTypeVectorIdEXT"
 MATRIX_A, MATRIX_B, ACCUMULATOR = range(3)
@@ -20,6 +21,6 @@ def is_shaped(tensor: Type) -> bool:
 def listed_integers(facts: Facts, name: str) -> list[int | None] | None:
     """The elements of a constant array that lists them, each None if it is not fixed."""
     constant = facts.instruction(name)
-    if constant is None or constant.op.name not in ("OpConstantComposite", "OpSpecConstantComposite"):
+    if constant is None or constant.op.name not in COMPOSITE_CONSTANTS:
         return None
     return [facts.integer_named(element) for element in constant.operands]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from spirv_ls.checking.context import Context
 from spirv_ls.model.types import Unknown
 from spirv_ls.rules.framework.registry import RULES, rule
-from spirv_ls.rules.shared.opcodes import opcodes
+from spirv_ls.spec.opcodes import opcodes
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction
 

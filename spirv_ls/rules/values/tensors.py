@@ -14,6 +14,7 @@ from spirv_ls.rules.framework.reporting import advisory_if
 from spirv_ls.rules.shared.operands import constant_value, refuse_value, require, require_constant, require_type
 from spirv_ls.rules.values.declarations import SCALAR
 from spirv_ls.rules.values.operands import is_shaped, listed_integers
+from spirv_ls.spec.opcodes import COMPOSITE_CONSTANTS
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import plural, quote
 
@@ -52,7 +53,7 @@ def _extents(facts: Facts, tensor: Type) -> list[int | None] | None:
     return listed_integers(facts, tensor.operands[2].text) if is_shaped(tensor) else None
 
 
-@rule("composite-type", "OpConstantComposite OpSpecConstantComposite")
+@rule("composite-type", COMPOSITE_CONSTANTS)
 def tensor_constant(cx: Context, inst: Instruction) -> None:
     result = cx.result_type
     if result.op != "OpTypeTensorARM" or not is_shaped(result):
