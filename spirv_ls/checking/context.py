@@ -8,9 +8,9 @@ from typing import NamedTuple, NoReturn
 
 from spirv_ls.checking.place import Place
 from spirv_ls.model.entry_points import EntryPoint, entry_points_reaching
-from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.environment import has_option, vulkan_release
+from spirv_ls.model.facts import Facts
 from spirv_ls.model.types import Type, Unknown
-from spirv_ls.settings import VALIDATOR_OPTIONS, Settings
 from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand, TooSpecific
@@ -61,29 +61,7 @@ def _first_enumerant(instruction: Instruction) -> str:
     return ""
 
 
-# A device feature can turn these on, so they hold where Vulkan is only assumed.
-_FEATURE_GATED = frozenset(VALIDATOR_OPTIONS) - {
-    "before-hlsl-legalization",
-    "relax-logical-pointer",
-    "relax-struct-store",
-    "skip-block-layout",
-}
-
 At = Operand | int | Related | None
-
-
-@query
-def vulkan_release(facts: Facts) -> int | None:
-    """The minor version of the Vulkan whose rules are in force. With no target, a plain shader is taken for Vulkan."""
-    target = facts.settings.target
-    if target is not None:
-        return int(target[len("vulkan1.")]) if target.startswith("vulkan") else None
-    is_shader = facts.declares("Shader") and not facts.has_capability("Linkage", "Kernel")
-    return 4 if is_shader and not facts.lacks("OpEntryPoint") else None
-
-
-def has_option(settings: Settings, option: str) -> bool:
-    return option in settings.options or (settings.target is None and option in _FEATURE_GATED)
 
 
 class Context:

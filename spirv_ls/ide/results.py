@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from spirv_ls.model.composites import part_of
 from spirv_ls.model.facts import Facts
-from spirv_ls.model.types import Type, Unknown
+from spirv_ls.model.types import Type
 from spirv_ls.spec.model import Opcode
 from spirv_ls.syntax.literals import as_u32
 
@@ -71,15 +72,6 @@ def parameter_types(facts: Facts, function: str) -> list[str]:
     is_function = definition is not None and definition.op.name == "OpFunction"
     signature = facts.type_named(definition.written[-1].text) if definition and is_function else None
     return [operand.text for operand in signature.operands[1:]] if signature else []
-
-
-def part_of(composite: Type, index: int | None) -> Type | None:
-    try:
-        if composite.is_struct:
-            return composite.part(index) if index is not None and 0 <= index < len(composite.operands) else None
-        return composite.element if composite.has_elements else None
-    except Unknown:
-        return None
 
 
 def _follow(reached: Type | None, indices: list[int | None]) -> Type | None:

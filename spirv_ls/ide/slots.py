@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from spirv_ls.ide.results import parameter_types, part_of
+from spirv_ls.ide.results import parameter_types
+from spirv_ls.model.composites import part_of
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.sorts import ANYTHING, VALUES, Sort, sorts_in
 from spirv_ls.model.types import Type

@@ -42,6 +42,11 @@ class Decoration(NamedTuple):
         return Related(self.statement, self.operand.index, f"`{self.operand.text}` is applied here")
 
     @property
+    def at_value(self) -> Related:
+        """The place of its first parameter."""
+        return Related(self.statement, self.parameters[0].index, f"`{self.operand.text}` is given here")
+
+    @property
     def takes_string(self) -> bool:
         return any(parameter.slot.kind.form is Form.STRING for parameter in self.parameters)
 

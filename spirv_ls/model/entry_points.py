@@ -1,8 +1,8 @@
-"""Entry points, their execution modes, and what they reach through calls."""
+"""Entry points, their execution models and modes, and what they reach through calls."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from spirv_ls.engine.index import MODES
 from spirv_ls.model.dominators import reverse_postorder
@@ -11,6 +11,23 @@ from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.statement import Related, Statement, position_of
 from spirv_ls.syntax.wording import quote
+
+# Families of execution models.
+VERTEX: Final = ("Vertex",)
+CONTROL: Final = ("TessellationControl",)
+EVALUATION: Final = ("TessellationEvaluation",)
+TESSELLATION: Final = (*CONTROL, *EVALUATION)
+GEOMETRY: Final = ("Geometry",)
+FRAGMENT: Final = ("Fragment",)
+WITH_LOCATIONS: Final = (*VERTEX, *TESSELLATION, *GEOMETRY, *FRAGMENT)
+MESH: Final = ("MeshEXT", "MeshNV")
+TASK: Final = ("TaskEXT", "TaskNV")
+WITH_WORKGROUPS: Final = ("GLCompute", *MESH, *TASK)
+HIT: Final = ("AnyHitKHR", "ClosestHitKHR")
+ON_GEOMETRY: Final = ("IntersectionKHR", *HIT)
+ALONG_A_RAY: Final = (*ON_GEOMETRY, "MissKHR")
+TRACING: Final = ("RayGenerationKHR", "ClosestHitKHR", "MissKHR")
+RAY_TRACING: Final = ("RayGenerationKHR", *ALONG_A_RAY, "CallableKHR")
 
 
 class EntryPoint(NamedTuple):
@@ -29,6 +46,11 @@ def entry_points(facts: Facts) -> tuple[EntryPoint, ...]:
     """The sound ones, in the order of the text."""
     found = (match(statement, facts) for statement in facts.statements("OpEntryPoint"))
     return tuple(entry_point(instruction) for instruction in found if instruction.complete)
+
+
+@query
+def models_in_module(facts: Facts) -> frozenset[str]:
+    return frozenset(entry.model for entry in entry_points(facts))
 
 
 def entry_point(inst: Instruction) -> EntryPoint:
@@ -69,6 +91,15 @@ def modes(facts: Facts, function: str) -> dict[str, list[Instruction]]:
         else:
             found["?"] = []
     return found
+
+
+def lacks_mode(facts: Facts, function: str, names: str) -> bool:
+    """Whether a function surely has none of these modes."""
+    return facts.opcode_of(function) == "OpFunction" and modes(facts, function).keys().isdisjoint(["?", *names.split()])
+
+
+def declared_at(mode: Instruction) -> Related:
+    return Related(mode.statement, 2, f"`{mode.operands[1].text}` is declared here")
 
 
 @query

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Final, NamedTuple
 
+from spirv_ls.model.composites import innermost
 from spirv_ls.model.decorations import Decoration, decoration, decorations
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.types import Type, Unknown
@@ -82,15 +83,6 @@ def bytes_given(facts: Facts, applied: Decoration | None) -> int | None:
 
 def array_stride(facts: Facts, array: Type) -> Decoration | None:
     return decoration(facts, array.name, "ArrayStride") or decoration(facts, array.name, "ArrayStrideIdEXT")
-
-
-def innermost(facts: Facts, found: Type) -> Type:
-    """The type inside any arrays."""
-    return facts.fold(_innermost, found) if found.is_array else found
-
-
-def _innermost(_facts: Facts, found: Type, parts: list[Type]) -> Type:
-    return parts[0] if found.is_array and parts else found
 
 
 @query

@@ -1,6 +1,6 @@
 import pytest
 
-from spirv_ls.rules.interfaces.built_in_table import BUILT_INS
+from spirv_ls.model.built_ins import BUILT_INS
 from spirv_ls.spec.grammar import bundled_grammar
 from tests.rules.shaders import expect, stage
 from tests.support import check_fragment

@@ -10,17 +10,12 @@ from spirv_ls.analysis.module import Module
 from spirv_ls.engine.index import DECORATED_WITH
 from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, decorate, replace_word
 from spirv_ls.ide.insertion import Edit, insert_text
+from spirv_ls.model.composites import members_with
 from spirv_ls.model.decorations import decoration, lacks
 from spirv_ls.model.entry_points import EntryPoint
+from spirv_ls.model.locations import claims_of, footprint, locations_in_use, placed_type
 from spirv_ls.model.types import Unknown
-from spirv_ls.rules.interfaces.locations import claims_of, locations_taken, placed_type
-from spirv_ls.rules.shared.variables import (
-    IN_OR_OUT,
-    entry_points_listing,
-    listed_variables,
-    members_with,
-    variable_named,
-)
+from spirv_ls.model.variables import IN_OR_OUT, entry_points_listing, variable_named
 from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.statement import Finding, Statement, position_of
 from spirv_ls.syntax.wording import quote
@@ -89,14 +84,19 @@ def missing_location(module: Module, finding: Finding) -> Iterator[Fix]:
     if variable is None or not entries or not lacks(facts, variable.name, "Location"):
         return
     with suppress(Unknown):
-        found, taken = placed_type(facts, variable, entries[0].model), _taken(module, entries, variable.storage)
+        found, taken = (
+            placed_type(facts, variable, entries[0].model),
+            locations_in_use(module.facts, entries, variable.storage),
+        )
         if placed := members_with(facts, found, "Location"):
             wholes = {
                 f"OpMemberDecorate {found.name} {n}": part for n, part in enumerate(found.parts) if n not in placed
             }
         else:
             wholes = {f"OpDecorate {variable.name}": found}
-        lines = [f"{start} Location {_take(taken, locations_taken(facts, whole))}" for start, whole in wholes.items()]
+        lines = [
+            f"{start} Location {_take(taken, footprint(facts, whole).locations)}" for start, whole in wholes.items()
+        ]
         if lines:
             yield Fix(
                 f"Add {quote(lines[0])}" + f" and {len(lines) - 1} more" * bool(lines[1:]), decorate(module, lines)
@@ -111,27 +111,13 @@ def overlapping_location(module: Module, finding: Finding) -> Iterator[Fix]:
     with suppress(Unknown):
         entries = entry_points_listing(facts, variable.name)
         claims = (claim for entry in entries for claim in claims_of(facts, variable, entry.model))
-        size = max((claim.extent.locations for claim in claims if claim.location.statement is statement), default=1)
-        free = _take(_taken(module, entries, variable.storage, statement), size)
+        size = max((claim.taken.locations for claim in claims if claim.location.statement is statement), default=1)
+        free = _take(locations_in_use(module.facts, entries, variable.storage, statement), size)
         yield Fix(f"Change to `Location {free}`", [replace_word(module.source, statement, finding.word, str(free))])
 
 
 def free_location(module: Module, entries: Iterable[EntryPoint], storage: str) -> int:
-    return _take(_taken(module, entries, storage), 1)
-
-
-def _taken(
-    module: Module, entries: Iterable[EntryPoint], storage: str, without: Statement | None = None
-) -> list[range]:
-    """The locations that are in use in some entry points."""
-    taken = []
-    for entry in entries:
-        for other in listed_variables(module.facts, entry):
-            with suppress(Unknown):
-                for claim in claims_of(module.facts, other, entry.model) if other.storage == storage else ():
-                    if claim.location.statement is not without:
-                        taken.append(range(claim.location.value, claim.location.value + claim.extent.locations))
-    return taken
+    return _take(locations_in_use(module.facts, entries, storage), 1)
 
 
 def _take(taken: list[range], size: int) -> int:

@@ -8,20 +8,13 @@ from contextlib import suppress
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.fixes.model import Fix, decorate, replace_word
 from spirv_ls.ide.insertion import Edit
+from spirv_ls.model.composites import built_in_members, without_array
 from spirv_ls.model.decorations import decoration, lacks
-from spirv_ls.model.layout import (
-    ROW,
-    extent,
-    packing_for,
-    round_up,
-)
+from spirv_ls.model.layout import ROW, extent, packing_for, round_up
+from spirv_ls.model.layout_plan import Plan, plan_for
+from spirv_ls.model.layout_uses import BLOCK_DECORATIONS, laid_out_type, uses, variable_uses
 from spirv_ls.model.types import Unknown
-from spirv_ls.rules.annotations.layout import laid_out_type
-from spirv_ls.rules.annotations.layout_plan import Plan, plan_for
-from spirv_ls.rules.annotations.layout_uses import BLOCK_DECORATIONS, uses, variable_uses
-from spirv_ls.rules.interfaces.built_in_blocks import built_in_members
-from spirv_ls.rules.shared.composites import without_array
-from spirv_ls.rules.shared.variables import variable_named
+from spirv_ls.model.variables import variable_named
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.statement import Finding
 from spirv_ls.syntax.wording import plural, quote

@@ -17,10 +17,10 @@ from spirv_ls.ide.reading.page import Page
 from spirv_ls.ide.reading.places import Word, mask_bit_at, mentions_by, word_at
 from spirv_ls.ide.reading.source_map import FindFile, Origin, line_of, origin_of, place_in_file
 from spirv_ls.ide.reading.structs import decoration_texts, describe_members
+from spirv_ls.model.composites import innermost
 from spirv_ls.model.constants import OVERRIDABLE, Constants
 from spirv_ls.model.decorations import decorations
 from spirv_ls.model.entry_points import entry_points
-from spirv_ls.model.layout import innermost
 from spirv_ls.model.scalars import Scalar
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.spec.model import Form

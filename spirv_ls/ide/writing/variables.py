@@ -15,14 +15,22 @@ from spirv_ls.ide.insertion import Edit, aligned, capability_lines, fresh_name, 
 from spirv_ls.ide.writing.cursor import Cursor
 from spirv_ls.ide.writing.items import Category, Enabler, Item, matching
 from spirv_ls.ide.writing.snippets import can_add_code, nearest_value, whole_lines
+from spirv_ls.model.built_ins import BUILT_INS
+from spirv_ls.model.composites import built_in_members, without_array
 from spirv_ls.model.decorations import decoration
-from spirv_ls.model.entry_points import EntryPoint, entry_points, entry_points_reaching, modes
+from spirv_ls.model.entry_points import (
+    CONTROL,
+    MESH,
+    RAY_TRACING,
+    TESSELLATION,
+    WITH_LOCATIONS,
+    EntryPoint,
+    entry_points,
+    entry_points_reaching,
+    modes,
+)
 from spirv_ls.model.types import Unknown
-from spirv_ls.rules.interfaces.built_in_blocks import built_in_members
-from spirv_ls.rules.interfaces.built_in_table import BUILT_INS
-from spirv_ls.rules.shared.composites import without_array
-from spirv_ls.rules.shared.models import CONTROL, MESH, RAY_TRACING, TESSELLATION, WITH_LOCATIONS
-from spirv_ls.rules.shared.variables import IN_OR_OUT, listed_variables
+from spirv_ls.model.variables import IN_OR_OUT, listed_variables
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.source import index_of
 

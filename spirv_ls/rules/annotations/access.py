@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.composites import without_array
 from spirv_ls.model.decorations import Decoration, decorating, decoration_in, lacks
 from spirv_ls.model.facts import Facts
+from spirv_ls.model.layout_uses import BLOCK_DECORATIONS
+from spirv_ls.model.pointers import BUFFERS, held_by
 from spirv_ls.model.types import Type
 from spirv_ls.rules.annotations.dispatch import decoration_rule
-from spirv_ls.rules.annotations.layout_uses import BLOCK_DECORATIONS
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import a_or_an
-from spirv_ls.rules.shared.composites import without_array
-from spirv_ls.rules.shared.pointers import BUFFERS, held_by
 from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.decorations import Decoration
-from spirv_ls.rules.annotations.dispatch import at_value, decoration_rule
+from spirv_ls.rules.annotations.dispatch import decoration_rule
 from spirv_ls.rules.shared.imports import import_of
 from spirv_ls.spec.sections import Section, section_of
 from spirv_ls.syntax.instruction import Instruction, Operand
@@ -20,7 +20,7 @@ _ROUNDED_INTO = ("StorageBuffer", "PhysicalStorageBuffer", "Uniform", "PushConst
 def fast_math_flags(cx: Context, target: Operand, applied: Decoration) -> None:
     flags = {flag.name for flag in applied.parameters[0].enumerants}
     if "AllowTransform" in flags and not flags >= {"AllowContract", "AllowReassoc"}:
-        cx.error(at_value(applied), "`AllowTransform` needs both `AllowContract` and `AllowReassoc` beside it")
+        cx.error(applied.at_value, "`AllowTransform` needs both `AllowContract` and `AllowReassoc` beside it")
 
 
 @decoration_rule("rounding-mode", "FPRoundingMode")
@@ -34,7 +34,7 @@ def rounding_mode(cx: Context, target: Operand, applied: Decoration) -> None:
             cx.fail(target, message, *cx.defined(target))
         if (mode := applied.parameters[0]).name not in ("RTE", "RTZ"):
             message = f"the rounding mode must be `RTE` or `RTZ`, not `{mode.text}`"
-            cx.vulkan_error(at_value(applied), "StandaloneSpirv-FPRoundingMode-04675", message, *cx.defined(target))
+            cx.vulkan_error(applied.at_value, "StandaloneSpirv-FPRoundingMode-04675", message, *cx.defined(target))
         _check_rounded_uses(cx, target, applied)
     elif cx.facts.declares("Kernel") and inst.op.name not in _CONVERSIONS:
         if inst.op.name != "OpFDiv" and (inst.inner is None or inst.inner.name != "sqrt"):

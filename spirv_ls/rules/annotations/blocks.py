@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.composites import declared, is_runtime_array
 from spirv_ls.model.decorations import Decoration, block_decoration, decoration, lacks
 from spirv_ls.model.entry_points import entry_point
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.layout import members
+from spirv_ls.model.layout_uses import BLOCK_DECORATIONS, Use, variable_uses
 from spirv_ls.model.types import Type
+from spirv_ls.model.variables import entry_points_listing, listed_variables
 from spirv_ls.rules.annotations.dispatch import decoration_rule
-from spirv_ls.rules.annotations.layout_uses import BLOCK_DECORATIONS, Use, variable_uses
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import a_or_an
-from spirv_ls.rules.shared.pointers import is_runtime_array
-from spirv_ls.rules.shared.variables import declared, entry_points_listing, listed_variables
 from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related, Statement

@@ -10,7 +10,6 @@ from spirv_ls.checking.context import Context
 from spirv_ls.model.decorations import Decoration
 from spirv_ls.model.types import Unknown
 from spirv_ls.syntax.instruction import Operand
-from spirv_ls.syntax.statement import Related
 
 ON_ID: Final = "OpDecorate OpDecorateId OpDecorateString"
 ON_MEMBER: Final = "OpMemberDecorate OpMemberDecorateIdEXT OpMemberDecorateString"
@@ -35,8 +34,3 @@ def run_decoration_rules(cx: Context, target: Operand, applied: Decoration) -> N
     for cx.code, check in _checks.get(applied.name, ()):
         with suppress(Unknown):
             check(cx, target, applied)
-
-
-def at_value(applied: Decoration) -> Related:
-    """A decoration's first parameter, which is in another statement if a group brings it."""
-    return Related(applied.statement, applied.parameters[0].index, f"`{applied.operand.text}` is given here")

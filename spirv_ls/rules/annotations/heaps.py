@@ -5,12 +5,12 @@ from __future__ import annotations
 from spirv_ls.checking.context import Context
 from spirv_ls.model.decorations import Decoration, decoration_in, lacks
 from spirv_ls.model.layout import HANDLES
+from spirv_ls.model.pointers import BASE_WORD, BUFFERS, held_by, origin
 from spirv_ls.model.types import Type, Unknown
-from spirv_ls.rules.annotations.dispatch import at_value, decoration_rule
+from spirv_ls.rules.annotations.dispatch import decoration_rule
 from spirv_ls.rules.annotations.resources import heap_of
 from spirv_ls.rules.framework.patterns import expect_result, shape
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.shared.pointers import BASE_WORD, BUFFERS, held_by, origin
 from spirv_ls.spec.opcodes import UNTYPED_CHAINS, VARIABLES
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import quote
@@ -30,7 +30,7 @@ _CHAINS = {opcode: BASE_WORD[opcode] for opcode in UNTYPED_CHAINS}
 def stride_by_id(cx: Context, target: Operand, applied: Decoration) -> None:
     _check_by_id(cx, target, applied)
     if cx.facts.integer_named(applied.parameters[0]) == 0:
-        cx.error(at_value(applied), f"a stride cannot be 0, as {quote(applied.parameters[0].text)} is")
+        cx.error(applied.at_value, f"a stride cannot be 0, as {quote(applied.parameters[0].text)} is")
 
 
 @rule(CODE, "OpMemberDecorateIdEXT")

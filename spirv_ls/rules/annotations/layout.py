@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from spirv_ls.checking.context import Context, vulkan_release
-from spirv_ls.model.decorations import Decoration, block_decoration, decorating, decoration_in, decorations, lacks
+from spirv_ls.checking.context import Context
+from spirv_ls.model.composites import member_numbers, members_with
+from spirv_ls.model.decorations import Decoration, decorating, decoration_in, decorations, lacks
 from spirv_ls.model.entry_points import entry_point
+from spirv_ls.model.environment import options_in_force, vulkan_release
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.layout import Packing, packing_for
+from spirv_ls.model.layout_plan import plan_for
+from spirv_ls.model.layout_problems import Placed, Problem, problems_within
+from spirv_ls.model.layout_uses import Use, laid_out_type, uses
 from spirv_ls.model.types import Type
-from spirv_ls.rules.annotations.layout_plan import plan_for
-from spirv_ls.rules.annotations.layout_problems import Placed, Problem, problems_within
-from spirv_ls.rules.annotations.layout_uses import BLOCK_DECORATIONS, Use, uses
+from spirv_ls.model.variables import listed_variables
 from spirv_ls.rules.framework.registry import module_rule, rule
 from spirv_ls.rules.framework.reporting import a_or_an, cited
-from spirv_ls.rules.shared.pointers import PHYSICAL
-from spirv_ls.rules.shared.variables import listed_variables, members_with
-from spirv_ls.settings import VALIDATOR_OPTIONS
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Statement
@@ -59,7 +59,7 @@ def explicit_layout(cx: Context) -> None:
     release = vulkan_release(cx.facts)
     if release is None:
         return
-    options = frozenset(filter(cx.has_option, VALIDATOR_OPTIONS))
+    options = options_in_force(cx.facts.settings)
     for problem in _problems(cx.facts, release, options, cx.version_advice(_LAST_WITH_LOCAL_LAYOUT)):
         with cx.under_vulkan(problem.vuid):
             report = cx.warning if problem.is_tolerated else cx.error
@@ -104,19 +104,6 @@ def _advice(facts: Facts, use: Use, root: Type, packing: Packing) -> dict[str, s
     return {change.subject: f": use {change.value}{why}" for change in plan.changes}
 
 
-def laid_out_type(facts: Facts, use: Use) -> Type | None:
-    """The type that needs a layout, if any. One that lacks the `Block` that it needs is reported for that alone."""
-    found = use.type
-    if use.storage in ("Uniform", "StorageBuffer") and found.is_array and found.parts:
-        # Each block of an array is a resource of its own.
-        element = found.element
-        found = element if use.is_variable or not lacks(facts, element.name, "Block", "BufferBlock") else found
-    if use.is_variable:
-        needs_layout = use.storage in (*BLOCK_DECORATIONS, "Workgroup") and block_decoration(facts, found.name)
-        return found if needs_layout and found.is_struct else None
-    return found if use.storage in (*BLOCK_DECORATIONS, PHYSICAL, "Workgroup", "UniformConstant") else None
-
-
 def _forbids_layout(facts: Facts, use: Use) -> bool:
     if not use.is_variable:
         return False
@@ -132,7 +119,7 @@ def _layout_within(facts: Facts, found: Type, parts: list[Decoration | None]) ->
     """The stride of a pointer belongs to the memory that it points to."""
     if found.is_pointer:
         return None
-    for member in (None, *range(len(found.operands) if found.is_struct else 0)):
+    for member in (None, *member_numbers(found)):
         for name, each in decorations(facts, found.name, member).items():
             if name in _LAYOUT_DECORATIONS:
                 return each[0]

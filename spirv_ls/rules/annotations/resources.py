@@ -5,9 +5,9 @@ from __future__ import annotations
 from spirv_ls.checking.context import Context
 from spirv_ls.model.decorations import Decoration, decoration, decorations, lacks
 from spirv_ls.model.facts import Facts
+from spirv_ls.model.variables import variable_named
 from spirv_ls.rules.annotations.dispatch import decoration_rule
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.shared.variables import variable_named
 from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import one_of, quote

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.environment import memory_model_declaration
 from spirv_ls.model.types import Type, counts_agree
 from spirv_ls.rules.extended import signatures as s
 from spirv_ls.rules.extended.sets import Call, extended_rule
@@ -12,7 +13,6 @@ from spirv_ls.rules.extended.signatures import CODE, argument, check_call, count
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import RESULT, Pattern, lanes, shape
 from spirv_ls.rules.framework.reporting import a_or_an
-from spirv_ls.rules.shared.models import memory_model_declaration
 from spirv_ls.syntax.statement import Related
 
 OPENCL = "OpenCL.std"

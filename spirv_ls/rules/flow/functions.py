@@ -6,10 +6,10 @@ from bisect import bisect_left
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.composites import match_logically
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.rules.framework.patterns import expect_result_type, expect_type
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.shared.composites import match_logically
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Statement, position_of
 from spirv_ls.syntax.wording import plural, quote

@@ -5,32 +5,18 @@ from __future__ import annotations
 from typing import Final
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.composites import built_in_members, declared, without_array
 from spirv_ls.model.decorations import Decoration, decorations, lacks
 from spirv_ls.model.entry_points import entry_point, entry_points_using
-from spirv_ls.model.facts import Facts
-from spirv_ls.model.types import Type
+from spirv_ls.model.variables import IN_OR_OUT, Variable, entry_points_listing, listed_variables, variable_named
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import cited
-from spirv_ls.rules.shared.composites import without_array
-from spirv_ls.rules.shared.variables import (
-    IN_OR_OUT,
-    Variable,
-    declared,
-    entry_points_listing,
-    listed_variables,
-    members_with,
-    variable_named,
-)
 from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import quote
 
 CODE = "built-in-block"
 _REPEATED: Final = {"Input": "StandaloneSpirv-OpEntryPoint-09658", "Output": "StandaloneSpirv-OpEntryPoint-09659"}
-
-
-def built_in_members(facts: Facts, found: Type | None) -> dict[int, Decoration]:
-    return members_with(facts, found, "BuiltIn")
 
 
 @rule(CODE, "OpTypeStruct")

@@ -8,16 +8,14 @@ from functools import partial
 from typing import Final, NamedTuple, NoReturn
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.built_ins import BUILT_INS, BuiltIn, Shape, array
+from spirv_ls.model.composites import built_in_members, declared
 from spirv_ls.model.decorations import Decoration, decoration, decoration_in, lacks
-from spirv_ls.model.entry_points import EntryPoint, entry_points_using, modes
+from spirv_ls.model.entry_points import EntryPoint, declared_at, entry_points_using, lacks_mode, models_in_module, modes
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.types import Type, Unknown
+from spirv_ls.model.variables import Variable, first_use, variable_named
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.interfaces.built_in_blocks import built_in_members
-from spirv_ls.rules.interfaces.built_in_table import BUILT_INS, BuiltIn, Shape, array
-from spirv_ls.rules.interfaces.modes import declared_at, lacks_mode
-from spirv_ls.rules.shared.models import models_in_module
-from spirv_ls.rules.shared.variables import Variable, declared, first_use, variable_named
 from spirv_ls.spec.opcodes import VARIABLES, makes_constant
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related

@@ -6,10 +6,10 @@ from typing import Final
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.decorations import decoration_in
-from spirv_ls.model.entry_points import entry_points_reaching, entry_points_using, modes
+from spirv_ls.model.entry_points import declared_at, entry_points_reaching, entry_points_using, modes
+from spirv_ls.model.variables import first_use
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.interfaces.modes import conflict, declared_at
-from spirv_ls.rules.shared.variables import first_use
+from spirv_ls.rules.interfaces.modes import conflict
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import quote
 

@@ -7,8 +7,7 @@ from typing import Final
 from spirv_ls.checking.context import Context
 from spirv_ls.model.entry_points import EntryPoint, entry_point, entry_points, entry_points_using
 from spirv_ls.model.facts import Facts, query
-from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.shared.variables import (
+from spirv_ls.model.variables import (
     IN_OR_OUT,
     Variable,
     entry_points_listing,
@@ -16,6 +15,7 @@ from spirv_ls.rules.shared.variables import (
     listed_variables,
     variable_named,
 )
+from spirv_ls.rules.framework.registry import rule
 from spirv_ls.spec.opcodes import COMPOSITE_CONSTANTS, VARIABLES
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand

@@ -5,11 +5,23 @@ from __future__ import annotations
 from typing import Final, NamedTuple
 
 from spirv_ls.checking.context import Context
-from spirv_ls.model.entry_points import EntryPoint, entry_point, entry_points, entry_points_at, modes
+from spirv_ls.model.entry_points import (
+    FRAGMENT,
+    GEOMETRY,
+    MESH,
+    TESSELLATION,
+    WITH_WORKGROUPS,
+    EntryPoint,
+    declared_at,
+    entry_point,
+    entry_points,
+    entry_points_at,
+    lacks_mode,
+    modes,
+)
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import a_or_an
-from spirv_ls.rules.shared.models import FRAGMENT, GEOMETRY, MESH, TESSELLATION, WITH_WORKGROUPS
 from spirv_ls.spec.opcodes import MODE_OPCODES, makes_constant
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
@@ -93,10 +105,6 @@ _ONCE_PER_OPERAND: Final = (
     "FPFastMathDefault",
 )
 _WITH_OTHER_IDS: Final = ("FPFastMathDefault", "MaximumRegistersIdINTEL")
-
-
-def declared_at(mode: Instruction) -> Related:
-    return Related(mode.statement, 2, f"`{mode.operands[1].text}` is declared here")
 
 
 @query
@@ -200,8 +208,3 @@ def required_modes(cx: Context, inst: Instruction) -> None:
         cx.error(
             inst.operands[0], f"{a_or_an(entry.model)} entry point needs the execution mode {', and '.join(missing)}"
         )
-
-
-def lacks_mode(facts: Facts, function: str, names: str) -> bool:
-    """Whether a function surely has none of these modes."""
-    return facts.opcode_of(function) == "OpFunction" and modes(facts, function).keys().isdisjoint(["?", *names.split()])

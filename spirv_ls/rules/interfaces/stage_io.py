@@ -5,15 +5,14 @@ from __future__ import annotations
 from typing import Final
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.composites import innermost
 from spirv_ls.model.decorations import decoration, decoration_in, decorations, lacks
-from spirv_ls.model.entry_points import EntryPoint
+from spirv_ls.model.entry_points import WITH_LOCATIONS, EntryPoint
 from spirv_ls.model.facts import Facts
-from spirv_ls.model.layout import innermost
 from spirv_ls.model.types import Type
+from spirv_ls.model.variables import IN_OR_OUT, Variable, entry_points_listing, variable_named
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import a_or_an
-from spirv_ls.rules.shared.models import WITH_LOCATIONS
-from spirv_ls.rules.shared.variables import IN_OR_OUT, Variable, entry_points_listing, variable_named
 from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import one_of, quote

@@ -6,14 +6,22 @@ from collections.abc import Sequence
 from math import prod
 from typing import Final
 
-from spirv_ls.checking.context import Context, vulkan_release
+from spirv_ls.checking.context import Context
 from spirv_ls.model.decorations import decorating
-from spirv_ls.model.entry_points import entry_point, entry_points, entry_points_at, modes
+from spirv_ls.model.entry_points import (
+    WITH_WORKGROUPS,
+    declared_at,
+    entry_point,
+    entry_points,
+    entry_points_at,
+    lacks_mode,
+    modes,
+)
+from spirv_ls.model.environment import vulkan_release
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import a_or_an, cited
-from spirv_ls.rules.interfaces.modes import conflict, declared_at, lacks_mode
-from spirv_ls.rules.shared.models import WITH_WORKGROUPS
+from spirv_ls.rules.interfaces.modes import conflict
 from spirv_ls.spec.opcodes import MODE_OPCODES
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related

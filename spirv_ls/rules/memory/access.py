@@ -5,16 +5,16 @@ from __future__ import annotations
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.composites import is_runtime_array, member_numbers, paired_parts, without_array
 from spirv_ls.model.decorations import decoration
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.layout import HANDLES
+from spirv_ls.model.pointers import PHYSICAL, held_by, origin
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import expect, expect_result_type, expect_type, shape
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import need_capability
-from spirv_ls.rules.shared.composites import without_array
-from spirv_ls.rules.shared.pointers import PHYSICAL, held_by, is_runtime_array, origin
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import quote
 
@@ -56,19 +56,13 @@ def store(cx: Context, inst: Instruction) -> None:
 
 def _share_layout(facts: Facts, first: Type, second: Type) -> bool:
     """Whether two structs differ in nothing but the declarations of their structs, and agree on any offsets."""
-    waiting, seen = [(first, second)], set()
-    while waiting:
-        left, right = pair = waiting.pop()
-        if left is right or pair in seen:
-            continue
-        seen.add(pair)
+    for left, right in paired_parts(first, second):
         if not left.is_struct or not right.is_struct or left.count != right.count:
             return False
-        for member in range(len(left.operands)):
-            offsets = {found.value for side in pair if (found := decoration(facts, side.name, "Offset", member))}
-            if len(offsets) > 1:
+        for member in member_numbers(left):
+            offsets = (decoration(facts, side.name, "Offset", member) for side in (left, right))
+            if len({offset.value for offset in offsets if offset}) > 1:
                 return False
-            waiting.append((left.part(member), right.part(member)))
     return True
 
 

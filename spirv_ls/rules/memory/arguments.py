@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.composites import member_numbers, paired_parts
 from spirv_ls.model.decorations import Decoration, decorations
 from spirv_ls.model.facts import Facts
+from spirv_ls.model.pointers import PHYSICAL, may_vary, restricts_pointers
 from spirv_ls.model.types import Type
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import a_or_an
-from spirv_ls.rules.shared.pointers import PHYSICAL, may_vary, restricts_pointers
 from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import quote
@@ -57,23 +58,18 @@ def legalized_arguments(cx: Context, inst: Instruction) -> None:
 def _missing_decoration(facts: Facts, found: Type, wanted: Type) -> Decoration | None:
     if not found.is_typed_pointer or not wanted.is_typed_pointer:
         return None
-    waiting, seen = [(found.pointee, wanted.pointee), (found, wanted)], set()
-    while waiting:
-        found, wanted = pair = waiting.pop()
-        if found is not wanted and pair not in seen:
-            seen.add(pair)
-            present = _decorations_of(facts, found)
-            for key, decoration in _decorations_of(facts, wanted).items():
-                if key not in present:
-                    return decoration
-            waiting += zip(found.parts, wanted.parts, strict=False)
+    for given, needed in ((found, wanted), *paired_parts(found.pointee, wanted.pointee)):
+        present = _decorations_of(facts, given)
+        for key, decoration in _decorations_of(facts, needed).items():
+            if key not in present:
+                return decoration
     return None
 
 
 def _decorations_of(facts: Facts, found: Type) -> dict[tuple[object, ...], Decoration]:
     return {
         (member, name, *(parameter.encoded or parameter.text for parameter in decoration.parameters)): decoration
-        for member in (None, *range(len(found.operands) if found.is_struct else 0))
+        for member in (None, *member_numbers(found))
         for name, applied in decorations(facts, found.name, member).items()
         for decoration in applied
     }

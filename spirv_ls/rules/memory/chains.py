@@ -5,28 +5,26 @@ from __future__ import annotations
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.composites import is_block, is_block_array, is_runtime_array
 from spirv_ls.model.decorations import decoration, lacks
-from spirv_ls.model.types import Type, Unknown
-from spirv_ls.rules.framework import patterns as p
-from spirv_ls.rules.framework.patterns import expect, expect_result, shape
-from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.memory.access import CODE
-from spirv_ls.rules.shared.composites import step_into
-from spirv_ls.rules.shared.pointers import (
+from spirv_ls.model.pointers import (
     BASE_WORD,
     COPIED_WORD,
     LAID_OUT,
     PHYSICAL,
     VARIABLE_POINTERS,
     held_by,
-    is_block,
-    is_block_array,
     is_logical_pointer,
-    is_runtime_array,
     may_vary,
     origin,
     restricts_pointers,
 )
+from spirv_ls.model.types import Type, Unknown
+from spirv_ls.rules.framework import patterns as p
+from spirv_ls.rules.framework.patterns import expect, expect_result, shape
+from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.memory.access import CODE
+from spirv_ls.rules.shared.composites import step_into
 from spirv_ls.spec.opcodes import TYPED_CHAINS, UNTYPED_CHAINS
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related, Remedy

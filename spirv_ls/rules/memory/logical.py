@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from spirv_ls.checking.context import Context
 from spirv_ls.engine.skeleton import EXITS
+from spirv_ls.model.environment import addressing_model
 from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.pointers import VARIABLE_POINTERS, is_logical_pointer, may_vary, restricts_pointers
 from spirv_ls.model.types import Type
 from spirv_ls.rules.framework.registry import general_rule, rule
 from spirv_ls.rules.framework.reporting import is_otherwise_sound
 from spirv_ls.rules.memory.variables import storage_and_type, type_operand
-from spirv_ls.rules.shared.models import addressing_model
 from spirv_ls.rules.shared.opcodes import takes_ids
-from spirv_ls.rules.shared.pointers import VARIABLE_POINTERS, is_logical_pointer, may_vary, restricts_pointers
 from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.opcodes import VARIABLES, opcodes
 from spirv_ls.syntax.instruction import Instruction

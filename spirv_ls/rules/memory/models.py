@@ -5,14 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.built_ins import BUILT_INS
+from spirv_ls.model.composites import members_with, without_array
 from spirv_ls.model.decorations import decorations
-from spirv_ls.model.entry_points import EntryPoint, entry_points_using
-from spirv_ls.model.facts import Facts, query
-from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.framework.reporting import a_or_an, cited
-from spirv_ls.rules.interfaces.built_in_table import BUILT_INS
-from spirv_ls.rules.shared.composites import without_array
-from spirv_ls.rules.shared.models import (
+from spirv_ls.model.entry_points import (
     FRAGMENT,
     HIT,
     MESH,
@@ -22,9 +18,14 @@ from spirv_ls.rules.shared.models import (
     TRACING,
     WITH_LOCATIONS,
     WITH_WORKGROUPS,
+    EntryPoint,
+    entry_points_using,
     models_in_module,
 )
-from spirv_ls.rules.shared.variables import first_use, members_with, variable_named
+from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.variables import first_use, variable_named
+from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.framework.reporting import a_or_an, cited
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import one_of, quote

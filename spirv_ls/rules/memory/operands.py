@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.facts import Facts
+from spirv_ls.model.pointers import PHYSICAL
 from spirv_ls.model.types import Type
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import cited
-from spirv_ls.rules.shared.pointers import PHYSICAL
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import quote

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.composites import without_array
 from spirv_ls.model.decorations import lacks
 from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.pointers import PHYSICAL, pointee_of
 from spirv_ls.model.types import Type
 from spirv_ls.rules.framework.registry import general_rule, rule
 from spirv_ls.rules.framework.reporting import cited, is_otherwise_sound
 from spirv_ls.rules.memory.variables import storage_and_type, type_operand
-from spirv_ls.rules.shared.composites import without_array
 from spirv_ls.rules.shared.opcodes import takes_ids
-from spirv_ls.rules.shared.pointers import PHYSICAL, pointee_of
 from spirv_ls.spec.opcodes import VARIABLES, makes_constant, opcodes
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Remedy

@@ -8,18 +8,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.composites import is_block_array
 from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.pointers import BASE_WORD, held_by, may_vary, origin, pointee_of, restricts_pointers
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.rules.framework.registry import module_rule
-from spirv_ls.rules.shared.pointers import (
-    BASE_WORD,
-    held_by,
-    is_block_array,
-    may_vary,
-    origin,
-    pointee_of,
-    restricts_pointers,
-)
 from spirv_ls.syntax.statement import Related, Statement, position_of
 from spirv_ls.syntax.wording import quote
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from spirv_ls.checking.context import Context
 from spirv_ls.model.decorations import lacks
 from spirv_ls.model.facts import Facts
+from spirv_ls.model.pointers import PHYSICAL
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.rules.framework.patterns import TYPED_POINTER, UNTYPED_POINTER, expect_result, expect_type
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import cited
-from spirv_ls.rules.shared.pointers import PHYSICAL
 from spirv_ls.spec.opcodes import VARIABLES, makes_constant
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import quote

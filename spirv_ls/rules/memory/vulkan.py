@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.composites import is_block, is_runtime_array, members_with, without_array
 from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.pointers import BUFFERS, LAID_OUT
 from spirv_ls.model.types import Type
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.memory.access import OPAQUE_RESOURCES
 from spirv_ls.rules.memory.variables import storage_and_type, type_operand
-from spirv_ls.rules.shared.composites import without_array
-from spirv_ls.rules.shared.pointers import BUFFERS, LAID_OUT, is_block, is_runtime_array
-from spirv_ls.rules.shared.variables import members_with
 from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Remedy

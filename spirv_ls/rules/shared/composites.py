@@ -25,26 +25,3 @@ def step_into(cx: Context, composite: Type, index: Operand, value: int | None) -
     if composite.op == "OpTypeTensorARM":
         cx.fail(index, f"the tensor `{composite}` cannot be indexed: use `OpTensorReadARM` or `OpTensorWriteARM`")
     return composite.part(value or 0) if composite.is_struct else composite.element
-
-
-def match_logically(first: Type, second: Type) -> bool:
-    """Whether two types differ in nothing but the declarations of their arrays and structs."""
-    waiting, seen = [(first, second)], {(first.name, second.name)}
-    while waiting:
-        left, right = waiting.pop()
-        if left is right:
-            continue
-        if left.op != right.op or left.op not in ("OpTypeArray", "OpTypeStruct"):
-            return False
-        if left.count != right.count or (left.is_array and left.operands[1].text != right.operands[1].text):
-            return False
-        for number in range(len(left.operands) if left.is_struct else 1):
-            pair = left.part(number), right.part(number)
-            if (pair[0].name, pair[1].name) not in seen:
-                seen.add((pair[0].name, pair[1].name))
-                waiting.append(pair)
-    return True
-
-
-def without_array(found: Type) -> Type:
-    return found.element if found.is_array else found

@@ -6,10 +6,9 @@ from collections.abc import Collection, Sequence
 from contextlib import nullcontext
 
 from spirv_ls.checking.context import At, Context
-from spirv_ls.model.entry_points import EntryPoint, entry_points_reaching, modes
+from spirv_ls.model.entry_points import EntryPoint, entry_points_reaching, models_in_module, modes
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.rules.framework.reporting import advisory
-from spirv_ls.rules.shared.models import models_in_module
 from spirv_ls.syntax.statement import Related, Severity
 from spirv_ls.syntax.wording import one_of, quote
 

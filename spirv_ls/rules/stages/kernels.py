@@ -5,11 +5,11 @@ from __future__ import annotations
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.environment import addressing_model
 from spirv_ls.model.types import Unknown
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import Pattern, declared_by, pointer_to, shape
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.shared.models import addressing_model
 from spirv_ls.rules.shared.operands import check_operands, require, should_take, takes
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import one_of

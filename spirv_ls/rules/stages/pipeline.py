@@ -3,17 +3,12 @@
 from __future__ import annotations
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.composites import match_logically
 from spirv_ls.model.entry_points import modes
 from spirv_ls.model.types import Type
 from spirv_ls.rules.framework import patterns as p
-from spirv_ls.rules.framework.patterns import (
-    check_signature,
-    declared_by,
-    lanes,
-    signature,
-)
+from spirv_ls.rules.framework.patterns import check_signature, declared_by, lanes, signature
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.shared.composites import match_logically
 from spirv_ls.rules.shared.operands import require, require_constant, require_variable, should_take, takes
 from spirv_ls.rules.shared.reach import need_derivatives, need_mode, only_in_models, reaching, route
 from spirv_ls.spec.targets import Version

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context
-from spirv_ls.model.entry_points import modes
+from spirv_ls.model.entry_points import TRACING, declared_at, modes
 from spirv_ls.model.types import Unknown
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import (
@@ -19,8 +19,6 @@ from spirv_ls.rules.framework.patterns import (
 )
 from spirv_ls.rules.framework.registry import general_rule, rule
 from spirv_ls.rules.framework.reporting import advisory, cited, need_capability
-from spirv_ls.rules.interfaces.modes import declared_at
-from spirv_ls.rules.shared.models import TRACING
 from spirv_ls.rules.shared.operands import require, require_constant, require_variable
 from spirv_ls.rules.shared.reach import only_in_models, route
 from spirv_ls.syntax.instruction import Instruction, Operand

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from spirv_ls.checking.context import Context, vulkan_release
+from spirv_ls.checking.context import Context
+from spirv_ls.model.entry_points import ALONG_A_RAY, CONTROL, RAY_TRACING, WITH_WORKGROUPS
+from spirv_ls.model.environment import memory_model, vulkan_release
 from spirv_ls.model.types import Unknown
 from spirv_ls.rules.framework.patterns import INT32
 from spirv_ls.rules.framework.registry import general_rule
 from spirv_ls.rules.framework.reporting import a_or_an, advisory, need_capability
-from spirv_ls.rules.shared.models import ALONG_A_RAY, CONTROL, RAY_TRACING, WITH_WORKGROUPS, memory_model
 from spirv_ls.rules.shared.opcodes import may_take
 from spirv_ls.rules.shared.operands import is_constant, require
 from spirv_ls.rules.shared.reach import not_in_models, only_in_models

@@ -6,10 +6,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.environment import memory_model
 from spirv_ls.model.types import Unknown
 from spirv_ls.rules.framework.registry import general_rule
 from spirv_ls.rules.framework.reporting import cited, need_capability
-from spirv_ls.rules.shared.models import memory_model
 from spirv_ls.rules.synchronisation.scopes import fixed_word
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import one_of, quote

@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.composites import match_logically
 from spirv_ls.model.types import Type, Unknown, counts_agree
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import (
@@ -18,7 +19,7 @@ from spirv_ls.rules.framework.patterns import (
 )
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import advisory, advisory_if
-from spirv_ls.rules.shared.composites import match_logically, part_name, step_into
+from spirv_ls.rules.shared.composites import part_name, step_into
 from spirv_ls.rules.values.operands import ID_VECTOR, is_shaped
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import plural, quote

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.environment import addressing_model
+from spirv_ls.model.pointers import PHYSICAL
 from spirv_ls.model.types import Type, counts_agree
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import (
@@ -16,8 +18,6 @@ from spirv_ls.rules.framework.patterns import (
 )
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import advisory, advisory_if
-from spirv_ls.rules.shared.models import addressing_model
-from spirv_ls.rules.shared.pointers import PHYSICAL
 from spirv_ls.rules.values.operands import ACCUMULATOR, ID_VECTOR, USE
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand

@@ -5,9 +5,10 @@ from __future__ import annotations
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.composites import innermost
 from spirv_ls.model.decorations import lacks
 from spirv_ls.model.facts import Facts, query
-from spirv_ls.model.layout import HANDLES, innermost
+from spirv_ls.model.layout import HANDLES
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import shape

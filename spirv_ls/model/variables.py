@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from spirv_ls.model.decorations import Decoration, decoration
 from spirv_ls.model.entry_points import EntryPoint, entry_points, entry_points_reaching
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.types import Type
@@ -73,19 +72,3 @@ def _first_use(facts: Facts, name: str, start: str) -> tuple[Related, ...]:
         if name in user.words and any(entry.function == start for entry in reaching):
             return (Related(user, user.words.index(name), f"{quote(name)} is used here"),)
     return ()
-
-
-def members_with(facts: Facts, found: Type | None, name: str) -> dict[int, Decoration]:
-    """A decoration on each member of a struct that has it."""
-    return _members_with(facts, found.name, name) if found is not None and found.is_struct else {}
-
-
-@query
-def _members_with(facts: Facts, struct: str, name: str) -> dict[int, Decoration]:
-    found = facts.type_named(struct)
-    members = range(len(found.operands) if found is not None else 0)
-    return {member: applied for member in members if (applied := decoration(facts, struct, name, member))}
-
-
-def declared(found: Type) -> Related:
-    return Related(found.declaration.statement, 0, f"{quote(found.name)} is declared here")

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Final, NamedTuple
 
-from spirv_ls.model.types import Type
-from spirv_ls.rules.shared.models import (
+from spirv_ls.model.entry_points import (
     ALONG_A_RAY,
     CONTROL,
     EVALUATION,
@@ -21,7 +20,8 @@ from spirv_ls.rules.shared.models import (
     VERTEX,
     WITH_WORKGROUPS,
 )
-from spirv_ls.rules.shared.variables import IN_OR_OUT
+from spirv_ls.model.types import Type
+from spirv_ls.model.variables import IN_OR_OUT
 
 Names = tuple[str, ...]
 

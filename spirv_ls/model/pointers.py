@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from spirv_ls.model.decorations import block_decoration
+from spirv_ls.model.environment import addressing_model
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.types import Type
-from spirv_ls.rules.shared.models import addressing_model
 from spirv_ls.spec.opcodes import TYPED_CHAINS, UNTYPED_CHAINS
 from spirv_ls.syntax.statement import Statement
 
@@ -70,15 +69,3 @@ def held_by(facts: Facts, variable: Statement | None) -> Type | None:
         return facts.type_named(variable.words[5]) if len(variable.words) > 5 else None
     pointer = facts.type_named(variable.result_type or "") if variable.op.name == "OpVariable" else None
     return pointee_of(facts, pointer) if pointer is not None else None
-
-
-def is_block(facts: Facts, found: Type) -> bool:
-    return found.is_struct and block_decoration(facts, found.name) is not None
-
-
-def is_block_array(facts: Facts, found: Type) -> bool:
-    return found.is_array and any(is_block(facts, element) for element in found.parts)
-
-
-def is_runtime_array(found: Type) -> bool:
-    return found.op == "OpTypeRuntimeArray"

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from spirv_ls.model.decorations import block_decoration, lacks
 from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.pointers import PHYSICAL, pointee_of
 from spirv_ls.model.types import Type
-from spirv_ls.rules.shared.pointers import PHYSICAL, pointee_of
-from spirv_ls.rules.shared.variables import variable_named
+from spirv_ls.model.variables import variable_named
 from spirv_ls.spec.opcodes import UNTYPED_CHAINS, VARIABLES
 from spirv_ls.syntax.statement import Related, Statement, position_of
 from spirv_ls.syntax.wording import quote
@@ -43,6 +44,19 @@ class Use(NamedTuple):
 def uses(facts: Facts) -> tuple[Use, ...]:
     """Variables come first, then pointers. Of typed variables, only the first of each pointer type is there."""
     return variable_uses(facts) + tuple(sorted(_pointers(facts) + _accesses(facts), key=lambda u: u.statement.position))
+
+
+def laid_out_type(facts: Facts, use: Use) -> Type | None:
+    """The type that needs a layout, if any. One that lacks the `Block` that it needs is reported for that alone."""
+    found = use.type
+    if use.storage in ("Uniform", "StorageBuffer") and found.is_array and found.parts:
+        # Each block of an array is a resource of its own.
+        element = found.element
+        found = element if use.is_variable or not lacks(facts, element.name, "Block", "BufferBlock") else found
+    if use.is_variable:
+        needs_layout = use.storage in (*BLOCK_DECORATIONS, "Workgroup") and block_decoration(facts, found.name)
+        return found if needs_layout and found.is_struct else None
+    return found if use.storage in (*BLOCK_DECORATIONS, PHYSICAL, "Workgroup", "UniformConstant") else None
 
 
 @query

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from spirv_ls.model.composites import declared, innermost
 from spirv_ls.model.decorations import Decoration, lacks
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.layout import (
@@ -16,15 +17,12 @@ from spirv_ls.model.layout import (
     array_stride,
     bytes_given,
     extent,
-    innermost,
     matrix_line,
     member_alignment,
     members,
     round_up,
 )
 from spirv_ls.model.types import Type
-from spirv_ls.rules.annotations.dispatch import at_value
-from spirv_ls.rules.shared.variables import declared
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import quote
 
@@ -145,7 +143,7 @@ def _misplaced(facts: Facts, struct: Type, start: int, packing: Packing) -> Iter
             fault = f"but {packing} layout aligns `{member.type}` to {alignment} bytes"
         elif offset < free and previous is not None and previous.placed_by is not None:
             fault = f"but in {packing} layout member {previous.number} takes up bytes {previous.offset} to {free - 1}"
-            related.append(at_value(previous.placed_by)._replace(message=f"member {previous.number} is placed here"))
+            related.append(previous.placed_by.at_value._replace(message=f"member {previous.number} is placed here"))
         elif _straddles(start + offset, row_size):
             inside = f" when the struct starts {start} bytes past one" if start else ""
             fault = f"where `{member.type}` crosses a {ROW}-byte boundary{inside}"
@@ -154,7 +152,7 @@ def _misplaced(facts: Facts, struct: Type, start: int, packing: Packing) -> Iter
         subject = f"member {member.number} of {quote(struct.name)}"
         if fault:
             message, wrong = f"{subject} is at offset {offset}, {fault}", _of_member(struct, member, "Offset")
-            yield Problem(_OFFSET, at_value(member.placed_by), message, tuple(related), subject=wrong)
+            yield Problem(_OFFSET, member.placed_by.at_value, message, tuple(related), subject=wrong)
             previous = None
         else:
             free, previous = offset + room(member, own, packing), member
@@ -162,7 +160,7 @@ def _misplaced(facts: Facts, struct: Type, start: int, packing: Packing) -> Iter
                 message = f"{subject} is a runtime array, so it must lie after member {placed[-1].number}"
                 vuid = "StandaloneSpirv-OpTypeRuntimeArray-04680"
                 if member.number == len(struct.operands) - 1:  # else the struct's declaration is at fault
-                    yield Problem(_OFFSET, at_value(member.placed_by), message, tuple(related), vuid)
+                    yield Problem(_OFFSET, member.placed_by.at_value, message, tuple(related), vuid)
         if member.matrix is not None and member.matrix.stride is not None:
             matrix, is_row_major = innermost(facts, member.type), member.matrix.is_row_major
             line = f"a {'row' if is_row_major else 'column'} of `{matrix}`"
@@ -209,4 +207,4 @@ def _wrong_stride(
         fault = f"{element} takes up {needed.size or 'some'} bytes"
     else:
         return
-    yield Problem(_STRIDE, at_value(applied), f"the stride is {stride}, but {fault}", tuple(map(declared, types)))
+    yield Problem(_STRIDE, applied.at_value, f"the stride is {stride}, but {fault}", tuple(map(declared, types)))

@@ -5,8 +5,8 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import NamedTuple
 
-from spirv_ls.checking.context import has_option, vulkan_release
 from spirv_ls.model.decorations import Decoration, decoration, lacks
+from spirv_ls.model.environment import options_in_force, vulkan_release
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.layout import (
     ADDRESS_SPACE,
@@ -23,9 +23,8 @@ from spirv_ls.model.layout import (
     packing_for,
     round_up,
 )
+from spirv_ls.model.layout_problems import problems_within, room
 from spirv_ls.model.types import Type, Unknown
-from spirv_ls.rules.annotations.layout_problems import problems_within, room
-from spirv_ls.settings import VALIDATOR_OPTIONS
 
 
 class Change(NamedTuple):
@@ -57,7 +56,7 @@ def plan_for(facts: Facts, name: str, storage: str, is_buffer_block: bool) -> Pl
 def _packing(facts: Facts, name: str, storage: str, is_buffer_block: bool) -> Packing:
     """With no target the rules assume every device feature. A plan relies on one only if the block already does."""
     release, given = vulkan_release(facts) or 0, facts.settings.options
-    assumed = frozenset(option for option in VALIDATOR_OPTIONS if has_option(facts.settings, option))
+    assumed = options_in_force(facts.settings)
     choices = (given, given | (assumed & {"uniform-buffer-standard-layout"}), assumed)
     *stricter, loosest = dict.fromkeys(packing_for(storage, is_buffer_block, release, each) for each in choices)
 
