@@ -13,11 +13,12 @@ from setuptools import setup
 from setuptools.command.build_ext import build_ext
 
 COMPILED = {
+    "graphs": "constructs dominators",
     "spec": "model",
     "syntax": "floats instruction literals matcher parser scanner source statement words",
     "binary": "decoder encoder listing naming shapes spelling",
     "engine": "index recording skeleton",
-    "model": "decorations dominators facts flow types",
+    "model": "decorations facts flow types",
     "checking": "checker context place",
     "diagnostics": "unused",
     "rules/module": "ids order visibility",

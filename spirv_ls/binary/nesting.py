@@ -1,18 +1,14 @@
-"""How deep each block lies in structured control flow, and the order in which blocks read best."""
+"""The indentation and the order of blocks, as spirv-dis gives them.
+
+The indentation is not the depth in the construct tree: every conditional branch indents, with a merge or without.
+"""
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from spirv_ls.binary.decoder import Decoded
-
-
-class Block:
-    __slots__ = ("end", "is_reached", "level", "start")
-
-    def __init__(self, start: int, end: int) -> None:
-        self.start = start  # among the instructions; its label
-        self.end = end
-        self.level = -1
-        self.is_reached = False
+from spirv_ls.graphs.dominators import depth_first
 
 
 def arrange(decoded: Decoded, reorder: bool) -> tuple[list[int], list[int]]:
@@ -25,41 +21,33 @@ def arrange(decoded: Decoded, reorder: bool) -> tuple[list[int], list[int]]:
         if opcode == "OpLabel":
             labels.append(index)
         elif opcode == "OpFunctionEnd" and labels:
-            blocks = [Block(start, end) for start, end in zip(labels, [*labels[1:], index], strict=True)]
-            reading_order = _nest(decoded, blocks)
-            for block in blocks:
-                level = max(block.level, 0)
-                depths[block.start : block.end] = [level] + [level + 1] * (block.end - block.start - 1)
+            blocks = [range(start, end) for start, end in pairwise([*labels, index])]
+            levels, reading_order = _nest(decoded, blocks)
+            for number, block in enumerate(blocks):
+                level = levels.get(number, 0)
+                depths[block.start : block.stop] = [level] + [level + 1] * (len(block) - 1)
             if reorder:
-                order[labels[0] : index] = [i for block in reading_order for i in range(block.start, block.end)]
+                order[labels[0] : index] = [i for number in reading_order for i in blocks[number]]
             labels = []
     return order, depths
 
 
-def _nest(decoded: Decoded, blocks: list[Block]) -> list[Block]:
-    """Set each block's level. Return the blocks in reverse post-order, the unreachable ones last."""
-    by_label = {decoded.words[decoded.starts[block.start] + 1]: block for block in blocks}
-    finished: list[Block] = []
-    blocks[0].level = 0
-    stack = [(blocks[0], False)]
-    while stack:
-        block, is_leaving = stack.pop()
-        if is_leaving:
-            finished.append(block)
-        elif not block.is_reached:
-            block.is_reached = True
-            stack.append((block, True))
-            successors = [(by_label[label], step) for label, step in _successors(decoded, block) if label in by_label]
-            for successor, step in successors[::-1]:
-                if successor.level < 0:
-                    successor.level = block.level + step
-            stack += [(successor, False) for successor, _ in successors]
-    return finished[::-1] + [block for block in blocks if not block.is_reached]
+def _nest(decoded: Decoded, blocks: list[range]) -> tuple[dict[int, int], list[int]]:
+    """The level of each reachable block, and the blocks in reverse postorder with the unreachable ones last."""
+    numbers = {decoded.words[decoded.starts[block.start] + 1]: number for number, block in enumerate(blocks)}
+    # The search takes the merge block first, so that it comes last in reverse postorder.
+    edges = [[(numbers[to], step) for to, step in _successors(decoded, each)[::-1] if to in numbers] for each in blocks]
+    entered, _, finished = depth_first([[target for target, _ in leaving] for leaving in edges])
+    levels = {0: 0}
+    for block in entered:
+        for target, step in edges[block]:
+            levels.setdefault(target, levels[block] + step)
+    return levels, finished[::-1] + [block for block in range(len(blocks)) if block not in levels]
 
 
-def _successors(decoded: Decoded, block: Block) -> list[tuple[int, int]]:
+def _successors(decoded: Decoded, block: range) -> list[tuple[int, int]]:
     """Each label that a block leads to, in reading order, and how much deeper it lies."""
-    last = block.end - 1
+    last = block[-1]
     branch, merge = _opcode(decoded, last), _opcode(decoded, last - 1) if last > block.start else ""
     found: list[tuple[int, int]] = []
     if branch == "OpBranch":

@@ -7,9 +7,9 @@ import sys
 
 from spirv_ls.cli.inputs import Run
 from spirv_ls.cli.modules import open_module
-from spirv_ls.ide.reading.graph import graph_of, graphviz, has_blocks
+from spirv_ls.ide.reading.graph import graph_of, graphviz
 from spirv_ls.ide.reading.naming import debug_name
-from spirv_ls.ide.reading.structure import functions
+from spirv_ls.model.functions import functions
 from spirv_ls.rules import RULES
 from spirv_ls.steps import finish
 from spirv_ls.syntax.wording import did_you_mean, quote
@@ -22,12 +22,12 @@ def write_graph(options: argparse.Namespace) -> int:
         opened = open_module(run, loaded, RULES)
         is_damaged = opened.report_damage(run, loaded)
         modules = opened.modules.modules
-        found = [(module, each) for module in modules for each in functions(module) if has_blocks(module, each)]
+        found = [(module, each) for module in modules for each in functions(module) if each.entry]
         missing = "no function with a body"
         if options.function is not None:
             wanted = opened.name_for(options.function)
-            by_id = [(module, each) for module, each in found if each.result == wanted]
-            found = by_id or [pair for pair in found if debug_name(pair[0], pair[1].words[0]) == options.function]
+            by_id = [(module, each) for module, each in found if each.name == wanted]
+            found = by_id or [pair for pair in found if debug_name(pair[0], pair[1].name) == options.function]
             missing += (
                 f" called {quote(wanted)}{did_you_mean(None if found else modules[0].index.names.suggest(wanted))}"
             )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, NamedTuple
 
 from spirv_ls.engine.index import MODES
-from spirv_ls.model.dominators import reverse_postorder
+from spirv_ls.graphs.dominators import reverse_postorder
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match

@@ -10,10 +10,11 @@ from typing import Any
 
 from spirv_ls.engine.recording import Value
 from spirv_ls.engine.skeleton import EXITS, LABELS
-from spirv_ls.model.dominators import Dominators
+from spirv_ls.graphs.constructs import ConstructTree, structural_edges
+from spirv_ls.graphs.dominators import Dominators
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.spec.opcodes import MERGES
-from spirv_ls.syntax.statement import Statement, position_of
+from spirv_ls.syntax.statement import Statement, opcode_name, position_of
 
 _ANSWERS_FOR_A_BLOCK = 4  # past this, those that nobody waits for are dropped
 
@@ -24,6 +25,7 @@ class Derived:
     def __init__(self) -> None:
         self.predecessors: list[list[int]] | None = None
         self.dominators: Dominators | None = None
+        self.constructs: ConstructTree | None = None
         self.is_known_structured = False
 
 
@@ -63,6 +65,30 @@ class Flow:
         if self.derived.dominators is None:
             self.derived.dominators = Dominators(self.successors)
         return self.derived.dominators
+
+    def switches(self) -> set[int]:
+        """The blocks that end in `OpSwitch`."""
+        return {block for block, last in enumerate(self.terminators) if opcode_name(last) == "OpSwitch"}
+
+    def constructs(self, structural: Dominators | None = None) -> ConstructTree:
+        """A caller that already has the dominators of the structural edges passes them."""
+        if self.derived.constructs is None:
+            declared = self.declared if self.is_whole else [self._partly_declared(n) for n in range(len(self.labels))]
+            structural = structural or Dominators(structural_edges(self.successors, declared))
+            self.derived.constructs = ConstructTree(self.successors, declared, self.switches(), structural)
+        return self.derived.constructs
+
+    def _partly_declared(self, block: int) -> list[int]:
+        """A construct needs its merge block. A loop that lacks its continue target is given its header for one."""
+        merge = self.merges[block]
+        if merge is None or merge.operand("Merge Block") not in self.numbers:
+            return []
+        continuing = [self.numbers.get(merge.operand("Continue Target"), block)] if len(label_words(merge)) > 1 else []
+        return [self.numbers[merge.operand("Merge Block")], *continuing]
+
+    def block_at(self, position: int) -> int:
+        """-1 before the first label."""
+        return bisect_left(self.labels, position + 1, key=position_of) - 1
 
     def name(self, block: int) -> str:
         return self.labels[block].words[0]

@@ -3,7 +3,7 @@
 from random import Random
 
 from benchmarks.shapes import each, function, shader
-from spirv_ls.model.dominators import Dominators
+from spirv_ls.graphs.dominators import Dominators
 from spirv_ls.model.entry_points import entry_points_reaching
 from tests.support import analyse
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import takewhile
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.engine.skeleton import BOUNDS, LABELS
 from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, extent_of, may_be_several_modules, remove
 from spirv_ls.ide.insertion import Edit, global_section, insert_at, insert_lines, section_end
+from spirv_ls.model.functions import block_around, function_around
 from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.spec.sections import ALSO_GLOBAL, UNPLACED, Section, section_of
 from spirv_ls.syntax.source import index_of
@@ -90,19 +90,18 @@ def _texts(module: Module, statements: Iterable[Statement]) -> list[str]:
 
 def to_block_start(module: Module, finding: Finding) -> Iterator[Fix]:
     """Local variables go to the start of their function, and phis to the start of their block."""
-    statement, source, skeleton = finding.statement, module.source, module.index.skeleton
-    opcode, function = opcode_name(statement), skeleton.before(BOUNDS, statement.position)
-    if function is None or opcode_name(function) != "OpFunction" or opcode not in (*VARIABLES, "OpPhi"):
+    statement, source = finding.statement, module.source
+    opcode, function = opcode_name(statement), function_around(module, statement)
+    if function is None or opcode_name(function.start) != "OpFunction" or opcode not in (*VARIABLES, "OpPhi"):
         return
     is_phi = opcode == "OpPhi"
 
     def is_alike(other: Statement) -> bool:
         return opcode_name(other) == "OpPhi" if is_phi else opcode_name(other) in VARIABLES and not _is_global(other)
 
-    label = skeleton.before(LABELS, statement.position) if is_phi else skeleton.after(LABELS, function.position)
-    if label is None or not function.position < label.position < statement.position:
+    if (block := block_around(module, statement) if is_phi else function.entry) is None:
         return
-    at, gap = index_of(source, statement), index_of(source, label) + 1
+    at, gap = index_of(source, statement), index_of(source, block.label) + 1
     gap += len(_run(module, gap, 1, is_alike))
     run = _run(module, at, 1, is_alike)
     if run and gap < at:

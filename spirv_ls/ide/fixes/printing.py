@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Final
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.engine.skeleton import LABELS
 from spirv_ls.ide.fixes.declaring import Declarations
 from spirv_ls.ide.fixes.enabling import import_lines, import_of
 from spirv_ls.ide.fixes.model import Fix
 from spirv_ls.ide.insertion import fresh_name, insert_at, insert_lines
 from spirv_ls.ide.navigation import id_at
+from spirv_ls.model.functions import block_around, function_around
 from spirv_ls.model.types import Type
 from spirv_ls.spec.opcodes import LINES, MERGES, TERMINATORS, VARIABLES
 from spirv_ls.syntax.source import index_of
@@ -86,17 +86,15 @@ def _specifier(module: Module, found: Type) -> str | None:
 
 def _gap_after(module: Module, statement: Statement) -> int | None:
     """The first place from a statement on where an instruction can go; for the end of a block, the last before it."""
-    source, skeleton = module.source, module.index.skeleton
-    statements, function = source.statements, module.index.bound_before(statement.position)
-    if function is None or opcode_name(function) != "OpFunction":
+    statements, function = module.source.statements, function_around(module, statement)
+    if function is None or opcode_name(function.start) != "OpFunction":
         return None
     is_parameter = opcode_name(statement) == "OpFunctionParameter"
-    label = skeleton.after(LABELS, statement.position) if is_parameter else skeleton.before(LABELS, statement.position)
-    if label is None or module.index.bound_before(label.position) is not function:
+    if (block := function.entry if is_parameter else block_around(module, statement)) is None:
         return None
-    at = index_of(source, label if is_parameter else statement)
+    at = index_of(module.source, block.label if is_parameter else statement)
     if opcode_name(statement) in TERMINATORS:
-        return at - (opcode_name(statements[at - 1]) in MERGES)
+        return at - 1 if opcode_name(statements[at - 1]) in MERGES else at
     gap = at + 1
     for ahead in range(gap, len(statements)):
         opcode = opcode_name(statements[ahead])

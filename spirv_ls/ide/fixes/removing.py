@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.engine.skeleton import BOUNDS
 from spirv_ls.ide.fixes.model import Fix, extent_of, remove
 from spirv_ls.ide.insertion import Edit
 from spirv_ls.model.decorations import decoration
+from spirv_ls.model.functions import Function
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import index_of
 from spirv_ls.syntax.statement import Finding, Statement, opcode_name
@@ -19,8 +19,8 @@ _DESCRIBING = ("OpName", "OpMemberName", "OpDecorate", "OpMemberDecorate")
 
 def unused_id(module: Module, finding: Finding) -> Iterator[Fix]:
     source, first = module.source, finding.statement
-    last = module.index.skeleton.after(BOUNDS, first.position) if opcode_name(first) == "OpFunction" else first
-    if last is None or (last is not first and opcode_name(last) != "OpFunctionEnd"):
+    last = Function(module, first).last if opcode_name(first) == "OpFunction" else first
+    if opcode_name(first) == "OpFunction" and opcode_name(last) != "OpFunctionEnd":
         return
     outside: set[Statement] = set()
     for inner in source.statements[index_of(source, first) : index_of(source, last) + 1]:

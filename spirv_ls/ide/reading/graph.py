@@ -5,19 +5,16 @@ from __future__ import annotations
 from typing import Final, NamedTuple
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.engine.skeleton import LABELS
-from spirv_ls.ide.reading.blocks import Roles, edges_of
+from spirv_ls.ide.reading.blocks import Roles
 from spirv_ls.ide.reading.naming import instruction_text
 from spirv_ls.ide.reading.page import shortened
-from spirv_ls.ide.reading.places import block_end, function_around, stretch
-from spirv_ls.ide.reading.relations import function_named
+from spirv_ls.ide.reading.places import stretch
 from spirv_ls.ide.reading.source_map import is_debug
-from spirv_ls.ide.reading.structure import functions
 from spirv_ls.model.entry_points import entry_points
+from spirv_ls.model.functions import Block, Function, edges_of, function_named, functions
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.source import index_of
-from spirv_ls.syntax.statement import Statement, position_of
+from spirv_ls.syntax.statement import Statement
 
 MOST_LINES: Final = 12
 _KEPT_AT_END: Final = 3  # the condition, the merge and the branch
@@ -25,7 +22,7 @@ _WIDEST: Final = 80
 _STYLES: Final = {"merge": ", style=dashed, color=blue, fontcolor=blue", "continue": ", style=dotted, color=darkgreen"}
 
 
-class Block(NamedTuple):
+class Box(NamedTuple):
     label: str
     span: Span
     role: str
@@ -41,42 +38,37 @@ class Arrow(NamedTuple):
 
 class Graph(NamedTuple):
     function: str
-    blocks: list[Block]
+    blocks: list[Box]
     edges: list[Arrow]
 
 
-def has_blocks(module: Module, function: Statement) -> bool:
-    label = module.index.skeleton.after(LABELS, function.position)
-    return label is not None and function_around(module, label) is function
-
-
-def default_function(module: Module) -> Statement | None:
+def default_function(module: Module) -> Function | None:
     """The first entry point's, or else the first that has a body."""
     entries = [function_named(module, entry.function) for entry in entry_points(module.facts)[:1]]
-    return next((found for found in entries + list(functions(module)) if found and has_blocks(module, found)), None)
+    return next((found for found in [*entries, *functions(module)] if found and found.entry), None)
 
 
-def graph_of(module: Module, function: Statement) -> Steps[Graph]:
+def graph_of(module: Module, function: Function) -> Steps[Graph]:
     """An edge to a label that the function lacks is left out, and so is a block whose label is taken."""
-    source, roles = module.source, Roles(module)
-    labels = {label.words[0]: label for label in module.index.skeleton.within(LABELS, function)[::-1]}
-    graph = Graph(function.result or "", [], [])
-    for label in sorted(labels.values(), key=position_of):
-        name, last = label.words[0], block_end(module, label)
+    roles, graph, blocks = Roles(module), Graph(function.name, [], []), dict[str, Block]()
+    for block in function.blocks:
+        blocks.setdefault(block.name, block)
+        yield
+    for name, block in blocks.items():
         body: list[Statement] = []
         literals: dict[tuple[str, str], list[str]] = {}
-        for statement in source.statements[index_of(source, label) + 1 : index_of(source, last) + 1]:
+        for statement in block.statements:
             if not is_debug(module, statement):
                 body.append(statement)
             for edge in edges_of(statement):
                 literals.setdefault((edge.target, edge.kind), []).append(edge.literal)
             yield
         for (target, kind), cases in literals.items():
-            if target in labels:
-                text = shortened(", ".join(cases), _WIDEST // 2) if kind == "case" else kind * (kind != "branch")
+            if target in blocks:
+                text = shortened(", ".join(cases), _WIDEST // 2) if kind == "case" else "" if kind == "branch" else kind
                 graph.edges.append(Arrow(name, target, kind, text))
-        role = shortened(", ".join(map(str, roles.of(label))), _WIDEST)
-        graph.blocks.append(Block(name, stretch(source, label, last), role, _lines(body)))
+        span = stretch(module.source, block.label, block.last)
+        graph.blocks.append(Box(name, span, shortened(roles.text(block), _WIDEST), _lines(body)))
     return graph
 
 

@@ -14,6 +14,7 @@ from spirv_ls.ide.reading.page import shortened
 from spirv_ls.ide.reading.places import statements_on
 from spirv_ls.ide.reading.source_map import FindFile, Origin, line_of, marker_above, marks_line, origin_of
 from spirv_ls.model.constants import Constants
+from spirv_ls.model.functions import Block
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match
@@ -98,7 +99,7 @@ class _Hinter:
     def _closing(self, instruction: Instruction) -> tuple[str | None, str]:
         statement, kinds = instruction.statement, self._kinds
         if instruction.op.name == "OpLabel":
-            roles = ", ".join(map(str, self._roles.of(statement))) if "blocks" in kinds else None
+            roles = self._roles.text(Block(self._module, statement)) if "blocks" in kinds else None
             return None if f"%{roles}" == statement.result else roles, "blocks"
         if marks_line(statement):
             origin = origin_of(self._module, instruction) if "source" in kinds else None

@@ -10,17 +10,19 @@ from spirv_ls.analysis.module import Module
 from spirv_ls.engine.index import DECORATIONS
 from spirv_ls.ide.navigation import id_at
 from spirv_ls.ide.reading import naming, reference
-from spirv_ls.ide.reading.blocks import Roles, predecessors, successors
+from spirv_ls.ide.reading.blocks import Roles
 from spirv_ls.ide.reading.numbering import Forecast
 from spirv_ls.ide.reading.operands import Paths, decoded_flags
 from spirv_ls.ide.reading.page import Page
-from spirv_ls.ide.reading.places import Word, mask_bit_at, mentions_by, word_at
+from spirv_ls.ide.reading.places import Word, mask_bit_at, word_at
 from spirv_ls.ide.reading.source_map import FindFile, Origin, line_of, origin_of, place_in_file
 from spirv_ls.ide.reading.structs import decoration_texts, describe_members
 from spirv_ls.model.composites import innermost
 from spirv_ls.model.constants import OVERRIDABLE, Constants
 from spirv_ls.model.decorations import decorations
 from spirv_ls.model.entry_points import entry_points
+from spirv_ls.model.functions import Block
+from spirv_ls.model.indexed import mentions_by
 from spirv_ls.model.scalars import Scalar
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.spec.model import Form
@@ -104,7 +106,7 @@ def _describe_id(page: Page, module: Module, name: str, used_as: str, find_file:
     found = facts.type_named(name) or facts.type_of(name)
     shown_type = naming.type_text(module, found) if found is not None else ""
     if opcode_name(definition) == "OpFunction":
-        shown_type = naming.signature(module, definition)
+        shown_type = naming.function_type_text(module, definition)
     debug_name = naming.debug_name(module, name)
     applied = decoration_texts(decorations(facts, name))
     models = [entry.model for entry in entry_points(facts) if entry.function == name]
@@ -117,7 +119,7 @@ def _describe_id(page: Page, module: Module, name: str, used_as: str, find_file:
             f"Name: {page.code(debug_name)}" if debug_name else "",
             f"Decorations: {page.listed(applied)}" if applied else "",
             f"Entry point: {page.listed(models)}" if models else "",
-            *(_label_facts(page, module, definition) if opcode_name(definition) == "OpLabel" else ()),
+            *(_block_facts(page, module, Block(module, definition)) if opcode_name(definition) == "OpLabel" else ()),
         ]
     )
     if found is not None and (struct := _struct_in(module, found, definition)) is not None:
@@ -152,14 +154,14 @@ def _value(page: Page, module: Module, name: str) -> str:
     return f"{title}: {page.code(naming.exact_text(value))}{bits and f' (bits {page.code(bits)})'}"
 
 
-def _label_facts(page: Page, module: Module, label: Statement) -> list[str]:
+def _block_facts(page: Page, module: Module, block: Block) -> list[str]:
     roles = [
         f"{page.code(title) if title.startswith(('case', 'default')) else title} of {page.code(header)}"
         if header
         else title
-        for title, header in Roles(module).of(label)
+        for title, header in Roles(module).of(block)
     ]
-    before, after = predecessors(module, label.words[0]), successors(module, label)
+    before, after = block.predecessors, block.successors
     return [
         f"Role: {', '.join(roles)}" if roles else "",
         f"Predecessors: {page.listed(before) or 'none'}",

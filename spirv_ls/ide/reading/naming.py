@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import Final
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.ide.reading.places import mentions_by
 from spirv_ls.model.constants import Value
+from spirv_ls.model.indexed import mentions_by
 from spirv_ls.model.scalars import Scalar, exactly
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.spec.numbers import F32, U32, Float
@@ -80,8 +80,10 @@ def _plain(module: Module, found: Type) -> str:
     return found.op.removeprefix("OpType") if not found.operands and str(found) == found.name else str(found)
 
 
-def signature(module: Module, function: Statement) -> str:
-    found = module.facts.type_named(function.words[5]) if len(function.words) > 5 else None
+def function_type_text(module: Module, function: Statement) -> str:
+    """The statement may be one whose `OpFunction` is misspelt."""
+    place = module.source.grammar.opcodes["OpFunction"].word_of("Function Type")
+    found = module.facts.type_named(function.words[place]) if place < len(function.words) else None
     return type_text(module, found) if found is not None else ""
 
 

@@ -7,7 +7,7 @@ from typing import Final
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.reading.naming import debug_name, member_names
-from spirv_ls.ide.reading.places import mentions_by
+from spirv_ls.model.indexed import mentions_by
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.spec.model import Form
 from spirv_ls.syntax.instruction import Instruction, Operand

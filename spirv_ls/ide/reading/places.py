@@ -5,11 +5,9 @@ from __future__ import annotations
 from bisect import bisect_left
 from typing import NamedTuple
 
-from spirv_ls.analysis.module import Module
-from spirv_ls.engine.skeleton import BOUNDS, LABELS
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import Source, index_of
-from spirv_ls.syntax.statement import Statement, position_of
+from spirv_ls.syntax.statement import Statement
 
 
 class Word(NamedTuple):
@@ -47,36 +45,12 @@ def stretch(source: Source, first: Statement, last: Statement) -> Span:
     return Span(start.line, start.column, end.end_line, end.end_column)
 
 
-def last_before(source: Source, statement: Statement | None) -> Statement:
-    """The statement above one, or the last of all."""
-    return source.statements[-1 if statement is None else index_of(source, statement) - 1]
+def operand_span(source: Source, statement: Statement, operand: str) -> Span:
+    """The operand must be written."""
+    assert statement.op is not None
+    return source.spans(statement)[statement.op.word_of(operand)]
 
 
-def function_around(module: Module, statement: Statement) -> Statement | None:
-    """The start of the function or graph that a statement starts, ends or is in."""
-    bound = module.index.bound_before(statement.position + 1)
-    if bound is statement and statement.result is None:
-        bound = module.index.bound_before(statement.position)
-    return bound if bound is not None and bound.result is not None else None
-
-
-def function_end(module: Module, function: Statement) -> Statement:
-    """Its last statement, even if it is not closed yet."""
-    bound = module.index.skeleton.after(BOUNDS, function.position)
-    return bound if bound is not None and bound.result is None else last_before(module.source, bound)
-
-
-def block_around(module: Module, statement: Statement) -> Statement | None:
-    label, bound = (module.index.skeleton.before(kind, statement.position + 1) for kind in (LABELS, BOUNDS))
-    return label if label is not None and (bound is None or bound.position < label.position) else None
-
-
-def block_end(module: Module, label: Statement) -> Statement:
-    edges = [found for kind in (LABELS, BOUNDS) if (found := module.index.skeleton.after(kind, label.position))]
-    return last_before(module.source, min(edges, key=position_of, default=None))
-
-
-def mentions_by(module: Module, opcode_name: str, name: str) -> list[Statement]:
-    """The statements with an opcode that mention an id, at the cost of whichever are fewer."""
-    index = module.index
-    return sorted(index.by_opcode.get(opcode_name, set()) & index.mentions.get(name, set()), key=position_of)
+def span_up_to(source: Source, first: Statement, end: Statement) -> Span:
+    """Without `end` itself."""
+    return stretch(source, first, source.statements[index_of(source, end) - 1])

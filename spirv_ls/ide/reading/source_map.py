@@ -8,8 +8,9 @@ from typing import Final, NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.reading.naming import debug_name, string_named, text_in
-from spirv_ls.ide.reading.places import function_around, mentions_by
 from spirv_ls.ide.reading.source_text import SourceText, base_name
+from spirv_ls.model.functions import function_around
+from spirv_ls.model.indexed import mentions_by
 from spirv_ls.spec.opcodes import LINES
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match
@@ -118,7 +119,7 @@ def _source_name(module: Module, statement: Statement, subject: str | None) -> s
     at = index_of(module.source, statement)
     following = [each for each in module.source.statements[at + 1 : at + 2] if opcode_name(each) == "OpFunction"]
     function = function_around(module, statement) or next(iter(following), None)
-    name = string_named(module, subject) if subject else function and debug_name(module, function.words[0])
+    name = string_named(module, subject) if subject else debug_name(module, function.name) if function else ""
     # glslang writes `shade(vf3;` and `@main(`, and DXC `src.main`.
     return (name or "").partition("(")[0].rpartition(".")[2].lstrip("@")
 

@@ -6,12 +6,12 @@ from enum import Enum, auto
 from typing import Final, NamedTuple
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.engine.skeleton import EXITS, LABELS
-from spirv_ls.ide.reading import naming, places
+from spirv_ls.ide.reading import naming
 from spirv_ls.ide.reading.blocks import Roles
 from spirv_ls.ide.reading.page import shortened
-from spirv_ls.ide.reading.places import stretch
-from spirv_ls.ide.reading.structure import construct_of, functions, sections
+from spirv_ls.ide.reading.places import span_up_to, stretch
+from spirv_ls.ide.reading.structure import end_of_construct, sections
+from spirv_ls.model.functions import Function, functions
 from spirv_ls.model.sorts import Sort, sort_of
 from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.steps import Steps
@@ -57,49 +57,46 @@ def outline(module: Module) -> Steps[list[Symbol]]:
         span = stretch(source, statements[0], statements[-1])
         found.append(Symbol(title, "", Category.SECTION, span, source.spans(statements[0])[0], []))
         for statement in statements:
-            if opcode_name(statement) == "OpEntryPoint" and len(statement.words) > 3:
-                name = naming.text_in(statement.words[3]) or statement.words[2]
-                found[-1].children.append(_symbol(module, statement, name, statement.words[1], Category.ENTRY_POINT))
+            if opcode_name(statement) == "OpEntryPoint" and statement.operand("Name"):
+                name = naming.text_in(statement.operand("Name")) or statement.operand("Entry Point")
+                model = statement.operand("ExecutionModel")
+                found[-1].children.append(_symbol(module, statement, name, model, Category.ENTRY_POINT, statement))
             elif _category(statement) is not None and not opcode_name(statement).startswith("OpConstant"):
                 found[-1].children.append(declared_symbol(module, statement))
             yield
     for function in functions(module):
-        found.append(declared_symbol(module, function))
+        found.append(declared_symbol(module, function.start))
         found[-1].children.extend((yield from _blocks(module, function, roles)))
         yield
     return found
 
 
-def _blocks(module: Module, function: Statement, roles: Roles) -> Steps[list[Symbol]]:
-    """The header of a loop or a selection holds the blocks up to its merge block."""
-    source, skeleton = module.source, module.index.skeleton
-    merges: dict[Statement | None, Statement] = {}
-    for statement in skeleton.within(EXITS, function):
-        if construct := construct_of(module, statement):
-            merges[places.block_around(module, statement)] = construct[1]
+def _blocks(module: Module, function: Function, roles: Roles) -> Steps[list[Symbol]]:
+    """The header of a loop or a selection holds the blocks up to its merge block, as far as they nest in the text."""
+    symbols: list[Symbol] = []
+    ends: list[Statement] = []  # of the constructs that are open
+    for block in function.blocks:
+        label = block.label
+        while ends and ends[-1].position <= label.position:
+            ends.pop()
+        symbol = _symbol(module, label, _title(module, label), roles.text(block), Category.BLOCK, block.last)
+        symbol = symbol._replace(depth=len(ends))
+        if len(ends) < _DEEPEST and (end := end_of_construct(block)):
+            ends.append(min([end, *ends[-1:]], key=position_of))
+            symbol = symbol._replace(span=span_up_to(module.source, label, ends[-1]))
+        symbols.append(symbol)
         yield
-    blocks: list[Symbol] = []
-    open_merges: list[Statement] = []
-    for label in skeleton.within(LABELS, function):
-        while open_merges and open_merges[-1].position <= label.position:
-            open_merges.pop()
-        role = ", ".join(map(str, roles.of(label)))
-        block = _symbol(module, label, _title(module, label), role, Category.BLOCK)._replace(depth=len(open_merges))
-        if label in merges and len(open_merges) < _DEEPEST:
-            open_merges.append(min([merges[label], *open_merges[-1:]], key=position_of))
-            block = block._replace(span=stretch(source, label, places.last_before(source, open_merges[-1])))
-        blocks.append(block)
-        yield
-    return blocks
+    return symbols
 
 
 def declarations(module: Module) -> Steps[list[Declared]]:
     """Functions, types, constants and globals."""
     found = []
-    for statements in (functions(module), *[run.statements for run in (yield from sections(module))]):
+    starts = [function.start for function in functions(module)]
+    for statements in (starts, *[run.statements for run in (yield from sections(module))]):
         for statement in statements:
             if category := _category(statement):
-                name = statement.words[0]
+                name = statement.name
                 found.append(Declared(name, naming.debug_name(module, name) or "", category, statement))
             yield
     return found
@@ -119,12 +116,13 @@ def _likeness(wanted: str, name: str) -> int:
 
 def declared_symbol(module: Module, statement: Statement) -> Symbol:
     """For a declaration, or the start of a function."""
-    name, category = statement.result or "", _category(statement) or Category.FUNCTION
+    name, category = statement.name, _category(statement) or Category.FUNCTION
     found = module.facts.type_named(name) or module.facts.type_of(name)
     detail = naming.type_text(module, found) if found is not None and category is not Category.STRUCT else ""
+    last = statement
     if category is Category.FUNCTION:
-        detail = naming.signature(module, statement)
-    return _symbol(module, statement, _title(module, statement), "" if detail == name else detail, category)
+        detail, last = naming.function_type_text(module, statement), Function(module, statement).last
+    return _symbol(module, statement, _title(module, statement), "" if detail == name else detail, category, last)
 
 
 def _category(statement: Statement) -> Category | None:
@@ -137,18 +135,13 @@ _BY_SORT: Final = {Sort.TYPE: Category.TYPE, Sort.CONSTANT: Category.CONSTANT, S
 
 
 def _title(module: Module, statement: Statement) -> str:
-    name = statement.result or statement.words[0]
+    name = statement.name
     known_as = naming.debug_name(module, name) if naming.is_numeric(name) else None
     return f"{name} {known_as}" if known_as else name
 
 
-def _symbol(module: Module, statement: Statement, name: str, detail: str, category: Category) -> Symbol:
-    last = statement
-    if category is Category.FUNCTION:
-        last = places.function_end(module, statement)
-    elif category is Category.BLOCK:
-        last = places.block_end(module, statement)
-    span, name_span = stretch(module.source, statement, last), module.source.spans(statement)[0]
+def _symbol(module: Module, first: Statement, name: str, detail: str, category: Category, last: Statement) -> Symbol:
+    span, name_span = stretch(module.source, first, last), module.source.spans(first)[0]
     # Editors refuse a whole outline for one blank name.
-    name = shortened(name, _LONGEST).strip() or statement.words[0]
+    name = shortened(name, _LONGEST).strip() or first.words[0]
     return Symbol(name, shortened(detail, _LONGEST), category, span, name_span, [])

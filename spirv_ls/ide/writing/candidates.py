@@ -16,7 +16,7 @@ from spirv_ls.model.sorts import ANYTHING, Sort, sort_of
 from spirv_ls.model.types import Unknown
 from spirv_ls.spec.sections import Section, section_of
 from spirv_ls.syntax.source import index_of
-from spirv_ls.syntax.statement import Statement, position_of
+from spirv_ls.syntax.statement import Statement
 from spirv_ls.syntax.terminals import ID
 
 MOST_IDS = 50
@@ -118,7 +118,7 @@ class _Place:
         self._end = end.position if end else float("inf")
 
         self._flow = flow = _affordable_flow(module, self._function) if self._function else None
-        self._block = -1 if flow is None else bisect_left(flow.labels, self._position, key=position_of) - 1
+        self._block = -1 if flow is None else flow.block_at(self._position - 1)
         self._parents = [] if flow is None or self._block < 0 or not wanted.looks_ahead else self._phi_parents(flow, at)
         if flow is not None and wanted.parent in flow.numbers:
             self._block = flow.numbers[wanted.parent]
@@ -151,7 +151,7 @@ class _Place:
             return position < self._position or self._wanted.looks_ahead
         if flow is None or sort is not Sort.VALUE:
             return True
-        block = bisect_left(flow.labels, position, key=position_of) - 1
+        block = flow.block_at(position)
         return block < 0 or flow.dominators.dominates(block, self._block)
 
     def nearby(self) -> Iterator[Statement]:

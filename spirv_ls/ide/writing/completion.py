@@ -11,7 +11,6 @@ from spirv_ls.diagnostics.suggestions import declaration_for
 from spirv_ls.ide.fixes.declaring import Declarations
 from spirv_ls.ide.fixes.moving import first_declaration_using
 from spirv_ls.ide.insertion import fresh_name, insert_lines
-from spirv_ls.ide.reading.places import mentions_by
 from spirv_ls.ide.results import Result, parameter_types, result_of
 from spirv_ls.ide.slots import Wanted, wanted_in
 from spirv_ls.ide.writing.aligning import alignment_edits
@@ -33,6 +32,7 @@ from spirv_ls.ide.writing.opcodes import opcode_items
 from spirv_ls.ide.writing.snippets import snippet_items
 from spirv_ls.ide.writing.strings import NAMING_OPCODES, name_items
 from spirv_ls.ide.writing.variables import variable_items
+from spirv_ls.model.indexed import mentions_by
 from spirv_ls.model.sorts import ANYTHING, VALUES, Sort, sort_of
 from spirv_ls.spec.model import Form, Opcode, Slot
 from spirv_ls.syntax.instruction import Instruction

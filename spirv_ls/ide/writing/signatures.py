@@ -8,6 +8,7 @@ from spirv_ls.analysis.module import Module
 from spirv_ls.ide.results import parameter_types
 from spirv_ls.ide.writing.cursor import Cursor, is_read_whole, set_called
 from spirv_ls.ide.writing.items import summary_of
+from spirv_ls.model.functions import function_named
 from spirv_ls.spec.model import Form, Kind, Slot
 from spirv_ls.syntax.instruction import UNCHECKED_ID, UNCHECKED_LITERAL, Instruction, Operand
 from spirv_ls.syntax.wording import kind_title, one_of, printable, slot_title, with_article
@@ -94,8 +95,8 @@ def _arguments(module: Module, instruction: Instruction) -> list[tuple[Slot, Ope
     if instruction.op.name != "OpFunctionCall" or len(instruction.written) < 2:
         return []
     facts, callee = module.facts, instruction.written[1]
-    types, function = parameter_types(facts, callee.text)[:_MOST_PARAMETERS], facts.definition(callee.text)
-    names = [parameter.words[0] for parameter in facts.parameters_of(function)] if function and types else []
+    types, function = parameter_types(facts, callee.text)[:_MOST_PARAMETERS], function_named(module, callee.text)
+    names = [parameter.name for parameter in function.parameters] if function and types else []
     names += [f"Argument {number}" for number in range(len(names), len(types))]
     titles = [f"{name}: {facts.type_named(kind) or kind}" for name, kind in zip(names, types, strict=False)]
     return [(Slot(_ARGUMENT, printable(title)), None) for title in titles]

@@ -5,15 +5,16 @@ from __future__ import annotations
 import re
 from itertools import count
 
-from spirv_ls.engine.skeleton import EXITS, LABELS
+from spirv_ls.graphs.constructs import LOOP
 from spirv_ls.ide.formatting import format_text
 from spirv_ls.ide.insertion import Edit, aligned, fresh_name
-from spirv_ls.ide.reading.places import mentions_by
 from spirv_ls.ide.slots import Preference, Wanted
 from spirv_ls.ide.writing.candidates import definitions_for
 from spirv_ls.ide.writing.cursor import Cursor
 from spirv_ls.ide.writing.items import Category, Item, matching, with_defaults
 from spirv_ls.ide.writing.opcodes import is_in_block, neighbours
+from spirv_ls.model.functions import block_around
+from spirv_ls.model.indexed import mentions_by
 from spirv_ls.model.sorts import VALUES
 from spirv_ls.syntax.source import index_of
 from spirv_ls.syntax.statement import Statement
@@ -153,10 +154,8 @@ def snippet_items(cursor: Cursor) -> list[Item]:
     at, constructs = cursor.statement, list(matching(cursor.prefix, _CONSTRUCTS))
     if at is None or not constructs or not can_add_code(cursor):
         return []
-    skeleton = cursor.module.index.skeleton
-    ending = skeleton.after(EXITS, at.position)
-    following = skeleton.after(LABELS, at.position)
-    if ending and ending.words[0] == "OpLoopMerge" and not (following and following.position < ending.position):
+    block = block_around(cursor.module, at)
+    if block and block.header_kind == LOOP and block.merge and at.position < block.merge.position:
         return []  # a loop's header must stay the block that its back edge goes to
     return [_construct(cursor, at, name) for name in constructs]
 
@@ -191,9 +190,8 @@ def nearest_value(cursor: Cursor, at: Statement, test: Preference) -> str | None
 
 def _moved_parents(cursor: Cursor, at: Statement, last_label: str) -> list[Edit]:
     """The block's terminator ends up under a new label, which each OpPhi must name in place of the old."""
-    index, source = cursor.module.index, cursor.module.source
-    label = index.skeleton.before(LABELS, at.position + 1)
-    name = label.words[0] if label is not None else ""
+    source, block = cursor.module.source, block_around(cursor.module, at)
+    name = block.name if block is not None else ""
     phis = mentions_by(cursor.module, "OpPhi", name)
     words = (pair for phi in phis for pair in zip(phi.words, source.spans(phi), strict=True))
     return sorted(Edit(span, last_label) for word, span in words if word == name)

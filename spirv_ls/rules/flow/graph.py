@@ -11,7 +11,7 @@ from spirv_ls.rules.framework.registry import rule
 from spirv_ls.settings import LIMITS
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.statement import Related, Remedy, Statement
+from spirv_ls.syntax.statement import Related, Remedy, Statement, opcode_name
 from spirv_ls.syntax.wording import quote
 
 _NESTING = "max-control-flow-nesting-depth"
@@ -29,7 +29,7 @@ def control_flow(cx: Context, _inst: Instruction) -> None:
         )
     reconverges = cx.facts.has_extension("SPV_KHR_maximal_reconvergence") and any(
         "MaximallyReconvergesKHR" in modes(cx.facts, entry.function)
-        for entry in entry_points_reaching(cx.facts, cx.statement.words[0])
+        for entry in entry_points_reaching(cx.facts, cx.statement.name)
     )
     if reconverges:
         _distinct_targets(cx, flow, "with `MaximallyReconvergesKHR`")
@@ -37,7 +37,7 @@ def control_flow(cx: Context, _inst: Instruction) -> None:
         older = Version(1, 5)
         _distinct_targets(cx, flow, f"from SPIR-V 1.6 on{cx.version_advice(older)}", cx.version_remedy(older))
     deepest = cx.facts.settings.limit(_NESTING)
-    is_usual = deepest == LIMITS[_NESTING]  # the verdict outlives a change of settings
+    is_usual = deepest == LIMITS[_NESTING]  # only then is the verdict kept, since the settings may change
     if cx.facts.declares("Shader") and not (is_usual and flow.derived.is_known_structured):
         Structure(cx, flow, deepest).check()
         flow.derived.is_known_structured = is_usual
@@ -59,19 +59,16 @@ def unreachable_blocks(cx: Context, _inst: Instruction) -> None:
 
 
 def _distinct_targets(cx: Context, flow: Flow, when: str, remedy: Remedy | None = None) -> None:
-    for successors, terminator in zip(flow.successors, flow.terminators, strict=True):
-        if len(successors) == 2 and successors[0] == successors[1] and terminator and terminator.words[0] != "OpSwitch":
+    for targets, terminator in zip(flow.successors, flow.terminators, strict=True):
+        if len(targets) == 2 and targets[0] == targets[1] and terminator and opcode_name(terminator) != "OpSwitch":
             message = f"the two targets of a conditional branch must differ {when}"
             cx.error(Related(terminator, 3, ""), message, remedy=remedy)
 
 
 def _declared_joins(cx: Context, flow: Flow) -> None:
     joins = {block for declared in flow.declared for block in declared}
-    for block, terminator in enumerate(flow.terminators):
-        if len(flow.declared[block]) == 2:
-            joins.add(block)
-        elif terminator is not None and terminator.words[0] == "OpSwitch":
-            joins.update(flow.successors[block])
+    loops = {block for block, declared in enumerate(flow.declared) if len(declared) == 2}
+    joins.update(loops, *[flow.successors[block] for block in flow.switches() - loops])
     for block, predecessors in enumerate(flow.predecessors):
         if len(predecessors) > 1 and block not in joins:
             message = (
@@ -93,7 +90,7 @@ def recursion(cx: Context, inst: Instruction) -> None:
 @query
 def _call(facts: Facts, caller: str, callee: str) -> Statement | None:
     function = facts.definition(caller)
-    calls = (s for s in facts.users(callee) if s.words[2:3] == ("OpFunctionCall",) and s.words[4:5] == (callee,))
+    calls = (s for s in facts.users(callee) if opcode_name(s) == "OpFunctionCall" and s.operand("Function") == callee)
     return next((call for call in calls if facts.function_around(call) is function), None)
 
 

@@ -1,7 +1,7 @@
 """Structured control flow.
 
-One walk down the structural dominator tree finds each block's innermost construct, and then each edge is judged by
-itself. A function's first fault ends the check, since the constructs after it mean little.
+The construct tree gives each block's innermost construct, and then each edge is judged by itself. A function's first
+fault ends the check, since the constructs after it mean little.
 """
 
 from __future__ import annotations
@@ -9,14 +9,13 @@ from __future__ import annotations
 from typing import NoReturn
 
 from spirv_ls.checking.context import Context
-from spirv_ls.model.dominators import Dominators, reverse_postorder
+from spirv_ls.graphs.constructs import CASE, CONTINUE, LOOP, SWITCH, Construct, structural_edges
+from spirv_ls.graphs.dominators import Dominators, reverse_postorder
 from spirv_ls.model.flow import Flow, label_words
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import one_of, quote
 
 CODE = "structured-flow"
-
-SELECTION, SWITCH, CASE, LOOP, CONTINUE = "selection", "switch", "case", "loop", "continue construct"
 
 
 def label_of(flow: Flow, block: int) -> Related:
@@ -30,39 +29,25 @@ def branch_to(flow: Flow, block: int, target: int) -> Related:
     return Related(terminator, word, f"{quote(flow.name(block))} branches to {quote(flow.name(target))} here")
 
 
-class Construct:
-    __slots__ = ("depth", "entry", "header", "kind", "loop", "outer", "switch")
-
-    def __init__(self, kind: str, header: int, entry: int, outer: Construct | None) -> None:
-        self.kind = kind
-        self.header = header  # the block with the merge instruction
-        self.entry = entry
-        self.outer = outer
-        self.depth: int = (outer.depth if outer else 0) + (kind != CASE)
-        # What a break or a continue from inside it leaves.
-        self.loop: Construct | None = self if kind in (LOOP, CONTINUE) else outer and outer.loop
-        self.switch: Construct | None = (
-            self if kind == SWITCH else None if self.loop is self else outer and outer.switch
-        )
-
-
 class Structure:
     def __init__(self, cx: Context, flow: Flow, deepest: int) -> None:
         self._cx = cx
         self._deepest = deepest
         self._flow = flow
-        self._edges = [real + declared for real, declared in zip(flow.successors, flow.declared, strict=True)]
+        self._edges = structural_edges(flow.successors, flow.declared)
         self._tree = Dominators(self._edges)
-        self._around: list[Construct | None] = [None] * len(flow.labels)  # the construct that a block is in
-        self._inside: list[Construct | None] = [None] * len(flow.labels)  # the one that its branch is in
-        self._switches = {n for n, last in enumerate(flow.terminators) if last and last.words[0] == "OpSwitch"}
+        constructs = flow.constructs(self._tree)
+        self._around, self._inside = constructs.around, constructs.inside
+        self._switches = flow.switches()
         self._back_edges: dict[int, int] = {}  # the back-edge block of each loop header
         self._fallthroughs: dict[int, dict[int, int]] = {}  # by case: the cases that it falls to, each from a block
 
     def check(self) -> None:
         self._check_declarations()
         self._check_back_edges()
-        self._find_constructs()
+        for block in self._tree.order:
+            if self._flow.declared[block] and (opened := self._inside[block]) is not None:
+                self._check_header(opened)
         self._check_choices()
         for block in self._tree.order:
             if not self._stays_inside(block):
@@ -91,11 +76,11 @@ class Structure:
         return Related(terminator, 0, f"{self._name(block)} ends here")
 
     def _stays_inside(self, block: int) -> bool:
-        """Most blocks outside loops only go on within their selection, or to its merge block."""
+        """A quick test for the common case: outside any loop, it branches only within its selection or to the merge."""
         inside = self._inside[block]
         if inside is not None and inside.loop is not None:
             return False
-        merge = self._flow.declared[inside.header][0] if inside is not None else -1
+        merge = inside.merge if inside is not None else -1
         targets = self._flow.successors[block]
         for target in targets:
             if target != merge and self._around[target] is not inside:
@@ -142,35 +127,14 @@ class Structure:
         ranks = {node - 1: place for place, node in enumerate(reverse_postorder(shifted))}
         return [ranks[block] for block in range(count)]
 
-    def _find_constructs(self) -> None:
-        flow, tree = self._flow, self._tree
-        cases: set[tuple[int, int]] = set()
-        for block in tree.order:
-            parent = tree.parent[block]
-            around = self._inside[parent] if parent >= 0 else None
-            if around is not None and flow.declared[parent]:
-                if block == flow.declared[parent][0]:
-                    around = self._around[parent]
-                elif block in flow.declared[parent]:
-                    around = Construct(CONTINUE, parent, block, self._around[parent])
-                elif (parent, block) in cases:
-                    around = Construct(CASE, parent, block, around)
-            self._around[block] = self._inside[block] = around
-            if flow.declared[block]:
-                kind = LOOP if len(flow.declared[block]) == 2 else SWITCH if block in self._switches else SELECTION
-                self._inside[block] = opened = Construct(kind, block, block, around)
-                self._check_header(opened)
-                if kind == SWITCH:
-                    cases.update((block, target) for target in flow.successors[block])
-
-    def _has_body(self, header: int) -> bool:
-        """It is blocks that have a depth, so a selection that only leaves adds none."""
-        merge = self._flow.declared[header][0]
+    def _has_body(self, opened: Construct) -> bool:
+        """The limit is on the depth of blocks, so a selection with no block besides its header does not count."""
+        header, merge = opened.header, opened.merge
         return any(block != merge and self._tree.parent[block] == header for block in self._flow.successors[header])
 
     def _check_header(self, opened: Construct) -> None:
         flow, tree, header = self._flow, self._tree, opened.header
-        if opened.depth > self._deepest and (opened.kind == LOOP or self._has_body(header)):
+        if opened.depth > self._deepest and (opened.kind == LOOP or self._has_body(opened)):
             self._fail(self._declaration(header), f"constructs may nest at most {self._deepest} deep", header)
         for which, block in enumerate(flow.declared[header]):
             if not tree.dominates(header, block):
@@ -202,7 +166,7 @@ class Structure:
                     self._fail(branch_to(flow, header, case), message, header, case)
 
     def _check_choices(self) -> None:
-        """Without a selection merge, one side of a choice must be a way out, or lead where an earlier choice does."""
+        """Without `OpSelectionMerge`, one target of a conditional branch must be a block that an earlier one names."""
         flow = self._flow
         known: set[int] = set()
         for block in self._tree.order:
@@ -256,12 +220,12 @@ class Structure:
         return loop
 
     def _exits(self, inside: Construct, is_back_edge_block: bool) -> list[int]:
-        declared = self._flow.declared
-        exits = [] if inside.loop is inside else declared[inside.header][:1]
+        """The blocks outside a construct that it may branch to."""
+        exits = [] if inside.loop is inside else [inside.merge]
         if inside.switch is not None:
-            exits.append(declared[inside.switch.header][0])
+            exits.append(inside.switch.merge)
         if inside.loop is not None and (inside.loop.kind == LOOP or is_back_edge_block):
-            exits += declared[inside.loop.header][: 1 if is_back_edge_block else 2]
+            exits += self._flow.declared[inside.loop.header][: 1 if is_back_edge_block else 2]
         return list(dict.fromkeys(exits))
 
     def _bad_exit(self, block: int, target: int, inside: Construct, exits: list[int]) -> NoReturn:

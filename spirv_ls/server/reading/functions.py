@@ -10,16 +10,15 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.reading import relations
-from spirv_ls.ide.reading.graph import default_function, graph_of, has_blocks
-from spirv_ls.ide.reading.structure import functions
+from spirv_ls.ide.reading.graph import default_function, graph_of
 from spirv_ls.ide.reading.symbols import declared_symbol
+from spirv_ls.model.functions import Function, function_named, functions
 from spirv_ls.server.documents import Part
 from spirv_ls.server.positions import Json
 from spirv_ls.server.reading.requests import parts_of, supported
 from spirv_ls.server.reading.structure import described
 from spirv_ls.server.session import Session
 from spirv_ls.steps import Steps
-from spirv_ls.syntax.statement import Statement
 from spirv_ls.syntax.wording import plural
 
 GRAPH = "spirv-ls/controlFlowGraph"
@@ -29,7 +28,7 @@ SHOW_REFERENCES = "spirv-ls.showReferences"
 
 def prepare_hierarchy(ls: Session, params: types.CallHierarchyPrepareParams) -> list[Json] | None:
     part = ls.part_at(params.text_document.uri, params.position)
-    function = part and relations.function_at(part.module, *part.positions.place(params.position))
+    function = relations.function_at(part.module, *part.positions.place(params.position)) if part else None
     return [_item(part, function)] if part and function else None
 
 
@@ -42,11 +41,11 @@ def outgoing_calls(ls: Session, params: types.CallHierarchyOutgoingCallsParams) 
 
 
 def _calls(
-    ls: Session, item: types.CallHierarchyItem, find: Callable[[Module, Statement], Steps[relations.Calls]], end: str
+    ls: Session, item: types.CallHierarchyItem, find: Callable[[Module, Function], Steps[relations.Calls]], end: str
 ) -> Steps[list[Json]]:
     # By its id, since the item may be from before an edit.
     part = ls.part_at(item.uri, item.selection_range.start)
-    function = part and relations.function_named(part.module, str(item.data))
+    function = function_named(part.module, str(item.data)) if part else None
     listed = []
     if part and function:
         for other, spans in (yield from find(part.module, function)).items():
@@ -55,12 +54,9 @@ def _calls(
     return listed
 
 
-def _item(part: Part, function: Statement) -> Json:
-    symbol = declared_symbol(part.module, function)
-    return described(part, symbol, types.SymbolKind.Function.value) | {
-        "uri": part.document.uri,
-        "data": function.result,
-    }
+def _item(part: Part, function: Function) -> Json:
+    symbol = declared_symbol(part.module, function.start)
+    return described(part, symbol, types.SymbolKind.Function.value) | {"uri": part.document.uri, "data": function.name}
 
 
 def lens_commands(ls: Session) -> list[str]:
@@ -70,14 +66,14 @@ def lens_commands(ls: Session) -> list[str]:
 
 
 def code_lenses(ls: Session, params: types.CodeLensParams) -> Steps[list[Json]]:
-    """Whole from the start: counting is quicker than a further request."""
+    """They need no resolving: counting the references is quicker than a further request."""
     listed, commands = [], lens_commands(ls)
     for part in parts_of(ls, params.text_document):
         module = part.module
         for function in functions(module):
-            place = part.positions.range(module.source.spans(function)[0])
+            place = part.positions.range(module.source.spans(function.start)[0])
             titles = {SHOW_REFERENCES: plural(relations.reference_count(module, function), "reference")}
-            if has_blocks(module, function):
+            if function.entry:
                 titles[SHOW_GRAPH] = "control-flow graph"
             for name in filter(titles.get, commands):
                 command = {"title": titles[name], "command": name, "arguments": [part.document.uri, place["start"]]}
@@ -98,11 +94,11 @@ def control_flow_graph(ls: Session, params: Any) -> Steps[Json | None]:
     for source, target, kind, label in graph.edges:
         edges.append({"from": source, "to": target, "kind": kind, "label": label})
         yield
-    place = part.positions.range(declared_symbol(part.module, function).span)
+    place = part.positions.range(declared_symbol(part.module, function.start).span)
     return {"function": graph.function, "range": place, "blocks": blocks, "edges": edges}
 
 
-def _graphed(ls: Session, params: Any) -> tuple[Part, Statement] | None:
+def _graphed(ls: Session, params: Any) -> tuple[Part, Function] | None:
     """The function that is named, else the one at the position, else the fallback, else the default one."""
     uri, name = getattr(getattr(params, "textDocument", None), "uri", None), getattr(params, "function", None)
     fallback = getattr(params, "fallback", None)
@@ -121,11 +117,11 @@ def _graphed(ls: Session, params: Any) -> tuple[Part, Statement] | None:
         else:
             pointed_at = relations.function_at(part.module, *part.positions.place(position)) if given else None
             last = _named(part, fallback)
-            function = pointed_at or (last if last and has_blocks(part.module, last) else default_function(part.module))
+            function = pointed_at or (last if last and last.entry else default_function(part.module))
         if function is not None:
             return part, function
     return None
 
 
-def _named(part: Part, name: str | None) -> Statement | None:
-    return relations.function_named(part.module, name and "%" + name.removeprefix("%"))
+def _named(part: Part, name: str | None) -> Function | None:
+    return function_named(part.module, name and "%" + name.removeprefix("%"))

@@ -9,9 +9,10 @@ from spirv_ls.ide.navigation import id_at
 from spirv_ls.ide.reading import relations
 from spirv_ls.ide.reading.graph import default_function, graph_of, graphviz
 from spirv_ls.ide.reading.hints import hints
-from spirv_ls.ide.reading.structure import folds, functions, selections
+from spirv_ls.ide.reading.structure import folds, selections
 from spirv_ls.ide.reading.symbols import declarations, outline
 from spirv_ls.ide.reading.tokens import tokens
+from spirv_ls.model.functions import functions
 from spirv_ls.settings import INLAY_HINTS
 from spirv_ls.steps import finish
 from tests.edits import random_edit

@@ -115,7 +115,7 @@ def test_type_of_an_id(name, expected):
 def test_calls_in_both_directions():
     module, line, column = shader_at("OpFunctionCall %int $0%9")
     twice, main = relations.function_at(module, line, column), relations.function_at(module, line, 0)
-    assert (twice.result, main.result) == ("%9", "%main")
+    assert (twice.name, main.name) == ("%9", "%main")
     calls = finish(relations.callers(module, twice))
     assert [span.line for span in calls[main]] == [line, line + 1]
     assert finish(relations.callees(module, main)) == {twice: calls[main]}

@@ -7,7 +7,7 @@ class Dominators:
     """Of a graph whose nodes are numbered, from node 0."""
 
     def __init__(self, successors: list[list[int]]) -> None:
-        entered, came_from, finished = _search(successors)
+        entered, came_from, finished = depth_first(successors)
         self.order = finished[::-1]  # the reachable nodes, each after its dominators
         self.rank = _places(self.order, len(successors))
         self._numbers = numbers = _places(entered, len(successors))
@@ -39,11 +39,11 @@ class Dominators:
 
 
 def reverse_postorder(successors: list[list[int]]) -> list[int]:
-    return _search(successors)[2][::-1]
+    return depth_first(successors)[2][::-1]
 
 
-def _search(successors: list[list[int]]) -> tuple[list[int], list[int], list[int]]:
-    """Depth first: the nodes as entered, the place in that list of the node that led to each, and the nodes as left."""
+def depth_first(successors: list[list[int]]) -> tuple[list[int], list[int], list[int]]:
+    """From node 0: the nodes in preorder, the place in that list of each one's parent, and the nodes in postorder."""
     entered: list[int] = []
     came_from: list[int] = []
     finished: list[int] = []

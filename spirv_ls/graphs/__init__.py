@@ -1,0 +1,1 @@
+"""Algorithms on control-flow graphs whose blocks are numbered. They know nothing of text or binaries."""
