@@ -80,3 +80,7 @@ class Instruction:
     def operands(self) -> list[Operand]:
         """Those after the result type."""
         return self.written[1:] if self.op.has_type else self.written
+
+    def operand(self, name: str) -> Operand:
+        """The one that the grammar calls so, which must be there. See `Opcode.word_of` for the names."""
+        return self.written[self.op.word_of(name) - self.written[0].index]

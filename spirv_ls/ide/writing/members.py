@@ -7,9 +7,9 @@ from itertools import islice
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.insertion import Edit, fresh_name, insert_lines
 from spirv_ls.ide.reading.naming import member_names
-from spirv_ls.ide.results import pointee_of, selected
 from spirv_ls.ide.writing.cursor import Cursor
 from spirv_ls.ide.writing.items import Category, Item, matching
+from spirv_ls.model.access_paths import access_path
 from spirv_ls.model.composites import part_of
 from spirv_ls.model.types import Type
 from spirv_ls.spec.model import Form, Slot
@@ -49,9 +49,8 @@ def _indexed(module: Module, instruction: Instruction, slot: Slot) -> Type | Non
         op, operands = instruction.inner, operands[1:]
     if slot.name == "Member" and operands:
         return facts.type_named(operands[-1])
-    if slot.name == "Array member" and operands:
-        return facts.type_named(operands[0]) or pointee_of(facts, operands[0])
-    return selected(facts, op, operands) if slot.name == "Indexes" else None
+    path = access_path(facts, op, operands) if slot.name in ("Indexes", "Array member") else None
+    return path.selected if path else None
 
 
 def _part_names(module: Module, composite: Type) -> list[str]:

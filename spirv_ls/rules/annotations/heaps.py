@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.access_paths import origin
 from spirv_ls.model.decorations import Decoration, decoration_in, lacks
 from spirv_ls.model.layout import HANDLES
-from spirv_ls.model.pointers import BASE_WORD, BUFFERS, held_by, origin
+from spirv_ls.model.pointers import BUFFERS, held_by
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.rules.annotations.dispatch import decoration_rule
 from spirv_ls.rules.annotations.resources import heap_of
@@ -23,7 +24,6 @@ _LOADED_FROM = {
     "OpTypeImage": ("ResourceHeapEXT", "StandaloneSpirv-Result-11337"),
     "OpTypeAccelerationStructureKHR": ("ResourceHeapEXT", "StandaloneSpirv-Result-11339"),
 }
-_CHAINS = {opcode: BASE_WORD[opcode] for opcode in UNTYPED_CHAINS}
 
 
 @decoration_rule(CODE, "ArrayStrideIdEXT")
@@ -104,7 +104,7 @@ def descriptor_load(cx: Context, inst: Instruction) -> None:
 
 def _base_of(cx: Context, pointer: str) -> str:
     """The id that a pointer's access chains start from."""
-    found = origin(cx.facts, pointer, _CHAINS)
+    found = origin(cx.facts, pointer, through=UNTYPED_CHAINS)
     if found is None:
         raise Unknown
-    return found.words[0]
+    return found.name

@@ -5,11 +5,12 @@ from __future__ import annotations
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.access_paths import origin
 from spirv_ls.model.composites import is_runtime_array, member_numbers, paired_parts, without_array
 from spirv_ls.model.decorations import decoration
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.layout import HANDLES
-from spirv_ls.model.pointers import PHYSICAL, held_by, origin
+from spirv_ls.model.pointers import PHYSICAL, held_by
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import expect, expect_result_type, expect_type, shape

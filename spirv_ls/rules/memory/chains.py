@@ -5,18 +5,16 @@ from __future__ import annotations
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.access_paths import CHAINS, origin
 from spirv_ls.model.composites import is_block, is_block_array, is_runtime_array
 from spirv_ls.model.decorations import decoration, lacks
 from spirv_ls.model.pointers import (
-    BASE_WORD,
-    COPIED_WORD,
     LAID_OUT,
     PHYSICAL,
     VARIABLE_POINTERS,
     held_by,
     is_logical_pointer,
     may_vary,
-    origin,
     restricts_pointers,
 )
 from spirv_ls.model.types import Type, Unknown
@@ -24,14 +22,14 @@ from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import expect, expect_result, shape
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.memory.access import CODE
-from spirv_ls.rules.shared.composites import step_into
+from spirv_ls.rules.shared.composites import selected_type
 from spirv_ls.spec.opcodes import TYPED_CHAINS, UNTYPED_CHAINS
-from spirv_ls.syntax.instruction import Instruction, Operand
+from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Remedy
 from spirv_ls.syntax.wording import quote
 
 _UNCHECKED_STEP = "OpInBoundsPtrAccessChain"  # spirv-val does not look at its element
-_STEPPING = " ".join(name for name in BASE_WORD if "PtrAccessChain" in name and name != _UNCHECKED_STEP)
+_STEPPING = "OpPtrAccessChain OpUntypedPtrAccessChainKHR OpUntypedInBoundsPtrAccessChainKHR"
 _STEPPING_VUIDS = {"Workgroup": "07651", "StorageBuffer": "07652"}
 _LENGTH = shape("`u32` or `u64`", lambda t: t.is_unsigned and t.width in (32, 64))
 _TO_STRUCT = shape("a pointer to a struct", lambda t: t.is_typed_pointer and t.pointee.is_struct)
@@ -51,7 +49,7 @@ _RAW_RESULT = (
 @rule(CODE, TYPED_CHAINS)
 def access_chain(cx: Context, inst: Instruction) -> None:
     base = expect(cx, inst.operands[0], p.TYPED_POINTER)
-    reached = _follow(cx, inst, base.pointee, inst.operands[1:])
+    reached = _follow(cx, inst)
     result = cx.result_type
     if not result.is_typed_pointer or result.storage != base.storage or result.pointee is not reached:
         wanted = f"ptr<{base.storage}, {reached}>"
@@ -62,72 +60,54 @@ def access_chain(cx: Context, inst: Instruction) -> None:
 
 @rule(CODE, UNTYPED_CHAINS)
 def untyped_access_chain(cx: Context, inst: Instruction) -> None:
-    base_type, base, *indices = inst.operands
+    base_type, base = inst.operands[:2]
     result, pointer = expect_result(cx, inst, p.UNTYPED_POINTER), expect(cx, base, p.POINTER)
     if result.storage != pointer.storage:
         cx.mismatch(inst.result_type, f"to give a pointer into `{pointer.storage}`, like its base")
     viewed = cx.type_named(base_type)
     if viewed.is_pointer:
         cx.fail(base_type, f"`{inst.name}` needs the type that its base points to, but {cx.describe(base_type)}")
-    _follow(cx, inst, viewed, indices)
-    actual = (
-        pointer.pointee if pointer.is_typed_pointer else held_by(cx.facts, origin(cx.facts, base.text, COPIED_WORD))
-    )
+    _follow(cx, inst)
+    variable = origin(cx.facts, base.text, through=["OpCopyObject"]) if pointer.is_untyped_pointer else None
+    actual = pointer.pointee if pointer.is_typed_pointer else held_by(cx.facts, variable)
     if actual is not None and actual is not viewed and any(is_block_array(cx.facts, t) for t in (actual, viewed)):
         message = f"an array of blocks cannot be reinterpreted: {quote(base.text)} points to {quote(actual.name)}"
         cx.error(base_type, f"{message}, not {quote(viewed.name)}", *cx.defined(base))
 
 
-def _follow(cx: Context, inst: Instruction, reached: Type, indices: list[Operand]) -> Type:
-    if "PtrAccessChain" in inst.op.name:
-        element, *indices = indices
+def _follow(cx: Context, inst: Instruction) -> Type:
+    if inst.op.has_operand("Element"):
+        element = inst.operand("Element")
         if inst.op.name != _UNCHECKED_STEP:
             expect(cx, element, p.INT)
         elif not cx.type_of(element).is_int:
             cx.warning(element, f"`{inst.name}` needs an integer scalar, but {cx.describe(element)}")
-    for index in indices:
-        expect(cx, index, p.INT)
-        reached = step_into(cx, reached, index, _member_index(cx, reached, index) if reached.is_struct else None)
-    return reached
-
-
-def _member_index(cx: Context, struct: Type, index: Operand) -> int:
-    value = cx.facts.integer_named(index)
-    if value is not None and value < 0 and restricts_pointers(cx.facts) and is_logical_pointer(cx.result_type):
-        raise Unknown  # left to `negative_index`
-    if value is not None:
-        return value
-    if cx.facts.opcode_of(index) == "OpConstant":
-        raise Unknown
-    message = f"a member of `{struct}` is chosen by an `OpConstant`, and {quote(index.text)} is not one"
-    cx.fail(index, message, *cx.defined(index))
+    return selected_type(cx, inst)
 
 
 @rule(CODE, "OpConstant")
 def negative_index(cx: Context, inst: Instruction) -> None:
-    """Found from the few negative constants, so that the many chains with signed indices can share their verdicts."""
-    name, facts = inst.statement.words[0], cx.facts
+    """This starts from the few negative constants, so that a chain's own rule need not ask for each index's value."""
+    name, facts = cx.statement.name, cx.facts
     if not cx.result_type.is_signed or not restricts_pointers(facts) or (value := facts.integer_named(name) or 0) >= 0:
         return
     for user in facts.users(name):
-        opcode = user.op.name if user.op is not None else ""
-        result = facts.type_named(user.result_type or "") if opcode in BASE_WORD else None
-        if result is not None and is_logical_pointer(result):
-            first = BASE_WORD[opcode] + 1 + ("PtrAccessChain" in opcode)
-            if name in user.words[first:]:
-                message = f"an index cannot be negative, but {quote(name)} is {value} in {quote(user.words[0])}"
-                at = Related(user, user.words.index(name, first), "")
-                cx.error(at, message, Related(inst.statement, 0, f"{quote(name)} is defined here"))
+        if user.op is not None and user.op.name in CHAINS and name in user.operands_from("Indexes"):
+            result = facts.type_named(user.result_type or "")
+            if result is not None and is_logical_pointer(result):
+                message = f"an index cannot be negative, but {quote(name)} is {value} in {quote(user.name)}"
+                at = Related(user, user.words.index(name, user.op.word_of("Indexes")), "")
+                cx.error(at, message, Related(cx.statement, 0, f"{quote(name)} is defined here"))
 
 
 @rule("pointer-arithmetic", _STEPPING)
 def stepping(cx: Context, inst: Instruction) -> None:
-    facts, is_untyped = cx.facts, "Untyped" in inst.op.name
-    base, element = inst.operands[is_untyped : is_untyped + 2]
+    facts, is_untyped = cx.facts, inst.op.name in UNTYPED_CHAINS
+    base, element = inst.operand("Base"), inst.operand("Element")
     pointer = cx.type_of(base)
     if cx.findings or pointer.storage is None:
         return
-    stepped = cx.type_named(inst.operands[0]) if is_untyped else pointer.pointee
+    stepped = cx.type_named(inst.operand("Base Type")) if is_untyped else pointer.pointee
     if is_block(facts, stepped) and (count := facts.integer_named(element)):
         message = f"blocks are not laid out one after another, so the element must be 0, but it is {count}"
         cx.fail(element, message, *cx.defined(element))
@@ -175,7 +155,7 @@ def array_length(cx: Context, inst: Instruction) -> None:
         struct = cx.type_named(inst.operands[0])
         if not struct.is_struct:
             cx.fail(inst.operands[0], f"`{inst.name}` needs a struct type, but {cx.describe(inst.operands[0])}")
-    array = step_into(cx, struct, member, member.number)
+    array = selected_type(cx, inst)
     if member.number != len(struct.operands) - 1 or not is_runtime_array(array):
         message = f"`{inst.name}` measures a runtime array that ends a struct, but member {member.number} of `{struct}`"
         cx.fail(member, f"{message} is {'not the last' if is_runtime_array(array) else f'`{array}`'}")

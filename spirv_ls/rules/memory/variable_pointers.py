@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.access_paths import CHAINS, derived_from, origin, path_in
 from spirv_ls.model.composites import is_block_array
 from spirv_ls.model.facts import Facts, query
-from spirv_ls.model.pointers import BASE_WORD, held_by, may_vary, origin, pointee_of, restricts_pointers
-from spirv_ls.model.types import Type, Unknown
+from spirv_ls.model.pointers import held_by, may_vary, pointee_of, restricts_pointers
+from spirv_ls.model.types import Type
 from spirv_ls.rules.framework.registry import module_rule
-from spirv_ls.syntax.statement import Related, Statement, position_of
+from spirv_ls.spec.opcodes import VARIABLES
+from spirv_ls.syntax.statement import Related, Statement, opcode_name, position_of
 from spirv_ls.syntax.wording import quote
 
-_CHOICES = ("OpSelect", "OpPhi")
+_CHOICES = {"OpSelect": "Object 1", "OpPhi": "Variable"}  # with the first operand that may be chosen
 _LENGTHS = ("OpArrayLength", "OpUntypedArrayLengthKHR")
 _VARYING = frozenset(
     {*_CHOICES, "OpLoad", "OpConstantNull", "OpFunctionCall", "OpPtrAccessChain", "OpUntypedPtrAccessChainKHR"}
@@ -35,7 +36,7 @@ class _Pointer(NamedTuple):
 
 
 class _Flow:
-    """Where pointers go. Besides pointers, a node may be a function, for its result, or a variable, for its content."""
+    """A graph of where pointers flow. A node is a pointer, the result of a function or the content of a variable."""
 
     def __init__(self, facts: Facts, pointers: dict[str, _Pointer]) -> None:
         self.facts = facts
@@ -48,47 +49,49 @@ class _Flow:
         for call in facts.statements("OpFunctionCall"):
             self._pass_arguments(call)
         for end in facts.statements("OpReturnValue"):
-            if end.words[-1] in pointers and (function := facts.function_around(end)):
-                self._link(end.words[-1], function.words[0])
+            if end.operand("Value") in pointers and (function := facts.function_around(end)):
+                self._link(end.operand("Value"), function.name)
         if any(pointer.opcode == "OpLoad" for pointer in pointers.values()):
             for store in facts.statements("OpStore"):
-                if len(store.words) > 2 and store.words[2] in pointers:
-                    for content in self._content(store.words[1]):
-                        self._link(store.words[2], content)
+                if store.operand("Object") in pointers and (content := self._content(store)):
+                    self._link(store.operand("Object"), content)
         self.varying = _spread([name for name, found in pointers.items() if found.opcode in _VARYING], self.onward)
 
     def _link(self, source: str, target: str) -> None:
         self.onward[source].append(target)
         self.backward[target].append(source)
 
-    def _sources(self, pointer: _Pointer) -> Iterable[str]:
-        words = pointer.statement.words
+    def _sources(self, pointer: _Pointer) -> list[str]:
+        statement = pointer.statement
         if pointer.opcode in _CHOICES:
-            return [word for word in words[4:] if word in self.pointers]
+            return [word for word in statement.operands_from(_CHOICES[pointer.opcode]) if word in self.pointers]
         if pointer.opcode == "OpLoad":
-            return self._content(words[4]) if len(words) > 4 else ()
-        at = 4 if pointer.opcode == "OpFunctionCall" else BASE_WORD.get(pointer.opcode)
-        return words[at : at + 1] if at else ()
+            source = self._content(statement)
+        else:
+            source = statement.operand("Function") if pointer.opcode == "OpFunctionCall" else derived_from(statement)
+        return [source] if source else []
 
-    def _content(self, pointer: str) -> list[str]:
-        variable = origin(self.facts, pointer)
-        return [f"in {variable.words[0]}"] if variable is not None else []
+    def _content(self, access: Statement) -> str:
+        """The node for the content of the variable that a load or a store accesses. Empty if that is not known."""
+        variable = origin(self.facts, access.operand("Pointer"))
+        return f"in {variable.name}" if variable is not None else ""
 
     def _pass_arguments(self, call: Statement) -> None:
-        arguments = call.words[5:]
-        if any(argument in self.pointers for argument in arguments) and (
-            callee := self.facts.definition(call.words[4])
-        ):
-            parameters = self.facts.parameters_of(callee) if callee.words[2:3] == ("OpFunction",) else []
-            for argument, parameter in zip(arguments, parameters, strict=False):
+        arguments = call.operands_from("Argument")
+        callee = self.facts.definition(call.operand("Function")) if self.pointers.keys() & arguments else None
+        if callee is not None and opcode_name(callee) == "OpFunction":
+            for argument, parameter in zip(arguments, self.facts.parameters_of(callee), strict=False):
                 if argument in self.pointers:
-                    self._link(argument, parameter.words[0])
+                    self._link(argument, parameter.name)
 
     def variable_pointers(self) -> list[tuple[str, _Pointer]]:
         return [(name, pointer) for name, pointer in self.pointers.items() if name in self.varying]
 
     def note(self, name: str, message: str) -> Related:
         return Related(self.pointers[name].statement, 0, message.replace("{}", quote(name), 1))
+
+    def misuse(self, user: Statement, name: str, message: str) -> _Fault:
+        return _Fault(Related(user, user.words.index(name), message), (self.note(name, "{} is defined here"),))
 
 
 def _spread(starts: list[str], edges: Mapping[str, list[str]]) -> dict[str, str]:
@@ -122,22 +125,22 @@ def _faults(facts: Facts) -> tuple[_Fault, ...]:
 
 @query
 def _is_harmless(facts: Facts) -> bool:
-    """Whether the module has nothing that a variable pointer must avoid, so that edits need not trace them again."""
+    """Whether the module has no matrix, array length or array of blocks. Then no edit needs the flow to be traced."""
     if not facts.has_capability("VariablePointers") or not all(map(facts.lacks, ("OpTypeMatrix", *_LENGTHS))):
         return False
     arrays = (*facts.statements("OpTypeArray"), *facts.statements("OpTypeRuntimeArray"))
-    return not any((found := facts.type_named(array.words[0])) and is_block_array(facts, found) for array in arrays)
+    return not any((found := facts.type_named(array.name)) and is_block_array(facts, found) for array in arrays)
 
 
 def _pointers(facts: Facts) -> dict[str, _Pointer]:
     """All values of the types that a variable pointer can have, in the order of the text."""
     found = {}
     for declaration in (*facts.statements("OpTypePointer"), *facts.statements("OpTypeUntypedPointerKHR")):
-        pointer = facts.type_named(declaration.words[0])
+        pointer = facts.type_named(declaration.name)
         for user in facts.users(pointer.name) if pointer is not None and may_vary(facts, pointer) else ():
-            if pointer is not None and user.op is not None and facts.type_of(user.words[0]) is pointer:
+            if pointer is not None and user.op is not None and facts.type_of(user.name) is pointer:
                 found[user] = _Pointer(user, user.op.name, pointer)
-    return {user.words[0]: found[user] for user in sorted(found, key=position_of)}
+    return {user.name: found[user] for user in sorted(found, key=position_of)}
 
 
 def _is_matrix(found: Type) -> bool:
@@ -172,17 +175,9 @@ def _whole_objects(flow: _Flow) -> Iterator[_Fault]:
 def _moves(flow: _Flow, name: str) -> bool:
     """Whether it may point to something other than its sources do."""
     pointer = flow.pointers.get(name)
-    if pointer is None:
-        return False
-    words = pointer.statement.words
-    if pointer.opcode == "OpLoad":
-        return flow.facts.opcode_of(words[4]) != "OpVariable"
-    return "AccessChain" in pointer.opcode
-
-
-def _indices(pointer: _Pointer) -> tuple[str, ...]:
-    at = BASE_WORD.get(pointer.opcode)
-    return pointer.statement.words[at + 1 + ("PtrAccessChain" in pointer.opcode) :] if at else ()
+    if pointer is not None and pointer.opcode == "OpLoad":
+        return flow.facts.opcode_of(pointer.statement.operand("Pointer")) != "OpVariable"
+    return pointer is not None and pointer.opcode in (*CHAINS, "OpRawAccessChainNV")
 
 
 def _matrix_parts(flow: _Flow) -> Iterator[_Fault]:
@@ -193,54 +188,45 @@ def _matrix_parts(flow: _Flow) -> Iterator[_Fault]:
             starts.append(name)
     feeds = _spread(starts, flow.backward)
     for name, pointer in flow.pointers.items():
-        with suppress(Unknown):
-            if name in feeds and _enters_matrix(flow.facts, pointer):
-                yield _Fault(
-                    flow.note(name, "{} points into a matrix, so it cannot become a variable pointer"),
-                    (flow.note(feeds[name], "it reaches the variable pointer {}"),),
-                )
+        if name in feeds and _enters_matrix(flow.facts, pointer.statement):
+            at = flow.note(name, "{} points into a matrix, so it cannot become a variable pointer")
+            yield _Fault(at, (flow.note(feeds[name], "it reaches the variable pointer {}"),))
 
 
-def _enters_matrix(facts: Facts, pointer: _Pointer) -> bool:
-    """Whether it is an access chain that meets a matrix."""
-    words = pointer.statement.words
-    if "AccessChain" not in pointer.opcode or len(words) < 5:
-        return False
-    base = facts.type_of(words[4])
-    reached = pointee_of(facts, base) if base is not None else facts.type_named(words[4])
-    for index in _indices(pointer):
-        if reached is None or not reached.is_composite or reached.is_matrix:
-            break
-        member = facts.integer_named(index) if reached.is_struct else 0
-        reached = reached.part(member) if member is not None and 0 <= member < len(reached.operands) else None
-    return reached is not None and reached.is_matrix
+def _enters_matrix(facts: Facts, chain: Statement) -> bool:
+    """Whether it is an access chain that selects a matrix or a part of one."""
+    if opcode_name(chain) == "OpRawAccessChainNV":
+        met = [pointee_of(facts, facts.type_of(chain.operand("Base")))]
+    else:
+        path = path_in(facts, chain) if opcode_name(chain) in CHAINS else None
+        met = [*(step.composite for step in path.steps), path.selected] if path else []
+    return any(found is not None and found.is_matrix for found in met)
 
 
 def _uses(flow: _Flow) -> Iterator[_Fault]:
     facts = flow.facts
-    for opcode in _LENGTHS:
-        for user in facts.statements(opcode):
-            name = user.words[-2]
-            if name in flow.varying and name in flow.pointers:
-                message = f"`{opcode}` cannot take a variable pointer, and {quote(name)} is one"
-                yield _Fault(Related(user, len(user.words) - 2, message), (flow.note(name, "{} is defined here"),))
+    for user in (user for opcode in _LENGTHS for user in facts.statements(opcode)):
+        name = path.base if (path := path_in(facts, user)) else ""
+        if name in flow.varying and name in flow.pointers:
+            yield flow.misuse(
+                user, name, f"`{opcode_name(user)}` cannot take a variable pointer, and {quote(name)} is one"
+            )
     for name, pointer in flow.variable_pointers():
         for user in facts.users(name) if pointer.type.is_untyped_pointer else ():
-            words = user.words
-            if words[2:3] == ("OpLoad",):
-                accessed = facts.type_named(words[3])
-            else:
-                accessed = facts.type_of(words[2]) if words[:2] == ("OpStore", name) and len(words) > 2 else None
-            if accessed is not None and name in words and facts.contains(accessed, _is_matrix):
-                message = f"{quote(name)} is a variable pointer, so no matrix can be accessed through it"
-                yield _Fault(Related(user, words.index(name), message), (flow.note(name, "{} is defined here"),))
+            if opcode_name(user) in ("OpLoad", "OpStore") and user.operand("Pointer") == name:
+                accessed = (
+                    facts.type_named(user.result_type) if user.result_type else facts.type_of(user.operand("Object"))
+                )
+                if accessed is not None and facts.contains(accessed, _is_matrix):
+                    message = f"{quote(name)} is a variable pointer, so no matrix can be accessed through it"
+                    yield flow.misuse(user, name, message)
 
 
 def _mixed_buffers(flow: _Flow) -> Iterator[_Fault]:
     if flow.facts.has_capability("VariablePointers"):
         return
     # Two of the variables that a node may point into are enough to tell, and keep this linear.
-    variables = [name for name, pointer in flow.pointers.items() if "Variable" in pointer.opcode]
+    variables = [name for name, pointer in flow.pointers.items() if pointer.opcode in VARIABLES]
     roots: defaultdict[str, list[str]] = defaultdict(list)
     waiting = [(name, name) for name in reversed(variables)]
     while waiting:

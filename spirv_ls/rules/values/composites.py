@@ -18,8 +18,8 @@ from spirv_ls.rules.framework.patterns import (
     signature,
 )
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.framework.reporting import advisory, advisory_if
-from spirv_ls.rules.shared.composites import part_name, step_into
+from spirv_ls.rules.framework.reporting import advisory_if
+from spirv_ls.rules.shared.composites import part_name, selected_type
 from spirv_ls.rules.values.operands import ID_VECTOR, is_shaped
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import plural, quote
@@ -41,30 +41,24 @@ signature(CODE, "OpCopyObject", shape("a value", lambda t: not t.is_void), p.SAM
 signature(CODE, "OpTranspose", p.FLOAT_MATRIX, p.FLOAT_MATRIX & p.SAME_COMPONENT & _TRANSPOSED)
 
 
-def _selected(cx: Context, inst: Instruction, composite: Type, indices: list[Operand]) -> Type:
-    if not indices:
+def _selected(cx: Context, inst: Instruction) -> Type:
+    if inst.operands[-1].is_id:
         cx.fail(None, f"`{inst.name}` needs at least one index")
-    for index in indices:
-        if composite.op == ID_VECTOR:
-            with advisory(cx):
-                step_into(cx, composite, index, index.number)
-        composite = step_into(cx, composite, index, None if composite.op == ID_VECTOR else index.number)
-    return composite
+    return selected_type(cx, inst)
 
 
 @rule(CODE, "OpCompositeExtract")
 def extract(cx: Context, inst: Instruction) -> None:
-    composite, *indices = inst.operands
-    selected = _selected(cx, inst, expect(cx, composite, _COMPOSITE), indices)
-    expect_result_type(cx, inst, selected, "the part that it selects, {}")
+    expect(cx, inst.operands[0], _COMPOSITE)
+    expect_result_type(cx, inst, _selected(cx, inst), "the part that it selects, {}")
 
 
 @rule(CODE, "OpCompositeInsert")
 def insert(cx: Context, inst: Instruction) -> None:
-    part, composite, *indices = inst.operands
+    part, composite = inst.operands[:2]
     found = expect(cx, composite, _COMPOSITE)
     expect_result_type(cx, inst, found, "the type of its composite, {}")
-    expect_type(cx, part, _selected(cx, inst, found, indices), "an object like the part that it replaces, {}")
+    expect_type(cx, part, _selected(cx, inst), "an object like the part that it replaces, {}")
 
 
 @rule(CODE, "OpCompositeConstruct OpConstantComposite OpSpecConstantComposite")
