@@ -15,7 +15,7 @@ from setuptools.command.build_ext import build_ext
 COMPILED = {
     "graphs": "constructs dominators",
     "spec": "model",
-    "syntax": "floats instruction literals matcher parser scanner source statement words",
+    "syntax": "floats id_names instruction literals matcher parser scanner source statement words",
     "binary": "decoder encoder listing naming shapes spelling",
     "engine": "index recording skeleton",
     "model": "decorations facts flow types",

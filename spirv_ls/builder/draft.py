@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Final, NamedTuple
 
 from spirv_ls.binary.container import version_problem
 from spirv_ls.builder.checks import Checks
 from spirv_ls.builder.errors import Refusal
-from spirv_ls.builder.ids import Id, Namer, made_up_name
+from spirv_ls.builder.ids import Id
 from spirv_ls.builder.layout import Body, Layout
 from spirv_ls.builder.operands import Speller
 from spirv_ls.builder.sharing import Sharing, decorated_by, sharing_of
+from spirv_ls.model.imports import set_named
 from spirv_ls.settings import Settings
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.spec.model import Form, Opcode
 from spirv_ls.spec.sections import Section
-from spirv_ls.syntax.matcher import imported_set
+from spirv_ls.syntax.id_names import Namer, short_name
 from spirv_ls.syntax.statement import Statement
 from spirv_ls.syntax.wording import did_you_mean, plural, quote, suggest
 
@@ -43,7 +45,7 @@ class Draft:
         self._new_id = new_id
         self._checks = Checks(grammar, settings, check_types)
         self._speller = Speller(self, self._checks, self._u32)
-        self._namer = Namer()
+        self._namer = Namer(first_suffix=1)
         self._position = _FIRST_POSITION
         self._shared: dict[Key, Id | None] = {}
         self._undecorated: dict[str, Key] = {}  # the ids that are shared until they are decorated
@@ -56,13 +58,15 @@ class Draft:
     def reserve(self, name: str | None) -> Id:
         if name is not None and not isinstance(name, str):
             raise _not_a_name(name).error()
-        reserved = Id(self._namer.take(name), self)
+        reserved = Id(self._fresh_name(name or ""), self)
         self.reserved[reserved._name] = name
         return reserved
 
     def instructions_of(self, imported: Id) -> Mapping[str, Opcode]:
-        found = imported_set(self._checks.facts.definitions(imported._name)[0], self._grammar)
-        return found.instructions if found else {}
+        return set_named(self._checks.facts, imported._name).instructions
+
+    def _fresh_name(self, wish: str) -> str:
+        return "%" + self._namer.take(re.sub("[^A-Za-z0-9_]", "_", wish) if wish else "")
 
     def call(self, op: Opcode, values: Sequence[object], options: Mapping[str, Any]) -> Id | None:
         try:
@@ -123,8 +127,8 @@ class Draft:
                 raise Refusal("duplicate-type", f"this type is already declared, as {quote(str(existing))}")
             is_shared = False
         if op.has_result and result is None:
-            name = self._namer.take(wish or made_up_name(op.name, operands))
-            self._undo.append(lambda: self._namer.taken.remove(name))
+            name = self._fresh_name(wish or short_name(op.name, operands))
+            self._undo.append(lambda: self._namer.taken.remove(name[1:]))
             result = self._new_id(name, op)
         self._stage(op, key, result)
         for target in decorated_by(op, operands):

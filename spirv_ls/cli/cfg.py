@@ -8,8 +8,8 @@ import sys
 from spirv_ls.cli.inputs import Run
 from spirv_ls.cli.modules import open_module
 from spirv_ls.ide.reading.graph import graph_of, graphviz
-from spirv_ls.ide.reading.naming import debug_name
 from spirv_ls.model.functions import functions
+from spirv_ls.model.names import debug_name
 from spirv_ls.rules import RULES
 from spirv_ls.steps import finish
 from spirv_ls.syntax.wording import did_you_mean, quote

@@ -33,7 +33,7 @@ class Causes:
             wanted = _choices(finding)
             return any(not any(enabled.isdisjoint(wanted) for enabled in remedy) for remedy in self._remedies)
         if finding.code == "defined-too-late":
-            return finding.statement is self._misplaced or finding.statement.words[finding.word] in self._late
+            return finding.statement is self._misplaced or finding.text in self._late
         return bool(self._mistyped) and finding.code.endswith("-type") and self._is_about_mistyped(finding)
 
     def add(self, finding: Finding) -> None:

@@ -60,7 +60,7 @@ def _suggester(grammar: Grammar, index: Index) -> Callable[[Finding], Finding]:
     def suggest(finding: Finding) -> Finding:
         if finding.code != "undefined-id":
             return finding
-        name, wanted = finding.statement.words[finding.word], sorts_wanted(finding, grammar, index)
+        name, wanted = finding.text, sorts_wanted(finding, grammar, index)
         ending = advised(name, wanted, None)
         if (user := finding.statement.result) and quote(user) in ending:  # no statement uses its own result
             ending = advised(name, wanted, user)

@@ -7,8 +7,10 @@ from collections.abc import Iterable
 from typing import Final
 
 from spirv_ls.engine.index import Index
+from spirv_ls.model.imports import extended_name
+from spirv_ls.model.names import describes
 from spirv_ls.spec.grammar import Grammar
-from spirv_ls.syntax.statement import Finding, Severity, Statement, position_of
+from spirv_ls.syntax.statement import Finding, Severity, Statement, opcode_name, position_of
 from spirv_ls.syntax.wording import quote
 
 _PURE_CLASSES: Final = frozenset(
@@ -16,7 +18,6 @@ _PURE_CLASSES: Final = frozenset(
     | {"Derivative", "Image", "Memory"}
 )
 _PURE: Final = frozenset({"OpUndef", "OpPhi", "OpString", "OpExtInstImport", "OpFunction"})
-_ONLY_DESCRIBES: Final = ("OpName", "OpMemberName", "OpDecorate", "OpMemberDecorate")
 # With one of these, the host or the pipeline can be the user, or an access is an effect.
 _SEEN_FROM_OUTSIDE: Final = ("LinkageAttributes", "SpecId", "BuiltIn", "ReferencedIndirectlyINTEL")
 _WRITES_THROUGH_A_POINTER: Final = ("Modf", "Frexp")
@@ -45,7 +46,7 @@ class Unused:
     def first(self, count: int) -> list[Finding]:
         if self._first is None:
             self._first = [
-                Finding(statement, 0, "unused-id", f"{quote(statement.words[0])} is never used", Severity.HINT)
+                Finding(statement, 0, "unused-id", f"{quote(statement.name)} is never used", Severity.HINT)
                 for statement in heapq.nsmallest(count, self._unused.values(), key=position_of)
             ]
         return self._first
@@ -59,14 +60,13 @@ class Unused:
             if other is not definition and not _only_describes(other, name):
                 return None
         op = definition.op
-        if op is None or any("Volatile" in word for word in definition.words[4:] if word[0] != "%"):
+        if op is None or any("Volatile" in word for word in definition.words if word[0] != "%"):
             return None
         is_pure = op.category in _PURE_CLASSES or op.name in _PURE
-        is_pure_extended = op.name == "OpExtInst" and not self._pure_extended.isdisjoint(definition.words[5:6])
+        is_pure_extended = op.name == "OpExtInst" and extended_name(definition) in self._pure_extended
         return definition if is_pure or is_pure_extended else None
 
 
 def _only_describes(statement: Statement, name: str) -> bool:
-    words = statement.words
-    is_annotation = words[0].startswith(_ONLY_DESCRIBES) and words[1:2] == (name,) and not statement.has_raw_words
-    return is_annotation and not any(word in _SEEN_FROM_OUTSIDE for word in words[2:3])
+    is_seen = opcode_name(statement).startswith("OpDecorate") and statement.operand("Decoration") in _SEEN_FROM_OUTSIDE
+    return describes(statement, name) and not statement.has_raw_words and not is_seen

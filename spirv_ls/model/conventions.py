@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from spirv_ls.binary.naming import FLOATS, INTEGERS, PATTERNS
+from spirv_ls.syntax.id_names import FLOATS, INTEGERS, PATTERNS
 
 _LONGEST_NAME: Final = 200
 

@@ -161,3 +161,13 @@ class Finding(NamedTuple):
     related: tuple[Related, ...] = ()
     through: Statement | None = None  # it reaches from the word to the end of this statement
     remedy: Remedy | None = None
+
+    @property
+    def text(self) -> str:
+        """The word at fault."""
+        return self.statement.words[self.word]
+
+    def is_at(self, operand: str) -> bool:
+        """Whether the word at fault is in the place of that named operand."""
+        op = self.statement.op
+        return op is not None and op.has_operand(operand) and op.word_of(operand) == self.word

@@ -72,7 +72,7 @@ class Declarations(Declarer):
 
 def conventional_name(module: Module, finding: Finding) -> Iterator[Fix]:
     """Never certain: the name may be a slip for another, or have lost a definition that said something else."""
-    name, declarations = finding.statement.words[finding.word], Declarations(module)
+    name, declarations = finding.text, Declarations(module)
     declaration = declaration_for(name, sorts_wanted(finding, module.source.grammar, module.index), declarations)
     if declaration is None:
         return

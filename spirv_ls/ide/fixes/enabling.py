@@ -20,17 +20,14 @@ from spirv_ls.ide.insertion import (
     is_foreign,
     line_end,
 )
+from spirv_ls.model.imports import extended_name, imported_sets, needs_of_set
 from spirv_ls.spec.grammar import SET_FILES
-from spirv_ls.spec.model import Needs
 from spirv_ls.spec.targets import TARGETS, Version
 from spirv_ls.syntax.header import read_header
-from spirv_ls.syntax.matcher import imported_set
-from spirv_ls.syntax.statement import Finding, Statement, opcode_name
+from spirv_ls.syntax.statement import Finding, Statement
 from spirv_ls.syntax.wording import quote
 
 _MOST_CHOICES: Final = 4
-_SET_WORD: Final = 4
-_NON_SEMANTIC: Final = Needs((), ("SPV_KHR_non_semantic_info",), Version(1, 6), None)
 _SETS: Final = [*(name for name in SET_FILES if not name.endswith(".")), "NonSemantic.Shader.DebugInfo.100"]
 # The capability that a module has if it uses the set.
 _SET_IS_FOR: Final = {"GLSL.std.450": "Shader", "OpenCL.std": "Kernel"}
@@ -114,35 +111,28 @@ def header_fixes(module: Module) -> Iterator[tuple[int, str, Fix]]:
 
 def missing_import(module: Module, finding: Finding) -> Iterator[Fix]:
     """The set is told from the name of the instruction."""
-    words, grammar = finding.statement.words, module.source.grammar
-    if not opcode_name(finding.statement).startswith("OpExtInst") or finding.word != _SET_WORD or len(words) < 6:
+    statement, grammar = finding.statement, module.source.grammar
+    called, name = extended_name(statement), finding.text
+    if not called or not finding.is_at("Set"):
         return
     holding = [
-        name
-        for name in _SETS
-        if (found := grammar.instruction_set(name))
-        and words[_SET_WORD + 1] in found.instructions
-        and not (name in _SET_IS_FOR and is_foreign(module, _SET_IS_FOR[name]))
+        each
+        for each in _SETS
+        if (found := grammar.instruction_set(each))
+        and called in found.instructions
+        and not (each in _SET_IS_FOR and is_foreign(module, _SET_IS_FOR[each]))
     ]
-    imported = [existing for name in holding if (existing := import_of(module, name))]
+    imported = [existing for each in holding if (existing := id_of_set(module, each))]
     for existing in imported:
-        yield change_to(module, finding, existing)  # or the import is what is misspelt
-    for name in [] if imported else holding:
-        edits = insert_lines(module, import_lines(module, words[_SET_WORD], name))
-        yield Fix(
-            f"Import `{name}` as {quote(words[_SET_WORD])}", edits, certain_if(len(holding) == 1, Trust.IF_ALL_IS_WELL)
-        )
+        yield change_to(module, finding, existing)  # never certain: the import's own name may be the misspelt one
+    for each in [] if imported else holding:
+        edits = insert_lines(module, import_lines(module, name, each))
+        yield Fix(f"Import `{each}` as {quote(name)}", edits, certain_if(len(holding) == 1, Trust.IF_ALL_IS_WELL))
 
 
-def import_of(module: Module, set_name: str) -> str | None:
-    for statement in module.facts.statements("OpExtInstImport"):
-        if (found := imported_set(statement, module.source.grammar)) and found.name == set_name:
-            return statement.result
-    return None
+def id_of_set(module: Module, set_name: str) -> str | None:
+    return next((name for name, found in imported_sets(module.facts) if found.name == set_name), None)
 
 
 def import_lines(module: Module, name: str, set_name: str) -> list[str]:
-    lines = [f'{name} = OpExtInstImport "{set_name}"']
-    if set_name.startswith("NonSemantic."):
-        return lines + extension_lines(module, _NON_SEMANTIC)
-    return lines + extension_lines(module, Needs((), (set_name,) * set_name.startswith("SPV_"), None, None))
+    return [f'{name} = OpExtInstImport "{set_name}"', *extension_lines(module, needs_of_set(set_name))]

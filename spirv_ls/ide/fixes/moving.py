@@ -114,7 +114,7 @@ def to_block_start(module: Module, finding: Finding) -> Iterator[Fix]:
 
 def above_its_user(module: Module, finding: Finding) -> Iterator[Fix]:
     """Never certain: the user may name the wrong id."""
-    name = finding.statement.words[finding.word]
+    name = finding.text
     user = first_declaration_using(module, name)
     if user is not None and (edits := declare_above(module, user, [], [name])):
         yield Fix(f"Move {quote(name)} above its first use", edits)

@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.binary.container import Container
-from spirv_ls.binary.decoder import decode
-from spirv_ls.binary.encoder import encode_into
-from spirv_ls.binary.naming import NAMING, Names
-from spirv_ls.ide.insertion import Edit, fresh_name
-from spirv_ls.spec.targets import LATEST
+from spirv_ls.binary.spelling import spell_number
+from spirv_ls.ide.insertion import Edit
+from spirv_ls.model.names import naming_statement
+from spirv_ls.spec.model import Form
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.header import header_end
+from spirv_ls.syntax.id_names import NAMING, Namer, friendly_name, legal_name
+from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.literals import parse_string
 from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.statement import Statement, opcode_name, position_of
+from spirv_ls.syntax.statement import opcode_name, position_of
 
 _MOST_DIGITS = 9
 
 
 def is_numeric(name: str) -> bool:
-    return name[0] == "%" and name[1:].isascii() and name[1:].isdigit() and name[1] != "0" and len(name) <= _MOST_DIGITS
+    return name[:1] == "%" and name.isascii() and name[1:].isdigit() and name[1] != "0" and len(name) <= _MOST_DIGITS
 
 
 def can_name_on(module: Module, line: int) -> bool:
@@ -30,14 +31,9 @@ def can_name_on(module: Module, line: int) -> bool:
         return False
     for name in filter(is_numeric, statement.words[:16]):
         definition = module.facts.definition(name)
-        if definition is not None and (opcode_name(definition) in NAMING or _has_op_name(module, name)):
+        if definition is not None and (opcode_name(definition) in NAMING or naming_statement(module, name)):
             return True
     return False
-
-
-def _has_op_name(module: Module, name: str) -> bool:
-    naming = module.index.mentions[name] & module.index.by_opcode.get("OpName", set())
-    return bool(naming)
 
 
 def numbers_matter(module: Module) -> bool:
@@ -48,29 +44,43 @@ def numbers_matter(module: Module) -> bool:
 
 def friendly_names(module: Module) -> Steps[dict[str, str]]:
     """The new name of each id that gets one."""
-    index, grammar = module.index, module.source.grammar
-    naming: list[Statement] = []
+    index, namer, names = module.index, Namer(), dict[str, str]()
     for statement in sorted((s for opcode in NAMING for s in index.by_opcode.get(opcode, ())), key=position_of):
-        is_of_use = opcode_name(statement) != "OpDecorate" or "BuiltIn" in statement.words
-        is_once = statement.result is None or len(index.definitions[statement.result]) == 1
-        if is_of_use and is_once and not statement.has_raw_words:
-            instruction = match(statement, module.facts)
-            naming += [statement] if instruction.complete and not instruction.findings else []
         yield
-    own = {word: int(word[1:]) for statement in naming for word in statement.words if is_numeric(word)}
-    (binary, _), numbers = encode_into(Container(LATEST.word, bound=1), own, naming, grammar)
-    if binary is None:
-        return {}
-    yield
-    given = {number: name[1:] for name, number in numbers.items() if name not in own}
-    friendly = Names(decode(binary, grammar), friendly=True, given=given).by_id
-    renamed: dict[str, str] = {}
-    taken: set[str] = set()
-    for name, number in own.items():
-        if not friendly.get(number, "0")[0].isdigit():
-            renamed[name] = fresh_name(module, "%" + friendly[number], taken)
-            taken.add(renamed[name])
-    return renamed
+        opcode, name = opcode_name(statement), statement.result or statement.operand("Target")
+        is_of_use = opcode != "OpDecorate" or "BuiltIn" in statement.words
+        is_once = statement.result is None or len(index.definitions[name]) == 1
+        if not (is_of_use and is_once and is_numeric(name)) or name in names or statement.has_raw_words:
+            continue
+        operands, number = _as_listed(module, match(statement, module.facts), names), int(name[1:])
+        if operands is not None and (wanted := friendly_name(opcode, operands, number)) is not None:
+            wanted, names[name] = legal_name(wanted, number, keeps_numbers=False), name
+            # A name that starts with a digit is no better than the number, which then stays.
+            while not wanted[0].isdigit() and names[name] in index.mentions:
+                names[name] = "%" + namer.take(wanted)
+    return {old: new for old, new in names.items() if new != old}
+
+
+def _as_listed(module: Module, instruction: Instruction, names: dict[str, str]) -> list[str] | None:
+    """The operands in the one spelling that a listing has, such as "16" for `0x10`. None if any is broken."""
+    if not instruction.complete or instruction.findings:
+        return None
+    parts = []
+    for operand in instruction.written:
+        form = operand.slot.kind.form
+        if form is Form.CONSTANT:
+            declared = module.facts.type_named(instruction.result_type)
+            kind = declared.number_type if declared is not None else None
+            if kind is None or (text := spell_number(list(operand.encoded), kind)) is None:
+                return None
+        elif form is Form.ID:
+            text = names.get(operand.text, operand.text)[1:]
+        elif form is Form.STRING:
+            text = parse_string(operand.text)
+        else:
+            text = operand.name if operand.enumerants else str(operand.number)
+        parts.append(text)
+    return parts
 
 
 def renaming_edits(module: Module, renamed: dict[str, str]) -> Steps[list[Edit]]:

@@ -6,7 +6,7 @@ from typing import Final
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.fixes.declaring import Declarations
-from spirv_ls.ide.fixes.enabling import import_lines, import_of
+from spirv_ls.ide.fixes.enabling import id_of_set, import_lines
 from spirv_ls.ide.fixes.model import Fix
 from spirv_ls.ide.insertion import fresh_name, insert_at, insert_lines
 from spirv_ls.ide.navigation import id_at
@@ -52,7 +52,7 @@ def print_value(module: Module, line: int, column: int) -> Fix | None:
 
     declarations, stem = Declarations(module), name[1:]
     void = declarations.find_or_add("%void", "OpTypeVoid")
-    imported = import_of(module, _SET)
+    imported = id_of_set(module, _SET)
     lines = [] if imported else import_lines(module, imported := fresh_name(module, "%printf"), _SET)
     text, value = fresh_name(module, f"%format_{stem}"), fresh_name(module, f"%value_{stem}") if is_loaded else name
     lines.append(f'{text} = OpString "{stem} = {specifier}"')

@@ -9,12 +9,11 @@ from spirv_ls.ide.fixes.model import Fix, extent_of, remove
 from spirv_ls.ide.insertion import Edit
 from spirv_ls.model.decorations import decoration
 from spirv_ls.model.functions import Function
+from spirv_ls.model.names import describes
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import index_of
 from spirv_ls.syntax.statement import Finding, Statement, opcode_name
 from spirv_ls.syntax.wording import quote
-
-_DESCRIBING = ("OpName", "OpMemberName", "OpDecorate", "OpMemberDecorate")
 
 
 def unused_id(module: Module, finding: Finding) -> Iterator[Fix]:
@@ -26,7 +25,7 @@ def unused_id(module: Module, finding: Finding) -> Iterator[Fix]:
     for inner in source.statements[index_of(source, first) : index_of(source, last) + 1]:
         for user in module.index.mentions[inner.result] if inner.result else ():
             if not first.position <= user.position <= last.position:
-                if not opcode_name(user).startswith(_DESCRIBING) or user.words[1] != inner.result:
+                if not describes(user, inner.name):
                     return
                 outside.add(user)
     whole = Span(*extent_of(source, first)[0][:2], *extent_of(source, last)[0][2:])
@@ -51,4 +50,4 @@ def listed_wrongly(module: Module, finding: Finding) -> Iterator[Fix]:
     if opcode_name(finding.statement) == "OpEntryPoint" and finding.word > 3:
         before, own = module.source.spans(finding.statement)[finding.word - 1 : finding.word + 1]
         span = Span(*before[2:], *own[2:]) if before.end_line == own.line else own
-        yield Fix(f"Remove {quote(finding.statement.words[finding.word])} from the interface", [Edit(span, "")])
+        yield Fix(f"Remove {quote(finding.text)} from the interface", [Edit(span, "")])

@@ -11,10 +11,10 @@ from spirv_ls.analysis.module import Module
 from spirv_ls.diagnostics.suggestions import similar_name, sorts_wanted
 from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, replace_word
 from spirv_ls.ide.insertion import Edit
+from spirv_ls.model.imports import imported_sets
 from spirv_ls.spec.grammar import SET_FILES
 from spirv_ls.syntax.heads import intended_opcode
 from spirv_ls.syntax.literals import parse_string
-from spirv_ls.syntax.matcher import imported_set
 from spirv_ls.syntax.statement import Finding
 from spirv_ls.syntax.wording import quote, suggest
 
@@ -24,7 +24,7 @@ _DIGITS: Final = re.compile(r"[-+]?[0-9]+")
 
 def name(module: Module, finding: Finding) -> Iterator[Fix]:
     """An opcode, an enumerant, an extended instruction or a set."""
-    written = finding.statement.words[finding.word]
+    written = finding.text
     if finding.code == "unknown-opcode":
         meant = intended_opcode(written, module.source.grammar)
     elif finding.code == "unknown-import":
@@ -40,15 +40,13 @@ def name(module: Module, finding: Finding) -> Iterator[Fix]:
 
 def _has_rival(module: Module, finding: Finding, meant: str) -> bool:
     """Whether another name is only a letter away: `FMa` may be `FMax` as well as `Fma`."""
-    grammar, statement = module.source.grammar, finding.statement
+    grammar, written = module.source.grammar, finding.text
     if finding.code == "unknown-opcode":
         names = list(grammar.opcodes)
     elif finding.code == "unknown-instruction":
-        sets = [imported_set(found, grammar) for found in module.facts.statements("OpExtInstImport")]
-        names = [name for found in sets if found for name in found.instructions]
+        names = [name for _, found in imported_sets(module.facts) for name in found.instructions]
     else:
         names = [name for kind in grammar.kinds.values() if meant in kind.enumerants for name in kind.enumerants]
-    written = statement.words[finding.word]
     near = _with_a_letter_less(written)
     return any(
         abs(len(name) - len(written)) < 2 and name != meant and not near.isdisjoint(_with_a_letter_less(name))
@@ -68,7 +66,7 @@ def _plain(word: str) -> str:
 
 def similar_id(module: Module, finding: Finding) -> Iterator[Fix]:
     """Never certain: the definition may be what is missing, or what is misspelt."""
-    written = finding.statement.words[finding.word]
+    written = finding.text
     wanted = sorts_wanted(finding, module.source.grammar, module.index)
     if meant := similar_name(written, wanted, finding.statement.result, module.index):
         yield change_to(module, finding, meant)
@@ -80,7 +78,7 @@ def similar_id(module: Module, finding: Finding) -> Iterator[Fix]:
 
 
 def missing_percent(module: Module, finding: Finding) -> Iterator[Fix]:
-    written = finding.statement.words[finding.word]
+    written = finding.text
     names_a_result = not finding.word and "".join(finding.statement.words[2:3]) in module.source.grammar.opcodes
     if names_a_result or (finding.word and "%" + written in module.index.definitions):
         # A number may have been meant as a value.

@@ -9,9 +9,9 @@ from spirv_ls.ide.reading.blocks import Roles
 from spirv_ls.ide.reading.naming import instruction_text
 from spirv_ls.ide.reading.page import shortened
 from spirv_ls.ide.reading.places import stretch
-from spirv_ls.ide.reading.source_map import is_debug
 from spirv_ls.model.entry_points import entry_points
 from spirv_ls.model.functions import Block, Function, edges_of, function_named, functions
+from spirv_ls.model.imports import is_debug
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.statement import Statement
@@ -58,7 +58,7 @@ def graph_of(module: Module, function: Function) -> Steps[Graph]:
         body: list[Statement] = []
         literals: dict[tuple[str, str], list[str]] = {}
         for statement in block.statements:
-            if not is_debug(module, statement):
+            if not is_debug(module.facts, statement):
                 body.append(statement)
             for edge in edges_of(statement):
                 literals.setdefault((edge.target, edge.kind), []).append(edge.literal)

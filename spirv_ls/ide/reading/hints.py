@@ -8,13 +8,14 @@ from typing import Final, NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.reading.blocks import Roles
-from spirv_ls.ide.reading.naming import debug_name, is_numeric, string_named, type_text, value_text
+from spirv_ls.ide.reading.naming import is_numeric, type_text, value_text
 from spirv_ls.ide.reading.operands import Paths, decoded_flags
 from spirv_ls.ide.reading.page import shortened
 from spirv_ls.ide.reading.places import statements_on
 from spirv_ls.ide.reading.source_map import FindFile, Origin, line_of, marker_above, marks_line, origin_of
 from spirv_ls.model.constants import Constants
 from spirv_ls.model.functions import Block
+from spirv_ls.model.names import debug_name, string_named
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match
@@ -134,7 +135,7 @@ class _Hinter:
         if (found := module.facts.type_named(name)) is not None:
             text = type_text(module, found)
             return "" if text.endswith(name) else text
-        if (string := string_named(module, name)) is not None:
+        if (string := string_named(module.facts, name)) is not None:
             return "" if "\n" in string else f'"{string[: 2 * _WIDEST_INSIDE]}"'
         return debug_name(module, name) or ""
 

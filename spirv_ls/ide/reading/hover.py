@@ -22,13 +22,15 @@ from spirv_ls.model.constants import OVERRIDABLE, Constants
 from spirv_ls.model.decorations import decorations
 from spirv_ls.model.entry_points import entry_points
 from spirv_ls.model.functions import Block
+from spirv_ls.model.imports import import_of
 from spirv_ls.model.indexed import mentions_by
+from spirv_ls.model.names import DESCRIBING, debug_name, describes, text_in
 from spirv_ls.model.scalars import Scalar
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.spec.model import Form
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.instruction import Instruction, Operand
-from spirv_ls.syntax.matcher import imported_set, match
+from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.statement import Statement, opcode_name
 from spirv_ls.syntax.wording import plural, slot_title
@@ -84,17 +86,13 @@ def _describe_word(page: Page, module: Module, instruction: Instruction, word: W
     form = operand.slot.kind.form
     if form is Form.SPEC_OPERATION and inner is not None and text in grammar.spec_operations:
         reference.describe_opcode(page, grammar, inner)
-    elif form is Form.EXTENDED_INSTRUCTION and (definition := module.facts.definition(instruction.written[1].text)):
-        imported = imported_set(definition, grammar)
-        op = imported and (
-            imported.by_number.get(operand.number) if text.isdigit() else imported.instructions.get(text)
-        )
-        if imported and op:
-            reference.describe_extended(page, grammar, imported, op)
+    elif form is Form.EXTENDED_INSTRUCTION and (imported := import_of(module.facts, word.statement)):
+        if op := imported.set.instructions.get(imported.called_by(word.statement)):
+            reference.describe_extended(page, grammar, imported.set, op)
     elif form is Form.CONSTANT and word.statement.result is not None:
         page.paragraph(_value(page, module, word.statement.result))
     elif instruction.op.name == "OpExtension":
-        page.paragraph(reference.extension_link(page, naming.text_in(text) or "", "Specification"))
+        page.paragraph(reference.extension_link(page, text_in(text) or "", "Specification"))
     elif operand.slot.name and form in (Form.INTEGER, Form.FLOAT, Form.CASE):
         page.paragraph(f"Operand {page.code(slot_title(operand.slot))}", _path(page, module, instruction))
 
@@ -107,7 +105,7 @@ def _describe_id(page: Page, module: Module, name: str, used_as: str, find_file:
     shown_type = naming.type_text(module, found) if found is not None else ""
     if opcode_name(definition) == "OpFunction":
         shown_type = naming.function_type_text(module, definition)
-    debug_name = naming.debug_name(module, name)
+    known_as = debug_name(module, name)
     applied = decoration_texts(decorations(facts, name))
     models = [entry.model for entry in entry_points(facts) if entry.function == name]
     page.items(
@@ -116,7 +114,7 @@ def _describe_id(page: Page, module: Module, name: str, used_as: str, find_file:
             _value(page, module, name),
             used_as,
             _path(page, module, instruction) if instruction is not None else "",
-            f"Name: {page.code(debug_name)}" if debug_name else "",
+            f"Name: {page.code(known_as)}" if known_as else "",
             f"Decorations: {page.listed(applied)}" if applied else "",
             f"Entry point: {page.listed(models)}" if models else "",
             *(_block_facts(page, module, Block(module, definition)) if opcode_name(definition) == "OpLabel" else ()),
@@ -174,8 +172,7 @@ def _uses(module: Module, name: str) -> str:
     index = module.index
     mentions = index.mentions.get(name, set())
     others = {*index.definitions[name], *index.filed.get((DECORATIONS, name, None), ())}
-    for op in ("OpName", "OpMemberName", "OpMemberDecorate", "OpMemberDecorateString"):
-        others.update(mentions_by(module, op, name))
+    others.update(each for op in DESCRIBING for each in mentions_by(module, op, name) if describes(each, name))
     count = len(mentions) - len(others & mentions)
     return f"Used by {plural(count, 'instruction')}" if count else "Not used"
 

@@ -1,4 +1,4 @@
-"""Debug names, types and values, in the words that a reader would use."""
+"""Instructions, types and values, in the words that a reader would use."""
 
 from __future__ import annotations
 
@@ -8,40 +8,13 @@ from typing import Final
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.model.constants import Value
-from spirv_ls.model.indexed import mentions_by
+from spirv_ls.model.names import debug_name
 from spirv_ls.model.scalars import Scalar, exactly
 from spirv_ls.model.types import Type, Unknown
-from spirv_ls.spec.numbers import F32, U32, Float
-from spirv_ls.syntax.literals import LiteralError, parse_integer, parse_string
-from spirv_ls.syntax.statement import Statement, opcode_name
+from spirv_ls.spec.numbers import F32, Float
+from spirv_ls.syntax.statement import Statement
 
 _MOST_PARAMETERS: Final = 12
-
-
-def text_in(word: str) -> str | None:
-    try:
-        return parse_string(word)
-    except LiteralError:
-        return None
-
-
-def string_named(module: Module, name: str) -> str | None:
-    definition = module.facts.definition(name)
-    return text_in(definition.words[-1]) if definition is not None and opcode_name(definition) == "OpString" else None
-
-
-def debug_name(module: Module, name: str) -> str | None:
-    """What OpName calls an id, unless that is empty."""
-    found = mentions_by(module, "OpName", name)
-    return (text_in(found[0].words[-1]) or None) if found else None
-
-
-def member_names(module: Module, struct: str) -> dict[int, str]:
-    names = {}
-    for statement in mentions_by(module, "OpMemberName", struct):
-        with suppress(LiteralError, IndexError):
-            names[parse_integer(statement.words[2], U32)] = parse_string(statement.words[3])
-    return names
 
 
 def is_numeric(name: str) -> bool:

@@ -5,9 +5,8 @@ from __future__ import annotations
 from typing import Final
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.ide.reading.naming import debug_name, member_names
 from spirv_ls.model.access_paths import AccessPath, Step, paths_leading_to
-from spirv_ls.model.indexed import mentions_by
+from spirv_ls.model.names import debug_name, member_names
 from spirv_ls.spec.model import Form
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import slot_title
@@ -53,9 +52,8 @@ class Paths:
         if not paths or not any(map(self._name_of, paths[-1].steps)):
             return None
         # A block without an instance name is named "", and the source speaks of its members alone.
-        is_anonymous = any(naming.words[-1] == '""' for naming in mentions_by(self._module, "OpName", base))
-        root = "" if is_anonymous else debug_name(self._module, base) or base
-        return (root + "".join(map(self._written, paths))).removeprefix(".")
+        root = debug_name(self._module, base)
+        return ((base if root is None else root) + "".join(map(self._written, paths))).removeprefix(".")
 
     def member_name(self, struct: str, number: int) -> str | None:
         if struct not in self._names:

@@ -7,11 +7,11 @@ from functools import lru_cache
 from typing import Final, NamedTuple
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.ide.reading.naming import debug_name, string_named, text_in
 from spirv_ls.ide.reading.source_text import SourceText, base_name
 from spirv_ls.model.functions import function_around
+from spirv_ls.model.imports import extended_name, is_debug
 from spirv_ls.model.indexed import mentions_by
-from spirv_ls.spec.opcodes import LINES
+from spirv_ls.model.names import debug_name, string_named, text_in
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.scanner import Span
@@ -34,33 +34,21 @@ FindFile = Callable[[str], SourceFile | None]
 class Origin(NamedTuple):
     path: str
     number: int
-    embedded: list[Statement]  # those whose last words hold the source
-    is_included: bool = False  # they hold another file's source, with this file put in
+    embedded: list[Statement]  # the instructions whose last operands hold the source text
+    is_included: bool = False  # that text is another file's, which includes this one
     name: str = ""  # of the function that the line is in, or of what it declares
 
     def __str__(self) -> str:
         return f"{base_name(self.path)}:{self.number}"
 
 
-def extended_name(statement: Statement) -> str:
-    return statement.words[5] if opcode_name(statement).startswith("OpExtInst") and len(statement.words) > 5 else ""
-
-
 def marks_line(statement: Statement) -> bool:
     return opcode_name(statement) == "OpLine" or extended_name(statement) == "DebugLine"
 
 
-def is_debug(module: Module, statement: Statement) -> bool:
-    """Whether it only describes the code around it."""
-    if extended_name(statement).startswith("Debug"):
-        imported = module.facts.definition(statement.words[4])
-        return imported is not None and "DebugInfo" in imported.words[-1]
-    return opcode_name(statement) in LINES
-
-
 def origin_of(module: Module, instruction: Instruction) -> Origin | None:
     """Of OpLine, DebugLine, or any other debug instruction that has a source and a line."""
-    if not instruction.complete or not is_debug(module, instruction.statement):
+    if not instruction.complete or not is_debug(module.facts, instruction.statement):
         return None
     named = {slot_title(operand.slot): operand for operand in instruction.written}
     line, file = named.get("Line") or named.get("Line Start"), named.get("File") or named.get("Source")
@@ -69,25 +57,26 @@ def origin_of(module: Module, instruction: Instruction) -> Origin | None:
         return None
     name, embedded = file.text, []
     described = module.facts.definition(name)
-    if described is not None and extended_name(described) == "DebugSource" and len(described.words) > 6:
-        name = described.words[6]
-        pieces = _continued(module, described, "DebugSourceContinued") if len(described.words) > 7 else []
+    if described is not None and extended_name(described) == "DebugSource" and described.operand("Operand"):
+        name, *text = described.operands_from("Operand")
+        pieces = _continued(module, described, "DebugSourceContinued") if text else []
         embedded = [found for piece in pieces if (found := module.facts.definition(piece.words[-1]))]
-    if not embedded and (sources := [found for found in mentions_by(module, "OpSource", name) if found.words[4:]]):
+    sources = [] if embedded else [each for each in mentions_by(module, "OpSource", name) if each.operand("Source")]
+    if sources:
         embedded = _continued(module, sources[0], "OpSourceContinued")
-    path = string_named(module, name)
+    path = string_named(module.facts, name)
     if path is None:
         return None
     subject = named["Name"].text if "Name" in named else None
     origin = Origin(path, number, embedded, name=_source_name(module, instruction.statement, subject))
     for source in () if embedded else module.facts.statements("OpSource"):
-        if f'{base_name(path)}\\"' in "".join(source.words[4:]):
+        if f'{base_name(path)}\\"' in "".join(source.operands_from("Source")):
             return origin._replace(embedded=_continued(module, source, "OpSourceContinued"), is_included=True)
     return origin
 
 
 def origin_in_force(module: Module, statement: Statement) -> Origin | None:
-    """The line that any instruction was compiled from. What opens a block or a function goes with what follows it."""
+    """The line that any instruction was compiled from. For a label or a function, that of the code after it."""
     describing = mentions_by(module, "OpExtInst", statement.result) if statement.result else []
     statements, at = module.source.statements, index_of(module.source, statement)
     opcode = opcode_name(statement)
@@ -119,13 +108,13 @@ def _source_name(module: Module, statement: Statement, subject: str | None) -> s
     at = index_of(module.source, statement)
     following = [each for each in module.source.statements[at + 1 : at + 2] if opcode_name(each) == "OpFunction"]
     function = function_around(module, statement) or next(iter(following), None)
-    name = string_named(module, subject) if subject else debug_name(module, function.name) if function else ""
+    name = string_named(module.facts, subject) if subject else debug_name(module, function.name) if function else ""
     # glslang writes `shade(vf3;` and `@main(`, and DXC `src.main`.
     return (name or "").partition("(")[0].rpartition(".")[2].lstrip("@")
 
 
 def line_of(origin: Origin, find_file: FindFile) -> tuple[SourceText, int] | None:
-    """The text and the row. What is embedded is what was compiled, so it goes before the file."""
+    """The text and the row. The embedded source is what was compiled, so it is preferred to the file."""
     text = _embedded_text(origin)
     if (row := text.row(origin.number, origin.name)) is None and (file := find_file(origin.path)) is not None:
         text, row = file.text, file.text.row(origin.number, origin.name)
@@ -139,7 +128,7 @@ def place_in_file(origin: Origin, find_file: FindFile) -> tuple[str, int] | None
     if file is None or row is None:
         return None
     compiled = embedded.line(embedded.row(origin.number, origin.name))
-    # A preprocessor has changed the lines that it put in.
+    # Included lines have been preprocessed, so they cannot be compared with the file.
     return (file.uri, row) if origin.is_included or compiled in (None, file.text.line(row)) else None
 
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import Final
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.ide.reading.naming import member_names, type_text
+from spirv_ls.ide.reading.naming import type_text
 from spirv_ls.ide.reading.page import Page, shortened
 from spirv_ls.model.decorations import Decoration, decorations
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.layout import Member, Packing, array_stride, bytes_given, extent, members
+from spirv_ls.model.names import member_names
 from spirv_ls.syntax.wording import plural
 
 _MOST_ROWS: Final = 40

@@ -7,8 +7,8 @@ from typing import Final, NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.reading.places import mask_bit_at, span_up_to, stretch, word_at
-from spirv_ls.ide.reading.source_map import is_debug
 from spirv_ls.model.functions import Block, block_around, function_around, functions
+from spirv_ls.model.imports import is_debug
 from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.opcodes import EXTENDED_OPCODES, LINES, MERGES
 from spirv_ls.spec.sections import ALSO_GLOBAL, UNPLACED, Section, section_of
@@ -79,7 +79,7 @@ def folds(module: Module) -> Steps[list[Fold]]:
     debug: list[Statement] = []
     for statement in source.statements:
         op = statement.op.name if statement.op is not None else ""
-        if op in _MAYBE_DEBUG and is_debug(module, statement):
+        if op in _MAYBE_DEBUG and is_debug(module.facts, statement):
             debug.append(statement)
             yield
             continue

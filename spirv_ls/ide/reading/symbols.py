@@ -12,6 +12,7 @@ from spirv_ls.ide.reading.page import shortened
 from spirv_ls.ide.reading.places import span_up_to, stretch
 from spirv_ls.ide.reading.structure import end_of_construct, sections
 from spirv_ls.model.functions import Function, functions
+from spirv_ls.model.names import debug_name, text_in
 from spirv_ls.model.sorts import Sort, sort_of
 from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.steps import Steps
@@ -58,7 +59,7 @@ def outline(module: Module) -> Steps[list[Symbol]]:
         found.append(Symbol(title, "", Category.SECTION, span, source.spans(statements[0])[0], []))
         for statement in statements:
             if opcode_name(statement) == "OpEntryPoint" and statement.operand("Name"):
-                name = naming.text_in(statement.operand("Name")) or statement.operand("Entry Point")
+                name = text_in(statement.operand("Name")) or statement.operand("Entry Point")
                 model = statement.operand("ExecutionModel")
                 found[-1].children.append(_symbol(module, statement, name, model, Category.ENTRY_POINT, statement))
             elif _category(statement) is not None and not opcode_name(statement).startswith("OpConstant"):
@@ -97,7 +98,7 @@ def declarations(module: Module) -> Steps[list[Declared]]:
         for statement in statements:
             if category := _category(statement):
                 name = statement.name
-                found.append(Declared(name, naming.debug_name(module, name) or "", category, statement))
+                found.append(Declared(name, debug_name(module, name) or "", category, statement))
             yield
     return found
 
@@ -136,7 +137,7 @@ _BY_SORT: Final = {Sort.TYPE: Category.TYPE, Sort.CONSTANT: Category.CONSTANT, S
 
 def _title(module: Module, statement: Statement) -> str:
     name = statement.name
-    known_as = naming.debug_name(module, name) if naming.is_numeric(name) else None
+    known_as = debug_name(module, name) if naming.is_numeric(name) else None
     return f"{name} {known_as}" if known_as else name
 
 

@@ -15,7 +15,7 @@ from spirv_ls.ide.results import Result, parameter_types, result_of
 from spirv_ls.ide.slots import Wanted, wanted_in
 from spirv_ls.ide.writing.aligning import alignment_edits
 from spirv_ls.ide.writing.candidates import definitions_for, undefined_near
-from spirv_ls.ide.writing.cursor import Cursor, length_of, next_slot, set_called
+from spirv_ls.ide.writing.cursor import Cursor, length_of, next_slot
 from spirv_ls.ide.writing.items import (
     Category,
     Completions,
@@ -32,6 +32,7 @@ from spirv_ls.ide.writing.opcodes import opcode_items
 from spirv_ls.ide.writing.snippets import snippet_items
 from spirv_ls.ide.writing.strings import NAMING_OPCODES, name_items
 from spirv_ls.ide.writing.variables import variable_items
+from spirv_ls.model.imports import set_named
 from spirv_ls.model.indexed import mentions_by
 from spirv_ls.model.sorts import ANYTHING, VALUES, Sort, sort_of
 from spirv_ls.spec.model import Form, Opcode, Slot
@@ -142,7 +143,7 @@ def _operand(cursor: Cursor, instruction: Instruction, slot: Slot) -> Completion
     if form is Form.SPEC_OPERATION:
         return _operations(cursor, instruction, grammar.spec_operations, "core")
     if form is Form.EXTENDED_INSTRUCTION:
-        imported = set_called(module, instruction)
+        imported = set_named(module.facts, instruction.statement.operand("Set"))
         return _operations(cursor, instruction, imported.instructions, imported.name)
     members = member_items(cursor, instruction, slot)
     if members and cursor.prefix.isdigit() and all(item.text != cursor.prefix for item in members):

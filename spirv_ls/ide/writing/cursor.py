@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.spec.model import InstructionSet, Slot
+from spirv_ls.spec.model import Slot
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.matcher import imported_set, match
+from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.statement import Statement
 from spirv_ls.syntax.terminals import UNCLOSED
@@ -78,9 +78,3 @@ def next_slot(instruction: Instruction) -> Slot | None:
         first = slot.kind.parts[0]
         return Slot(first.kind, first.name, "?" if slot.optional else "")
     return slot
-
-
-def set_called(module: Module, instruction: Instruction) -> InstructionSet:
-    """The set that an OpExtInst names, or an empty one."""
-    definition = module.facts.definition(instruction.written[1].text)
-    return (imported_set(definition, module.source.grammar) if definition else None) or InstructionSet("", {})

@@ -6,11 +6,11 @@ from itertools import islice
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.insertion import Edit, fresh_name, insert_lines
-from spirv_ls.ide.reading.naming import member_names
 from spirv_ls.ide.writing.cursor import Cursor
 from spirv_ls.ide.writing.items import Category, Item, matching
 from spirv_ls.model.access_paths import access_path
 from spirv_ls.model.composites import part_of
+from spirv_ls.model.names import member_names
 from spirv_ls.model.types import Type
 from spirv_ls.spec.model import Form, Slot
 from spirv_ls.syntax.instruction import Instruction

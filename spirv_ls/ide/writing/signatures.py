@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.results import parameter_types
-from spirv_ls.ide.writing.cursor import Cursor, is_read_whole, set_called
+from spirv_ls.ide.writing.cursor import Cursor, is_read_whole
 from spirv_ls.ide.writing.items import summary_of
 from spirv_ls.model.functions import function_named
+from spirv_ls.model.imports import import_of
 from spirv_ls.spec.model import Form, Kind, Slot
 from spirv_ls.syntax.instruction import UNCHECKED_ID, UNCHECKED_LITERAL, Instruction, Operand
 from spirv_ls.syntax.wording import kind_title, one_of, printable, slot_title, with_article
@@ -83,10 +84,8 @@ def _signature(module: Module, instruction: Instruction, pending: list[Slot], in
                 places[slot] = len(parameters) - 1
         if number == index:
             active = places.get(slot, len(parameters) - 1)
-    is_extended = instruction.inner is not None and instruction.op.name != "OpSpecConstantOp"
-    summary = summary_of(
-        instruction.inner or instruction.op, set_called(module, instruction).name if is_extended else "core"
-    )
+    imported = import_of(module.facts, instruction.statement) if instruction.inner else None
+    summary = summary_of(instruction.inner or instruction.op, imported.set.name if imported else "core")
     return None if active is None else Signature(label, parameters, active, summary)
 
 

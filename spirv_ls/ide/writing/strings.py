@@ -9,14 +9,12 @@ from spirv_ls.analysis.module import Module
 from spirv_ls.ide.insertion import extension_lines
 from spirv_ls.ide.writing.cursor import Cursor, length_of
 from spirv_ls.ide.writing.items import Completions, Enabler, Item, matching
+from spirv_ls.model.imports import NON_SEMANTIC, needs_of_set
 from spirv_ls.model.sorts import Sort
 from spirv_ls.spec.grammar import SET_FILES, Grammar
-from spirv_ls.spec.model import ALWAYS, Needs
-from spirv_ls.spec.targets import Version
 
 NAMING_OPCODES = frozenset({"OpExtension", "OpConditionalExtensionINTEL", "OpExtInstImport"})
 
-_NON_SEMANTIC = Needs((), ("SPV_KHR_non_semantic_info",), Version(1, 6), None)
 _SET_VERSIONS = {"NonSemantic.Shader.DebugInfo.": "100", "NonSemantic.ClspvReflection.": "6"}
 _NAME = re.compile(r"[\w.]*")
 
@@ -42,13 +40,9 @@ def set_names(module: Module) -> list[str]:
 
 
 def _imports(cursor: Cursor) -> list[Item]:
-    module, items = cursor.module, []
-    enabler = Enabler(module)
-    for name in matching(cursor.prefix, set_names(module)):
-        needs = Needs((), (name,), None, None) if name.startswith("SPV_") else ALWAYS
-        lines = extension_lines(module, _NON_SEMANTIC if name.startswith("NonSemantic.") else needs)
-        items.append(enabler.adding(Item(name, Sort.IMPORT, ""), lines))
-    return items
+    module, enabler = cursor.module, Enabler(cursor.module)
+    names = matching(cursor.prefix, set_names(module))
+    return [enabler.adding(Item(name, Sort.IMPORT, ""), extension_lines(module, needs_of_set(name))) for name in names]
 
 
 def _extensions(cursor: Cursor) -> list[Item]:
@@ -69,6 +63,6 @@ def _extensions(cursor: Cursor) -> list[Item]:
 @cache
 def _extension_names(grammar: Grammar) -> list[str]:
     needs = [item.needs for kind in grammar.kinds.values() for item in kind.enumerants.values()]
-    needs += [_NON_SEMANTIC, *(op.needs for op in grammar.opcodes.values())]
+    needs += [NON_SEMANTIC, *(op.needs for op in grammar.opcodes.values())]
     sets = [name for name in SET_FILES if name.startswith("SPV_")]
     return sorted({*sets, *(name for each in needs for name in each.extensions)})

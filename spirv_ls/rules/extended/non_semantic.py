@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.facts import Facts
+from spirv_ls.model.imports import import_named, import_of
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.shared.imports import import_named, import_of
 from spirv_ls.spec.opcodes import EXTENDED_OPCODES
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Statement

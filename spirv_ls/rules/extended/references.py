@@ -6,11 +6,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from spirv_ls.checking.context import Context
-from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.facts import Facts
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.rules.extended.sets import Call, made_by
 from spirv_ls.syntax.instruction import Operand
-from spirv_ls.syntax.literals import parse_string
 from spirv_ls.syntax.wording import one_of, quote, slot_title
 
 
@@ -82,12 +81,6 @@ def expect_version(cx: Context, call: Call, at: Operand, what: str, first: int) 
     if version and version < first:
         message = f"{what} needs version {first} of `{call.imported.family}`, but version {version} is imported"
         cx.fail(at, message, *cx.defined(call.set), code="import-version")
-
-
-@query
-def string_named(facts: Facts, name: str) -> str | None:
-    found = facts.instruction(name) if facts.opcode_of(name) == "OpString" else None
-    return parse_string(found.written[0].text) if found is not None else None
 
 
 def number_in(facts: Facts, operand: Operand) -> int:

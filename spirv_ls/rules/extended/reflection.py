@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.entry_points import entry_points_at
+from spirv_ls.model.names import string_named
 from spirv_ls.model.types import Unknown
 from spirv_ls.rules.extended import references as r
 from spirv_ls.rules.extended.references import STRING, U32, expect_reference, made
@@ -39,12 +40,13 @@ _OPERANDS = {
 @extended_rule(CODE, CLSPV)
 def operands(cx: Context, call: Call) -> None:
     r.expect_void(cx, call)
-    number, numbered = call.selector.number, call.imported.numbered
+    number, numbered = call.selector.number, call.imported.set.by_number
     if number not in numbered or call.name in _UNCHECKED:
         return
-    first = max(_FIRST_OF_VERSION.get(name, 1) for earlier, name in numbered.items() if earlier <= number)
+    first = max(_FIRST_OF_VERSION.get(op.name, 1) for earlier, op in numbered.items() if earlier <= number)
     r.expect_version(cx, call, call.selector, f"`{call.name}`", first)
-    for operand in r.known_arguments(call)[call.name == "Kernel" :]:
+    arguments = r.known_arguments(call)
+    for operand in arguments[1:] if call.name == "Kernel" else arguments:
         with suppress(Unknown):
             maker = expect_reference(cx, call, operand, _OPERANDS.get(operand.slot.name, U32), CLSPV)
             if not maker.startswith("Op") and (other := call_named(cx.facts, operand.text).set.text) != call.set.text:
@@ -68,8 +70,8 @@ def kernel(cx: Context, call: Call) -> None:
             cx.fail(
                 function, f"`Kernel` describes a `GLCompute` entry point, not {a_or_an(entry.model)} one", entry.related
             )
-    names = [parse_string(entry.statement.words[3]) for entry in entries]
-    given = r.string_named(cx.facts, name.text)
+    names = [parse_string(entry.statement.operand("Name")) for entry in entries]
+    given = string_named(cx.facts, name.text)
     if given is not None and given not in names:
         message = f"{quote(name.text)} is {quote(given)}, but the entry point is named {one_of(names)}"
         cx.error(name, message, entries[0].related, *cx.defined(name))

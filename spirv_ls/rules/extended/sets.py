@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.facts import Facts
+from spirv_ls.model.imports import Import, import_named, import_of
 from spirv_ls.model.types import Unknown
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.shared.imports import NAME_WORD, Import, import_named, import_of
 from spirv_ls.spec.opcodes import EXTENDED_OPCODES
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match
@@ -59,10 +59,10 @@ def made_by(facts: Facts, name: str, *families: str) -> str:
         raise Unknown
     if imported.family not in families:
         return definition.op.name
-    word = imported.instruction(definition.words[NAME_WORD])
+    word = imported.called_by(definition)
     if word.isdigit():
         return definition.op.name
-    if word not in imported.numbered.values():
+    if word not in imported.set.instructions:
         raise Unknown
     return word
 
@@ -100,9 +100,10 @@ def _call(inst: Instruction, imported: Import) -> Call:
 
 def _by_name(facts: Facts, inst: Instruction, imported: Import) -> Instruction:
     """A known instruction that is given by its number is read again as if by its name."""
-    name = imported.numbered.get(inst.written[2].number) if inst.inner is None else None
-    if name is None:
+    selector = inst.written[2]
+    inner = imported.set.by_number.get(selector.number) if inst.inner is None else None
+    if inner is None:
         return inst
     old = inst.statement
-    words = (*old.words[:NAME_WORD], name, *old.words[NAME_WORD + 1 :])
+    words = (*old.words[: selector.index], inner.name, *old.words[selector.index + 1 :])
     return match(Statement(words, old.op, old.result, old.position), facts)

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.imports import extended_name, import_of
+from spirv_ls.model.names import string_named
 from spirv_ls.model.types import Unknown
 from spirv_ls.rules.extended.debug_info import DEBUG_SETS, KERNEL, SHADER, operand_named
-from spirv_ls.rules.extended.references import number_in, string_named
+from spirv_ls.rules.extended.references import number_in
 from spirv_ls.rules.extended.sets import Call, call_named, extended_rule, made_by
-from spirv_ls.rules.shared.imports import import_of
 from spirv_ls.syntax.instruction import Operand
 from spirv_ls.syntax.wording import plural, quote
 
 CODE = "debug-position"
-_SOURCE_WORDS = {"DebugSource": False, "35": False, "DebugSourceContinued": True, "102": True}
+# By name and by number: whether the instruction continues a source, or starts one.
+_IS_CONTINUATION = {"DebugSource": False, "35": False, "DebugSourceContinued": True, "102": True}
 
 
 @extended_rule(
@@ -42,7 +44,7 @@ def line_range(cx: Context, call: Call) -> None:
 
 def _check_position(cx: Context, source: Operand, line: Operand, column: Operand) -> None:
     row, offset = number_in(cx.facts, line), number_in(cx.facts, column)
-    # Finding the continuations reads every extended instruction, so it waits until the first part falls short.
+    # Finding the continuations reads every extended instruction, so do it only for a position past the first part.
     for is_continued in (False, True):
         widths = _line_widths(cx.facts, source.text, is_continued)
         if widths is None or row <= 0 or (row <= len(widths) and offset <= widths[row - 1]):
@@ -77,10 +79,10 @@ def _continuations(facts: Facts) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     parts: list[str] = []
     for statement in facts.statements("OpExtInst"):
-        is_continuation = _SOURCE_WORDS.get(statement.words[5]) if len(statement.words) > 5 else None
+        is_continuation = _IS_CONTINUATION.get(extended_name(statement))
         if is_continuation is not None and (imported := import_of(facts, statement)) and imported.family == SHADER:
             if is_continuation:
-                parts.append(statement.words[0])
+                parts.append(statement.name)
             else:
-                parts = found[statement.words[0]] = []
+                parts = found[statement.name] = []
     return found

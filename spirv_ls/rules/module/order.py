@@ -13,8 +13,8 @@ from spirv_ls.checking.context import Context
 from spirv_ls.checking.place import FLOATING, Place
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.flow import ask, has_body, is_terminated
+from spirv_ls.model.imports import import_of
 from spirv_ls.rules.framework.registry import module_rule, place_rule, rule
-from spirv_ls.rules.shared.imports import NAME_WORD, import_of
 from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.opcodes import EXTENDED_OPCODES, LINES, MERGES, TERMINATORS
 from spirv_ls.spec.sections import UNPLACED, Section, section_of
@@ -251,7 +251,7 @@ def _floating(place: Place, earlier: Statement | None) -> None:
     opcode, imported = opcode_name(statement), import_of(place.facts, statement)
     if opcode in LINES or opcode in UNPLACED or (imported is None and opcode in EXTENDED_OPCODES):
         return
-    called = imported.instruction(statement.words[NAME_WORD]) if imported else statement.words[2]
+    called = imported.called_by(statement) if imported else statement.words[2]
     name = quote(called)
     is_debug = imported is not None and imported.family in _DEBUG_SETS and called.startswith("Debug")
     is_global_debug = is_debug and called not in _DEBUG_IN_FUNCTIONS

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.imports import import_named
 from spirv_ls.rules.framework.registry import general_rule
 from spirv_ls.rules.framework.reporting import is_otherwise_sound
-from spirv_ls.rules.shared.imports import import_named
 from spirv_ls.rules.shared.opcodes import takes_ids
 from spirv_ls.spec.model import Form, Opcode
 from spirv_ls.spec.opcodes import EXTENDED_OPCODES, opcodes

@@ -117,6 +117,11 @@ def test_names_in_the_text_stay_and_are_built_on():
     assert named(before) == after
 
 
+def test_a_name_does_not_depend_on_how_a_literal_is_written():
+    text = "%1 = OpTypeInt 0x20 1\n%2 = OpConstant %1 0xFFFFFFF0\n%3 = OpTypeFloat 32\n%4 = OpConstant %3 1.50\n"
+    assert [line.split()[0] for line in named(text).splitlines()] == ["%int", "%int_n16", "%float", "%float_1_5"]
+
+
 def test_a_broken_line_does_not_stop_the_others():
     assert named("%1 = OpTypeBool\n%2 = OpTypeInt 32\n%3 = OpConstant %2 1\n").startswith("%bool = OpTypeBool\n%2 =")
 
