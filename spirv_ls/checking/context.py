@@ -73,6 +73,7 @@ class Context:
         self.findings = list(instruction.findings)
         self._instruction = instruction
         self._vuid: str | None = None
+        self._severity = Severity.ERROR
 
     @property
     def statement(self) -> Statement:
@@ -120,6 +121,16 @@ class Context:
         finally:
             self._vuid = outer
 
+    @contextmanager
+    def as_warnings(self) -> Iterator[None]:
+        """For the table in `rules/quirks.py` alone. An operand that is no value, or no type, stays an error."""
+        outer, self._severity = self._severity, Severity.WARNING
+        try:
+            with suppress(Unknown):
+                yield
+        finally:
+            self._severity = outer
+
     def vulkan_error(
         self, at: At, vuid: str, message: str, *related: Related, code: str = "", remedy: Remedy | None = None
     ) -> None:
@@ -134,7 +145,7 @@ class Context:
             op = definition.op if definition is not None else None
             if op is not None and (not op.has_type or op.name == "OpFunction"):
                 message = f"`{self._instruction.name}` needs a value here, but {self.describe(operand)}"
-                self.error(operand, message, code="not-a-value")
+                self._report(operand, "not-a-value", message, Severity.ERROR, (), None)
             raise Unknown
         return found
 
@@ -145,7 +156,7 @@ class Context:
             definition = self.facts.definition(operand.text)
             if definition is not None and definition.op is not None and not definition.op.declares_type:
                 message = f"`{self._instruction.name}` needs a type here, but {self.describe(operand)}"
-                self.error(operand, message, code="not-a-type")
+                self._report(operand, "not-a-type", message, Severity.ERROR, (), None)
             raise Unknown
         return found
 
@@ -166,10 +177,7 @@ class Context:
 
     def error(self, at: At, message: str, *related: Related, code: str = "", remedy: Remedy | None = None) -> None:
         """Report at an operand, at a word's index, with None at the opcode, or at a word of another statement."""
-        self._report(at, code or self.code, message, Severity.ERROR, related, remedy)
-
-    def warning(self, at: At, message: str, *related: Related, code: str = "", remedy: Remedy | None = None) -> None:
-        self._report(at, code or self.code, message, Severity.WARNING, related, remedy)
+        self._report(at, code or self.code, message, self._severity, related, remedy)
 
     def fade(self, first: Statement, last: Statement, message: str) -> None:
         """Hint that a stretch of statements has no effect."""

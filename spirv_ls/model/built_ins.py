@@ -25,6 +25,8 @@ from spirv_ls.model.variables import IN_OR_OUT
 
 Names = tuple[str, ...]
 
+HEAPS: Final = ("ResourceHeapEXT", "SamplerHeapEXT")
+
 
 class Shape(NamedTuple):
     shown: str
@@ -76,7 +78,7 @@ class BuiltIn(NamedTuple):
     per_primitive: tuple[int, int, int] | None = None  # in MeshEXT, the rules on its decoration, type and length
     length_rule: int = 0  # it is an array with an element for each primitive of a mesh
     may_be_member: bool = True
-    is_enforced: bool = True  # spirv-val checks it, so a fault is an error rather than a warning
+    is_niche: bool = False  # it is from a vendor's extension that few tools know
 
 
 def _row(models: Names, storage: Names, shape: Shape, first_rule: int) -> BuiltIn:
@@ -130,7 +132,7 @@ _WHOLE_VARIABLES: Final = {
     **_rows(_ALL, ("UniformConstant",), SamplerHeapEXT=(_ANYTHING, 11239), ResourceHeapEXT=(_ANYTHING, 11241)),
 }
 
-_UNENFORCED: Final = {
+_NICHE: Final = {
     **_rows(FRAGMENT, _IN, BaryCoordNoPerspAMD=(_FLOAT2, 4157), BaryCoordNoPerspCentroidAMD=(_FLOAT2_OR_3, 4163)),
     **_rows(FRAGMENT, _IN, BaryCoordNoPerspSampleAMD=(_FLOAT2, 4166), BaryCoordPullModelAMD=(_FLOAT3, 4169)),
     **_rows(FRAGMENT, _IN, BaryCoordSmoothAMD=(_FLOAT2, 4172), BaryCoordSmoothCentroidAMD=(_FLOAT2, 4175)),
@@ -218,5 +220,5 @@ BUILT_INS: Final[Mapping[str, BuiltIn]] = {
     **_rows(_ALL, _IN, CoreCountARM=(_INT, 7595), CoreMaxIDARM=(_INT, 7597), CoreIDARM=(_INT, 7599)),
     **_rows(_ALL, _IN, WarpMaxIDARM=(_INT, 7601), WarpIDARM=(_INT, 7603)),
     **{name: row._replace(may_be_member=False) for name, row in _WHOLE_VARIABLES.items()},
-    **{name: row._replace(is_enforced=False) for name, row in _UNENFORCED.items()},
+    **{name: row._replace(is_niche=True) for name, row in _NICHE.items()},
 }

@@ -9,7 +9,7 @@ from spirv_ls.model.decorations import decoration, decorations
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.scalars import Scalar, apply, exactly, wrapped
 from spirv_ls.model.types import Type, Unknown
-from spirv_ls.spec.numbers import NumberType
+from spirv_ls.spec.numbers import Integer, NumberType
 from spirv_ls.spec.opcodes import COMPOSITE_CONSTANTS, makes_constant
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import quote
@@ -55,6 +55,18 @@ class Constants:
                 except Unknown:
                     values[current] = None
         return values[name]
+
+    def specialised(self) -> dict[str, int]:
+        """By id, the integers that specialisation can change and that are known, as a `Packing` takes them."""
+        names = (
+            each.name for opcode in ("OpSpecConstant", "OpSpecConstantOp") for each in self._facts.statements(opcode)
+        )
+        values = ((name, self.value(name)) for name in names)
+        return {
+            name: int(value.value)
+            for name, value in values
+            if isinstance(value, Scalar) and isinstance(value.kind, Integer)
+        }
 
     def spec_id(self, name: str) -> int | None:
         found = decoration(self._facts, name, "SpecId")

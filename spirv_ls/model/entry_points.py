@@ -9,7 +9,7 @@ from spirv_ls.graphs.dominators import reverse_postorder
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match
-from spirv_ls.syntax.statement import Related, Statement, position_of
+from spirv_ls.syntax.statement import Related, Statement, at_operand, position_of
 from spirv_ls.syntax.wording import quote
 
 # Families of execution models.
@@ -38,7 +38,7 @@ class EntryPoint(NamedTuple):
 
     @property
     def related(self) -> Related:
-        return Related(self.statement, 1, f"{quote(self.function)} is a `{self.model}` entry point")
+        return at_operand(self.statement, "ExecutionModel", f"{quote(self.function)} is a `{self.model}` entry point")
 
 
 @query
@@ -99,7 +99,7 @@ def lacks_mode(facts: Facts, function: str, names: str) -> bool:
 
 
 def declared_at(mode: Instruction) -> Related:
-    return Related(mode.statement, 2, f"`{mode.operands[1].text}` is declared here")
+    return at_operand(mode.statement, "Mode", f"`{mode.operands[1].text}` is declared here")
 
 
 @query

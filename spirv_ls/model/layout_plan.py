@@ -8,22 +8,8 @@ from typing import NamedTuple
 from spirv_ls.model.decorations import Decoration, decoration, lacks
 from spirv_ls.model.environment import options_in_force, vulkan_release
 from spirv_ls.model.facts import Facts, query
-from spirv_ls.model.layout import (
-    ADDRESS_SPACE,
-    ROW,
-    Extent,
-    Member,
-    Packing,
-    array_stride,
-    bytes_given,
-    extent,
-    matrix_line,
-    member_alignment,
-    members,
-    packing_for,
-    round_up,
-)
-from spirv_ls.model.layout_problems import problems_within, room
+from spirv_ls.model.layout import ADDRESS_SPACE, ROW, Extent, Member, Packing, array_stride, packing_for, round_up
+from spirv_ls.model.layout_problems import problems_within
 from spirv_ls.model.types import Type, Unknown
 
 
@@ -43,7 +29,9 @@ class Plan(NamedTuple):
 
 
 @query
-def plan_for(facts: Facts, name: str, storage: str, is_buffer_block: bool) -> Plan:
+def plan_for(facts: Facts, name: str, storage: str, as_buffer_block: bool = False) -> Plan:
+    """With `as_buffer_block`, the type is taken for a `BufferBlock` though it is not yet decorated so."""
+    is_buffer_block = as_buffer_block or not lacks(facts, name, "BufferBlock")
     planner, root = _Planner(facts, _packing(facts, name, storage, is_buffer_block)), facts.type_named(name)
     is_complete = False
     with suppress(Unknown):
@@ -54,7 +42,7 @@ def plan_for(facts: Facts, name: str, storage: str, is_buffer_block: bool) -> Pl
 
 
 def _packing(facts: Facts, name: str, storage: str, is_buffer_block: bool) -> Packing:
-    """With no target the rules assume every device feature. A plan relies on one only if the block already does."""
+    """With no target, every device feature is assumed. A plan relies on one only if the block already does."""
     release, given = vulkan_release(facts) or 0, facts.settings.options
     assumed = options_in_force(facts.settings)
     choices = (given, given | (assumed & {"uniform-buffer-standard-layout"}), assumed)
@@ -83,35 +71,36 @@ class _Planner:
 
     def _struct(self, struct: Type, is_root: bool) -> Extent:
         facts, packing = self._facts, self.packing
-        listed = members(facts, struct.name)
+        listed = packing.members(facts, struct.name)
         if len(listed) < len(struct.operands):
             raise Unknown
         extents = [self._extent(member.type, (struct, member)) for member in listed]
-        alignment = max([ROW if packing.base == "std140" else 1, *[own.alignment for own in extents]])
+        alignment = max([packing.least_alignment, *[own.alignment for own in extents]])
         # An inner struct may come to start at any multiple of its alignment.
         boundary = ROW if is_root else min(alignment, ROW)
         free, size, is_open = 0, 0, False
-        for member in self._in_order(listed, extents):
+        for member in self._in_order(struct, extents):
             own = extents[member.number]
             if is_open or own.size is None or (member.placed_by and member.offset is None):
                 raise Unknown
             offset = member.offset
             if offset is None or offset < free or not self._is_aligned(member, own, offset, boundary):
-                # A gap that the author left stays, but a member does not move up if there is room below.
+                # A misaligned offset is rounded down if there is room, so a gap that the author left stays.
                 offset = round_up(max(free, (offset or 0) - own.alignment + 1), own.alignment)
                 self._set(f"OpMemberDecorate {struct.name} {member.number} Offset", member.placed_by, offset)
-            free, size, is_open = offset + room(member, own, packing), offset + own.size, own.is_open
+            free, size, is_open = offset + packing.room(member, own), offset + own.size, own.is_open
         return Extent(alignment, size, is_open)
 
-    def _in_order(self, listed: tuple[Member, ...], extents: list[Extent]) -> list[Member]:
-        """By offset. A new member goes after the one above it if there is room, and else last, to move no other."""
-        placed = sorted((member for member in listed if member.offset is not None), key=lambda m: m.offset or 0)
+    def _in_order(self, struct: Type, extents: list[Extent]) -> list[Member]:
+        """By offset. A member with none follows the one declared before it if it fits there, and else goes last."""
+        listed = self.packing.members(self._facts, struct.name)
+        placed = self.packing.placed_members(self._facts, struct.name)
         following = dict(zip([-1, *[member.number for member in placed]], placed, strict=False))
         keys: dict[int, tuple[bool, int]] = {}
         free, limit = 0, following[-1].offset if placed else None
         for member, own in zip(listed, extents, strict=True):
             start = round_up(free, own.alignment) if member.offset is None else member.offset
-            free = start + room(member, own, self.packing)
+            free = start + self.packing.room(member, own)
             if member.offset is not None:
                 limit = following[member.number].offset if member.number in following else None
             fits = member.offset is not None or (limit is not None and free <= limit)
@@ -122,7 +111,7 @@ class _Planner:
         is_relaxed = (
             self.packing.is_relaxed and member.type.is_vector and offset % boundary + (own.size or 0) <= boundary
         )
-        return not offset % (member_alignment(self._facts, member, self.packing) if is_relaxed else own.alignment)
+        return not offset % (self.packing.member_alignment(self._facts, member) if is_relaxed else own.alignment)
 
     def _extent(self, found: Type, holder: tuple[Type, Member] | None) -> Extent:
         arrays = []
@@ -134,7 +123,7 @@ class _Planner:
         elif found.is_matrix and holder is not None:
             inner = self._matrix(found, *holder)
         else:
-            inner = extent(self._facts, found, self.packing)
+            inner = self.packing.extent(self._facts, found)
         for array in reversed(arrays):
             inner = self._array(array, inner)
         return inner
@@ -142,11 +131,11 @@ class _Planner:
     def _array(self, array: Type, element: Extent) -> Extent:
         if element.size is None or element.is_open:
             raise Unknown
-        alignment = round_up(element.alignment, ROW) if self.packing.base == "std140" else element.alignment
+        alignment = round_up(element.alignment, self.packing.least_alignment)
         if array.name not in self._strides:
             subject, applied = f"OpDecorate {array.name} ArrayStride", array_stride(self._facts, array)
-            self._strides[array.name] = self._stride(subject, applied, alignment, element.size)
-        count = array.count
+            self._strides[array.name] = self._stride(subject, applied, Extent(alignment, element.size))
+        count = self.packing.length(array)
         if count is None:
             return Extent(alignment, 0, is_open=True)
         return Extent(alignment, (count - 1) * self._strides[array.name] + element.size)
@@ -156,19 +145,16 @@ class _Planner:
         if lacks(facts, struct.name, "RowMajor", "ColMajor", member=member.number):
             self.changes.append(Change(start, "ColMajor"))
         is_row_major = member.matrix is not None and member.matrix.is_row_major
-        alignment, line, _ = matrix_line(matrix, self.packing, is_row_major)
-        if line is None:
+        line = self.packing.matrix_line(matrix, is_row_major)
+        if line.size is None:
             raise Unknown
         applied = decoration(facts, struct.name, "MatrixStride", member.number)
-        stride = self._stride(f"{start} MatrixStride", applied, alignment, line)
-        if is_row_major:
-            return Extent(alignment, ((matrix.element.count or 1) - 1) * stride + line)
-        return Extent(alignment, (matrix.count or 1) * stride)
+        return self.packing.matrix_extent(matrix, is_row_major, self._stride(f"{start} MatrixStride", applied, line))
 
-    def _stride(self, subject: str, applied: Decoration | None, alignment: int, size: int) -> int:
-        stride = bytes_given(self._facts, applied)
-        if stride is None or stride % alignment or stride < max(size, 1):
-            stride = round_up(max(size, 1), alignment)
+    def _stride(self, subject: str, applied: Decoration | None, element: Extent) -> int:
+        stride = self.packing.bytes_given(self._facts, applied)
+        if stride is None or not self.packing.accepts_stride(self._facts, applied, element):
+            stride = self.packing.least_stride(element)
             self._set(subject, applied, stride)
         return stride
 

@@ -140,6 +140,11 @@ class Related(NamedTuple):
     message: str
 
 
+def at_operand(statement: Statement, name: str, message: str = "") -> Related:
+    """The place of the operand that the grammar calls so."""
+    return Related(statement, statement.op.word_of(name) if statement.op is not None else 0, message)
+
+
 class Remedy(NamedTuple):
     """What would put a finding right, where only its rule can tell. Any one of these will do."""
 
@@ -148,6 +153,8 @@ class Remedy(NamedTuple):
     capabilities: tuple[str, ...] = ()
     extensions: tuple[str, ...] = ()
     version: Version | None = None
+    target: str = ""  # the id to decorate, to lay out or to list in an interface
+    storage: str = ""  # the storage class to lay it out for
 
 
 class Finding(NamedTuple):

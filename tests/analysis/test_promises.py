@@ -4,7 +4,7 @@ import pytest
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.checking.context import Rule, RuleBook
-from spirv_ls.model.layout import Packing, extent
+from spirv_ls.model.layout import SCALAR
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.settings import Configuration
 from spirv_ls.spec.grammar import bundled_grammar
@@ -51,7 +51,7 @@ def test_nested_answer_is_current_before_the_checks_have_run():
     module = analyse(text, editable=True)
 
     def size():
-        return extent(module.facts, module.facts.type_named("%s1500"), Packing("scalar")).size
+        return SCALAR.extent(module.facts, module.facts.type_named("%s1500")).size
 
     assert size() == 4
     for offset in (8, 4):

@@ -1,7 +1,7 @@
 import pytest
 
-from spirv_ls.model.layout import Extent, Packing, extent
-from spirv_ls.syntax.diagnostic import Span
+from spirv_ls.model.layout import Extent, Packing
+from spirv_ls.syntax.scanner import Span
 from tests.rules.test_decorations import expect_one, findings
 from tests.support import analyse, completed, diagnostics_every_way
 
@@ -173,7 +173,7 @@ def test_output_members_have_offsets_only_for_transform_feedback():
 )
 def test_extent(packing, expected):
     facts = analyse(buffer("%f32 0, %v3f32 16")).facts
-    assert extent(facts, facts.type_named("%data"), packing) == expected
+    assert packing.extent(facts, facts.type_named("%data")) == expected
 
 
 def test_deep_and_doubling_types_are_walked_once():

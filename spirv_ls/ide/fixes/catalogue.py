@@ -93,7 +93,8 @@ def _findings_on(module: Module, span: Span) -> list[tuple[Span, Finding]]:
     for found in near[: 8 * _MOST_FINDINGS]:
         place = source.spans(found.statement)[found.word]
         if place.line <= span.end_line and span.line <= place.end_line and not is_silenced(module, found):
-            # The findings of one code at one word have the same fixes, unless each brings its own remedy.
-            placed.setdefault((place, f"{found.code} {found.remedy}"), found)
+            # The findings of one code at one word have the same fixes, unless each has its own thing to declare.
+            remedy = found.remedy and found.remedy._replace(target="")
+            placed.setdefault((place, f"{found.code} {remedy}"), found)
     ranked = sorted(placed, key=lambda key: (placed[key].severity, not key[0][:2] <= span[:2] <= key[0][2:]))
     return [(key[0], placed[key]) for key in ranked[:_MOST_FINDINGS]]

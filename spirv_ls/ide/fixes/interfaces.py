@@ -17,24 +17,28 @@ from spirv_ls.model.locations import claims_of, footprint, locations_in_use, pla
 from spirv_ls.model.types import Unknown
 from spirv_ls.model.variables import IN_OR_OUT, entry_points_listing, variable_named
 from spirv_ls.syntax.matcher import match
-from spirv_ls.syntax.statement import Finding, Statement, position_of
+from spirv_ls.syntax.statement import Finding, Statement, opcode_name
 from spirv_ls.syntax.wording import quote
 
 
 def list_variables(module: Module, finding: Finding) -> Iterator[Fix]:
-    """All that the entry point lacks."""
-    entry = finding.statement
-    lacking = {f.related[0].statement for f in module.findings() if f.statement is entry and f.code == finding.code}
-    names = [variable.words[0] for variable in sorted(lacking, key=position_of)]
-    if names and match(entry, module.facts).complete:
-        what = quote(names[0]) + (f" and {len(names) - 1} more" if names[1:] else "")
+    """Lists at once all the variables that an entry point lacks."""
+    facts, entry = module.facts, finding.statement
+    remedies = (f.remedy for f in module.findings() if f.statement is entry and f.code == finding.code)
+    lacking = [variable for remedy in remedies if remedy and (variable := variable_named(facts, remedy.target))]
+    names = list(dict.fromkeys(each.name for each in sorted(lacking, key=lambda each: each.statement.position)))
+    if names and match(entry, facts).complete:
         # With no version given, the module may be an older one, whose interface is right as it is.
-        is_older = module.settings.version_is_assumed and any(v.words[4] not in IN_OR_OUT for v in lacking)
+        is_older = module.settings.version_is_assumed and any(v.storage not in IN_OR_OUT for v in lacking)
         edit = listing_edit(module, entry, names)
         # Where another entry point lists it, the code may use the wrong variable.
         is_of_another = any(entry_points_listing(module.facts, name) for name in names)
         trust = certain_if(not is_older and not is_of_another, Trust.IF_ALL_IS_WELL)
-        yield Fix(f"Add {what} to the interface of {quote(entry.words[2])}", [edit], trust)
+        yield Fix(f"Add {_first_of(names)} to the interface of {quote(entry.operand('Entry Point'))}", [edit], trust)
+
+
+def _first_of(items: list[str]) -> str:
+    return quote(items[0]) + (f" and {len(items) - 1} more" if items[1:] else "")
 
 
 def listing_edit(module: Module, entry: Statement, names: list[str]) -> Edit:
@@ -69,9 +73,10 @@ def _numbers(module: Module, name: str) -> dict[str, int]:
     """The value of a decoration on each id that has it."""
     targets: set[str] = set()
     for statement in module.index.filed.get((DECORATED_WITH, name), ()):
-        target = statement.words[1]
+        target = statement.operand("Target") if statement.op and statement.op.has_operand("Target") else ""
         if module.facts.opcode_of(target) == "OpDecorationGroup":
-            targets.update(word for user in module.facts.users(target) for word in user.words[2:])
+            uses = (user for user in module.facts.users(target) if opcode_name(user) == "OpGroupDecorate")
+            targets.update(word for use in uses for word in use.operands_from("Targets"))
         else:
             targets.add(target)
     return {target: applied.value for target in targets if (applied := decoration(module.facts, target, name))}
@@ -79,7 +84,7 @@ def _numbers(module: Module, name: str) -> dict[str, int]:
 
 def missing_location(module: Module, finding: Finding) -> Iterator[Fix]:
     facts = module.facts
-    variable = variable_named(facts, finding.statement.result or "")
+    variable = variable_named(facts, finding.statement.name)
     entries = entry_points_listing(facts, variable.name) if variable is not None else []
     if variable is None or not entries or not lacks(facts, variable.name, "Location"):
         return
@@ -98,15 +103,13 @@ def missing_location(module: Module, finding: Finding) -> Iterator[Fix]:
             f"{start} Location {_take(taken, footprint(facts, whole).locations)}" for start, whole in wholes.items()
         ]
         if lines:
-            yield Fix(
-                f"Add {quote(lines[0])}" + f" and {len(lines) - 1} more" * bool(lines[1:]), decorate(module, lines)
-            )
+            yield Fix(f"Add {_first_of(lines)}", decorate(module, lines))
 
 
 def overlapping_location(module: Module, finding: Finding) -> Iterator[Fix]:
     facts, statement = module.facts, finding.statement
-    variable = variable_named(facts, finding.related[-1].statement.result or "") if finding.related else None
-    if variable is None or facts.opcode_of(statement.words[1]) == "OpDecorationGroup":
+    variable = variable_named(facts, finding.remedy.target) if finding.remedy else None
+    if variable is None or facts.opcode_of(match(statement, facts).written[0]) == "OpDecorationGroup":
         return
     with suppress(Unknown):
         entries = entry_points_listing(facts, variable.name)
@@ -121,6 +124,7 @@ def free_location(module: Module, entries: Iterable[EntryPoint], storage: str) -
 
 
 def _take(taken: list[range], size: int) -> int:
+    """The start of the first free run of locations, which is added to those taken."""
     start = 0
     for used in sorted(taken, key=lambda used: used.start):
         if used.start < start + max(size, 1):

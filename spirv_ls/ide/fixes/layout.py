@@ -8,11 +8,12 @@ from contextlib import suppress
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.fixes.model import Fix, decorate, replace_word
 from spirv_ls.ide.insertion import Edit
-from spirv_ls.model.composites import built_in_members, without_array
+from spirv_ls.model.composites import built_in_members, is_runtime_array, without_array
 from spirv_ls.model.decorations import decoration, lacks
-from spirv_ls.model.layout import ROW, extent, packing_for, round_up
+from spirv_ls.model.layout import packing_for
 from spirv_ls.model.layout_plan import Plan, plan_for
-from spirv_ls.model.layout_uses import BLOCK_DECORATIONS, laid_out_type, uses, variable_uses
+from spirv_ls.model.layout_uses import BLOCK_DECORATIONS, variable_uses
+from spirv_ls.model.pointers import pointee_of
 from spirv_ls.model.types import Unknown
 from spirv_ls.model.variables import variable_named
 from spirv_ls.spec.targets import Version
@@ -23,35 +24,29 @@ _LAST_WITH_BUFFER_BLOCK = Version(1, 3)
 
 
 def offsets_and_strides(module: Module, finding: Finding) -> Iterator[Fix]:
-    place = finding.related[-1][:2] if finding.related else None
-    use = next((use for use in uses(module.facts) if use.related[:2] == place), None)
-    root = laid_out_type(module.facts, use) if use is not None else None
-    if use is None or root is None:
+    remedy = finding.remedy
+    if remedy is None or not remedy.target:
         return
     with suppress(Unknown):
-        plan = plan_for(module.facts, root.name, use.storage, not lacks(module.facts, root.name, "BufferBlock"))
+        plan = plan_for(module.facts, remedy.target, remedy.storage)
         if len(plan.changes) == 1:
             verb = "Change to" if plan.changes[0].replaces else "Add"
             yield Fix(f"{verb} {quote(str(plan.changes[0]))}", _edits(module, plan))
         elif plan.changes:
             changes = plural(len(plan.changes), "change")
-            yield Fix(f"Lay out {quote(root.name)} as {plan.packing.base} ({changes})", _edits(module, plan))
+            yield Fix(f"Lay out {quote(remedy.target)} as {plan.packing.base} ({changes})", _edits(module, plan))
 
 
 def block(module: Module, finding: Finding) -> Iterator[Fix]:
-    """With the layout that a block then needs. Never certain: the variable may have the wrong type or storage class."""
+    """Makes a struct a block and lays it out. Never certain: the variable's type or storage class may be the fault."""
     facts = module.facts
-    name = finding.statement.result or ""
+    name = finding.statement.name
     if (struct := facts.type_named(name)) is not None:
-        last = facts.opcode_of(finding.statement.words[-1])
-        if finding.word != len(finding.statement.words) - 1 or last != "OpTypeRuntimeArray":
+        last = struct.operands[-1] if struct.operands else None
+        if last is None or finding.word != last.index or facts.opcode_of(last) != "OpTypeRuntimeArray":
             return
-        holders = (
-            use
-            for use in variable_uses(facts)
-            if struct is use.type or (use.type.is_array and struct in use.type.parts)
-        )
-        name = next((use.statement.words[0] for use in holders), "")
+        held = ((use, use.type.parts if use.type.is_array else [use.type]) for use in variable_uses(facts))
+        name = next((use.statement.name for use, types in held if struct in types), "")
     variable = variable_named(facts, name)
     if variable is None or variable.data is None:
         return
@@ -71,30 +66,24 @@ def block(module: Module, finding: Finding) -> Iterator[Fix]:
             return
         is_older = module.settings.version <= _LAST_WITH_BUFFER_BLOCK and not built_in_members(facts, struct)
         kinds = BLOCK_DECORATIONS[storage] if is_older else ("Block",)
-        is_unsized = any(part.op == "OpTypeRuntimeArray" for part in struct.parts)
-        for kind in kinds[is_unsized and storage == "Uniform" :]:
+        if storage == "Uniform" and any(map(is_runtime_array, struct.parts)):
+            kinds = tuple(kind for kind in kinds if kind != "Block")  # a uniform block has a fixed size
+        for kind in kinds:
             plan = plan_for(facts, struct.name, storage, kind == "BufferBlock")
             line = f"OpDecorate {struct.name} {kind}"
-            title = f"Add {quote(line)}" + " and lay it out" * bool(plan.changes)
+            title = f"Add {quote(line)}" + (" and lay it out" if plan.changes else "")
             yield Fix(title, _edits(module, plan, line))
 
 
 def pointer_stride(module: Module, finding: Finding) -> Iterator[Fix]:
-    """That of an array of what it points to."""
+    """Gives a pointer type the stride that an array of its pointee would have."""
     facts = module.facts
-    pointer = facts.type_of(finding.statement.words[finding.word])
-    if (
-        pointer is None
-        or not pointer.is_typed_pointer
-        or not lacks(facts, pointer.name, "ArrayStride", "ArrayStrideIdEXT")
-    ):
-        return
-    with suppress(Unknown):
+    pointer = facts.type_named(finding.remedy.target) if finding.remedy else None
+    if pointer is not None and (pointee := pointee_of(facts, pointer)):
         packing = packing_for(pointer.storage or "", False, 0, module.settings.options)
-        alignment, size, is_open = extent(facts, pointer.pointee, packing)
-        if size and not is_open and finding.related[:1] and finding.related[0].statement.result == pointer.name:
-            stride = round_up(size, max(alignment, ROW if packing.base == "std140" else 1))
-            line = f"OpDecorate {pointer.name} ArrayStride {stride}"
+        element = packing.extent(facts, pointee)
+        if element.size and not element.is_open:
+            line = f"OpDecorate {pointer.name} ArrayStride {packing.least_stride(element)}"
             yield Fix(f"Add {quote(line)}", decorate(module, [line]))
 
 

@@ -9,12 +9,11 @@ from spirv_ls.ide.reading.naming import type_text
 from spirv_ls.ide.reading.page import Page, shortened
 from spirv_ls.model.decorations import Decoration, decorations
 from spirv_ls.model.facts import Facts
-from spirv_ls.model.layout import Member, Packing, array_stride, bytes_given, extent, members
+from spirv_ls.model.layout import SCALAR, Member, array_stride
 from spirv_ls.model.names import member_names
 from spirv_ls.syntax.wording import plural
 
 _MOST_ROWS: Final = 40
-_TIGHTEST: Final = Packing("scalar")  # sizes follow from the decorations, and this accepts the most of them
 
 
 def decoration_texts(applied: dict[str, list[Decoration]]) -> list[str]:
@@ -24,7 +23,7 @@ def decoration_texts(applied: dict[str, list[Decoration]]) -> list[str]:
 
 def describe_members(page: Page, module: Module, struct: str) -> None:
     facts = module.facts
-    found, names = members(facts, struct), member_names(module, struct)
+    found, names = SCALAR.members(facts, struct), member_names(module, struct)
     is_placed = any(member.offset is not None for member in found)
     rows = [["#", "offset", "size", "name", "type", ""]]
     end: int | None = 0
@@ -36,7 +35,7 @@ def describe_members(page: Page, module: Module, struct: str) -> None:
         end = None if member.offset is None or size is None else max(member.offset + size, end or 0)
         applied = {key: each for key, each in decorations(facts, struct, member.number).items() if key != "Offset"}
         notes = decoration_texts(applied)
-        if member.type.is_array and (stride := bytes_given(facts, array_stride(facts, member.type))):
+        if member.type.is_array and (stride := SCALAR.bytes_given(facts, array_stride(facts, member.type))):
             notes.append(f"stride {stride}")
         offset, name = "?" if member.offset is None else str(member.offset), names.get(member.number, "")
         rows.append([str(member.number), offset, shown_size, name, type_text(module, member.type), ", ".join(notes)])
@@ -49,7 +48,7 @@ def describe_members(page: Page, module: Module, struct: str) -> None:
 
 
 def _size(facts: Facts, member: Member) -> tuple[int | None, str]:
-    _, size, is_open = extent(facts, member.type, _TIGHTEST, member.matrix)
+    _, size, is_open = SCALAR.extent(facts, member.type, member.matrix)
     if size is None:
         return None, "?"
     return (None, f"{size}+" if size else "any") if is_open else (size, str(size))

@@ -155,7 +155,7 @@ def _built_in(module: Module, entry: EntryPoint, name: str) -> _Plan | None:
         lines = capability_lines(module, "Int64") * is_wide
         return _Plan(f"%{name}", "Input", "v3ulong" if is_wide else "v3uint", (), (*decorations, "Constant"), (*lines,))
     row, enumerant = BUILT_INS[name], module.source.grammar.kinds["BuiltIn"].enumerants[name]
-    if model not in (row.models or (model,)) or not set(row.storage) & set(IN_OR_OUT) or not row.is_enforced:
+    if model not in (row.models or (model,)) or not set(row.storage) & set(IN_OR_OUT) or row.is_niche:
         return None
     usual = "Input" if (name, model) == ("PrimitiveId", "Geometry") else row.storage[-1]
     storage = next((storage for stages, storage, _ in row.storage_in if model in stages), usual)

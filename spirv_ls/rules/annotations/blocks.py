@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from spirv_ls.checking.context import Context
-from spirv_ls.model.composites import declared, is_runtime_array
+from spirv_ls.model.composites import declared, is_runtime_array, part_of
 from spirv_ls.model.decorations import Decoration, block_decoration, decoration, lacks
 from spirv_ls.model.entry_points import entry_point
 from spirv_ls.model.facts import Facts, query
-from spirv_ls.model.layout import members
 from spirv_ls.model.layout_uses import BLOCK_DECORATIONS, Use, variable_uses
 from spirv_ls.model.types import Type
 from spirv_ls.model.variables import entry_points_listing, listed_variables
@@ -27,10 +26,10 @@ _EXPLICIT = "WorkgroupMemoryExplicitLayoutKHR"
 @decoration_rule(CODE, "Block BufferBlock")
 def nested_block(cx: Context, target: Operand, applied: Decoration) -> None:
     struct = cx.type_named(target)
-    for member in members(cx.facts, struct.name):
-        if inner := cx.facts.fold(_block_within, member.type):
-            at = Related(struct.declaration.statement, struct.operands[member.number].index, "")
-            message = f"blocks do not nest, but member {member.number} of the block {quote(struct.name)} holds one"
+    for number, operand in enumerate(struct.operands):
+        if (member := part_of(struct, number)) and (inner := cx.facts.fold(_block_within, member)):
+            at = Related(struct.declaration.statement, operand.index, "")
+            message = f"blocks do not nest, but member {number} of the block {quote(struct.name)} holds one"
             cx.error(at, message, applied.related, inner.related)
 
 

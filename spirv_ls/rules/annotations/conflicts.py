@@ -6,11 +6,10 @@ from spirv_ls.checking.context import Context
 from spirv_ls.model.decorations import Decoration, decoration_in, decorations, is_decorated_again
 from spirv_ls.rules.annotations.dispatch import ON_ID, ON_MEMBER
 from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import quote
 
-# spirv-val lets the other forms repeat.
-_STRICT = ("OpDecorate", "OpMemberDecorate", "OpMemberDecorateIdEXT")
 _MOST_COMPARED = 64  # so that thousands of copies of one line stay linear
 _REPEATABLE = ("UserSemantic", "FuncParamAttr", "AliasScopeINTEL", "NoAliasINTEL")
 _ONCE_PER_CACHE_LEVEL = ("CacheControlLoadINTEL", "CacheControlStoreINTEL")
@@ -48,10 +47,8 @@ def repeated_or_in_conflict(cx: Context, inst: Instruction) -> None:
         code, message = "decoration-repeated", f"{subject} is already decorated with `{word.text}`"
     else:
         code, message = "decoration-conflict", f"{subject} cannot be both `{other.operand.text}` and `{word.text}`"
-    is_sure = inst.op.name in _STRICT and other.applied_by.words[0] in _STRICT
-    if {own.name, other.name} == {"FPFastMathMode", "NoContraction"}:  # the one pair that it finds through a group
-        is_sure = inst.op.name in _STRICT and other.applied_by.position < own.statement.position
-    (cx.error if is_sure else cx.warning)(word, message, other.related, *cx.defined(target), code=code)
+    with Quirk.REPEATED_DECORATION(cx, own, other):
+        cx.error(word, message, other.related, *cx.defined(target), code=code)
 
 
 def _comes_first(other: Decoration, own: Decoration) -> bool:

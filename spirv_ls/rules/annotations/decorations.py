@@ -10,6 +10,7 @@ from spirv_ls.model.decorations import Decoration, decoration_in
 from spirv_ls.model.types import Unknown
 from spirv_ls.rules.annotations.dispatch import ON_ID, ON_MEMBER, run_decoration_rules
 from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.spec.opcodes import VARIABLES, makes_constant
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import plural, quote
@@ -80,12 +81,6 @@ NEVER_ON_MEMBERS = frozenset(
     "NoSignedWrap NoUnsignedWrap NonUniform RestrictPointer AliasedPointer CounterBuffer".split()
 )
 
-# For any other, spirv-val does not look through a group, so modules that are wrong in that way are in use.
-CHECKED_IN_GROUPS = frozenset(
-    "Block BufferBlock Location Component RelaxedPrecision NonWritable NonReadable Uniform UniformId "  # noqa: SIM905
-    "NoSignedWrap NoUnsignedWrap".split()
-)
-
 
 @rule("decoration-target", ON_ID)
 def decorated_id(cx: Context, inst: Instruction) -> None:
@@ -101,7 +96,7 @@ def decorated_id(cx: Context, inst: Instruction) -> None:
 @rule("decoration-target", ON_MEMBER)
 def decorated_member(cx: Context, inst: Instruction) -> None:
     struct, member, word = inst.written[:3]
-    check_member(cx, struct, member, is_sure=inst.op.name != "OpMemberDecorateString")  # spirv-val skips that form
+    check_member(cx, inst, struct, member)
     if word.name in NEVER_ON_MEMBERS and inst.op.name != "OpMemberDecorateString":
         cx.fail(word, f"`{word.text}` cannot decorate a struct member")
     if inst.op.name != "OpMemberDecorate" or inst.written[-1].is_id:
@@ -112,7 +107,7 @@ def decorated_member(cx: Context, inst: Instruction) -> None:
 
 @rule("no-such-member", "OpMemberName")
 def named_member(cx: Context, inst: Instruction) -> None:
-    check_member(cx, inst.operands[0], inst.operands[1])
+    check_member(cx, inst, *inst.operands[:2])
 
 
 def _check_form(cx: Context, inst: Instruction, applied: Decoration) -> None:
@@ -124,14 +119,16 @@ def _check_form(cx: Context, inst: Instruction, applied: Decoration) -> None:
     if opcode.endswith("String"):
         if not applied.takes_string:
             message = f"`{word.text}` takes no string, so it may be ignored here: use `{with_ids if ids else plain}`"
-            cx.warning(word, message, code=code)
+            with Quirk.DECORATION_FORM(cx):
+                cx.error(word, message, code=code)
         raise Unknown
     if applied.name == "ConditionalINTEL":  # its extension applies it with the plain instructions
         ids = []
     if opcode == "OpMemberDecorateIdEXT" and applied.name != "OffsetIdEXT":
         cx.fail(word, f"`{inst.name}` applies only `OffsetIdEXT`, not `{word.text}`", code=code)
     elif opcode == "OpMemberDecorate" and ids:
-        cx.warning(word, f"`{word.text}` takes an id, which `{inst.name}` is not meant to carry", code=code)
+        with Quirk.DECORATION_FORM(cx):
+            cx.error(word, f"`{word.text}` takes an id, which `{inst.name}` is not meant to carry", code=code)
     elif opcode == "OpDecorate" and ids:
         cx.fail(word, f"`{word.text}` takes an id: use `OpDecorateId`", code=code)
     elif opcode == with_ids and not ids:
@@ -147,7 +144,7 @@ def _check_order(cx: Context, target: Operand, applied: Decoration) -> None:
             cx.error(operand, message, *cx.defined(operand), *cx.defined(target), code="decoration-value")
 
 
-def check_target(cx: Context, target: Operand, applied: Decoration, is_sure: bool = True) -> bool:
+def check_target(cx: Context, target: Operand, applied: Decoration) -> bool:
     """Whether the target is one id, of a kind that the decoration is for."""
     allowed, name = _TARGETS.get(applied.name), applied.operand.text
     if allowed in (None, _NOT_A_TYPE) and cx.facts.type_of(target) is not None:
@@ -160,11 +157,12 @@ def check_target(cx: Context, target: Operand, applied: Decoration, is_sure: boo
     if allowed is None or allowed.accepts(cx, target.text, opcode):
         return True
     message = f"`{name}` decorates {allowed.wanted}, but {cx.describe(target)}"
-    (cx.error if is_sure else cx.warning)(target, message, *cx.defined(target), code="decoration-target")
+    with Quirk.GROUP_TARGET(cx, applied):
+        cx.error(target, message, *cx.defined(target), code="decoration-target")
     return False
 
 
-def check_member(cx: Context, struct: Operand, member: Operand, is_sure: bool = True) -> None:
+def check_member(cx: Context, inst: Instruction, struct: Operand, member: Operand) -> None:
     """If there is no such member, the rule ends."""
     found = cx.facts.type_named(struct)
     if found is not None and found.is_struct and member.number >= len(found.operands):
@@ -174,5 +172,6 @@ def check_member(cx: Context, struct: Operand, member: Operand, is_sure: bool = 
         at, message = struct, f"only a struct type has members, but {cx.describe(struct)}"
     else:
         return
-    (cx.error if is_sure else cx.warning)(at, message, *cx.defined(struct), code="no-such-member")
+    with Quirk.NO_SUCH_MEMBER(cx, inst.op.name):
+        cx.error(at, message, *cx.defined(struct), code="no-such-member")
     raise Unknown

@@ -7,9 +7,10 @@ from contextlib import suppress
 from spirv_ls.checking.context import Context
 from spirv_ls.model.decorations import Decoration, decorations
 from spirv_ls.model.types import Unknown
-from spirv_ls.rules.annotations.decorations import CHECKED_IN_GROUPS, NEVER_ON_MEMBERS, check_member, check_target
+from spirv_ls.rules.annotations.decorations import NEVER_ON_MEMBERS, check_member, check_target
 from spirv_ls.rules.annotations.dispatch import run_decoration_rules
 from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import quote
@@ -17,8 +18,6 @@ from spirv_ls.syntax.wording import quote
 CODE = "decoration-group"
 
 _GROUP = "OpDecorationGroup"
-# spirv-val lets a group bring any other to a member.
-_ONLY_ON_VALUES = ("Uniform", "UniformId", "NoSignedWrap", "NoUnsignedWrap", "FPRoundingMode")
 
 
 @rule(CODE, "OpDecorateId OpDecorateString")
@@ -38,7 +37,7 @@ def applied_to_ids(cx: Context, inst: Instruction) -> None:
             cx.error(target, f"{quote(target.text)} is already among the targets", code=CODE)
         else:
             for applied in carried:
-                if check_target(cx, target, applied, is_sure=applied.name in CHECKED_IN_GROUPS):
+                if check_target(cx, target, applied):
                     run_decoration_rules(cx, target, applied)
         seen.add(target.text)
 
@@ -48,15 +47,15 @@ def applied_to_members(cx: Context, inst: Instruction) -> None:
     misfits = [applied for applied in _carried(cx, inst) if applied.name in NEVER_ON_MEMBERS]
     for struct, member in zip(inst.operands[1::2], inst.operands[2::2], strict=True):
         with suppress(Unknown):
-            check_member(cx, struct, member)
+            check_member(cx, inst, struct, member)
             for applied in misfits:
                 _report_misfit(cx, struct, applied)
 
 
 def _report_misfit(cx: Context, struct: Operand, applied: Decoration) -> None:
-    report = cx.error if applied.name in _ONLY_ON_VALUES else cx.warning
     message = f"the group brings `{applied.operand.text}`, which cannot decorate a struct member"
-    report(struct, message, applied.related, *cx.defined(struct), code="decoration-target")
+    with Quirk.GROUP_ON_MEMBER(cx, applied.name):
+        cx.error(struct, message, applied.related, *cx.defined(struct), code="decoration-target")
 
 
 def _carried(cx: Context, inst: Instruction) -> list[Decoration]:
@@ -69,5 +68,6 @@ def _carried(cx: Context, inst: Instruction) -> list[Decoration]:
             carried.append(applied._replace(group_use=cx.statement))
         else:
             message = f"`{applied.operand.text}` joins {quote(group.text)} too late to be applied here"
-            cx.warning(group, message, Related(applied.statement, 0, f"move this above the `{_GROUP}`"))
+            with Quirk.LATE_IN_GROUP(cx):
+                cx.error(group, message, Related(applied.statement, 0, f"move this above the `{_GROUP}`"))
     return carried

@@ -11,14 +11,15 @@ from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.layout import Packing, packing_for
 from spirv_ls.model.layout_plan import plan_for
 from spirv_ls.model.layout_problems import Placed, Problem, problems_within
-from spirv_ls.model.layout_uses import Use, laid_out_type, uses
+from spirv_ls.model.layout_uses import Use, laid_out_type, uses, variable_uses
 from spirv_ls.model.types import Type
 from spirv_ls.model.variables import listed_variables
 from spirv_ls.rules.framework.registry import module_rule, rule
 from spirv_ls.rules.framework.reporting import a_or_an, cited
+from spirv_ls.rules.quirks import Quirk, lenient
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.statement import Related, Statement
+from spirv_ls.syntax.statement import Related, Remedy, Statement, opcode_name
 
 _FORBIDDEN = "forbidden-layout"
 _LAST_WITH_LOCAL_LAYOUT = Version(1, 4)
@@ -56,33 +57,41 @@ def offsets_in_stage_io(cx: Context, inst: Instruction) -> None:
 @module_rule(_FORBIDDEN)
 def explicit_layout(cx: Context) -> None:
     """One walk for the whole module, so that a type with many users has each problem reported once."""
-    release = vulkan_release(cx.facts)
-    if release is None:
+    if not cx.vulkan:
         return
-    options = options_in_force(cx.facts.settings)
-    for problem in _problems(cx.facts, release, options, cx.version_advice(_LAST_WITH_LOCAL_LAYOUT)):
-        with cx.under_vulkan(problem.vuid):
-            report = cx.warning if problem.is_tolerated else cx.error
-            remedy = cx.version_remedy(_LAST_WITH_LOCAL_LAYOUT) if problem.is_of_version else None
-            report(problem.at, problem.message, *problem.related, code=problem.code, remedy=remedy)
+    for problem in _forbidden_layouts(cx.facts, cx.version_advice(_LAST_WITH_LOCAL_LAYOUT)):
+        _report(cx, problem)
+    problems, found_leniently = _layout_problems(cx.facts)
+    for problem in problems:
+        with Quirk.LAYOUT(cx, problem.at, found_leniently):
+            _report(cx, problem)
+
+
+def _report(cx: Context, problem: Problem) -> None:
+    code, at, message, related, vuid, _, remedy = problem
+    cx.vulkan_error(at, vuid, message, *related, code=code, remedy=remedy)
 
 
 @query
-def _problems(facts: Facts, release: int, options: frozenset[str], version_advice: str) -> tuple[Problem, ...]:
-    forbidden: dict[Statement, Problem] = {}
-    roots = []
-    for use in uses(facts):
-        if _forbids_layout(facts, use):
-            if applied := facts.fold(_layout_within, use.type):
-                forbidden.setdefault(applied.statement, _forbidden(use, applied, version_advice))
-        elif "skip-block-layout" not in options and (root := laid_out_type(facts, use)):
+def _forbidden_layouts(facts: Facts, version_advice: str) -> list[Problem]:
+    found: dict[Statement, Problem] = {}
+    for use in variable_uses(facts):
+        if _forbids_layout(facts, use) and (applied := facts.fold(_layout_within, use.type)):
+            found.setdefault(applied.statement, _forbidden(use, applied, version_advice))
+    return list(found.values())
+
+
+@query
+def _layout_problems(facts: Facts) -> tuple[list[Problem], set[Related]]:
+    """All of them, and the places of those that a lenient packing has too."""
+    release, options, roots = vulkan_release(facts) or 0, options_in_force(facts.settings), []
+    for use in uses(facts) if "skip-block-layout" not in options else ():
+        if not _forbids_layout(facts, use) and (root := laid_out_type(facts, use)):
             is_buffer_block = not lacks(facts, root.name, "BufferBlock")
             roots.append((use, root, packing_for(use.storage, is_buffer_block, release, options)))
-    # The specification's rules say what is wrong, and spirv-val's what is an error.
-    strict = _walk(facts, roots)
-    lenient = _walk(facts, [(use, root, p._replace(is_lenient=True)) for use, root, p in roots]) if strict else {}
-    found = lenient | {at: problem._replace(is_tolerated=at not in lenient) for at, problem in strict.items()}
-    return (*forbidden.values(), *found.values())
+    found = _walk(facts, roots)
+    leniently = _walk(facts, [(use, root, lenient(packing)) for use, root, packing in roots]) if found else {}
+    return list((leniently | found).values()), set(leniently)
 
 
 def _walk(facts: Facts, roots: list[tuple[Use, Type, Packing]]) -> dict[Related, Problem]:
@@ -91,15 +100,16 @@ def _walk(facts: Facts, roots: list[tuple[Use, Type, Packing]]) -> dict[Related,
     for use, root, packing in roots:
         problems = list(problems_within(facts, root.name, packing, seen))
         advice = _advice(facts, use, root, packing) if problems else {}
+        remedy = Remedy(target=root.name, storage=use.storage)
         for problem in problems:
             message, related = problem.message + advice.get(problem.subject, ""), (*problem.related, use.related)
-            found.setdefault(problem.at, problem._replace(message=message, related=related))
+            found.setdefault(problem.at, problem._replace(message=message, related=related, remedy=remedy))
     return found
 
 
 def _advice(facts: Facts, use: Use, root: Type, packing: Packing) -> dict[str, str]:
     """The end of the message about each decoration that the fix would write."""
-    plan = plan_for(facts, root.name, use.storage, not lacks(facts, root.name, "BufferBlock"))
+    plan = plan_for(facts, root.name, use.storage)
     why = f", which suits {plan.packing.base} too" if plan.packing.base != packing.base else ""
     return {change.subject: f": use {change.value}{why}" for change in plan.changes}
 
@@ -109,14 +119,14 @@ def _forbids_layout(facts: Facts, use: Use) -> bool:
         return False
     if use.storage in ("Function", "Private"):
         return facts.settings.version > _LAST_WITH_LOCAL_LAYOUT
-    if use.storage == "Workgroup" and use.statement.words[2] == "OpVariable":
+    if use.storage == "Workgroup" and opcode_name(use.statement) == "OpVariable":
         is_block = use.type.is_struct and not lacks(facts, use.type.name, "Block")
         return not (is_block and facts.has_capability("WorkgroupMemoryExplicitLayoutKHR"))
-    return use.storage == "UniformConstant" and not use.type.is_struct  # no struct belongs there
+    return use.storage == "UniformConstant" and not use.type.is_struct  # another rule refuses a struct there
 
 
 def _layout_within(facts: Facts, found: Type, parts: list[Decoration | None]) -> Decoration | None:
-    """The stride of a pointer belongs to the memory that it points to."""
+    """The first layout decoration in a type. A pointer's stride is not one: it describes the memory pointed to."""
     if found.is_pointer:
         return None
     for member in (None, *member_numbers(found)):
@@ -135,7 +145,5 @@ def _forbidden(use: Use, applied: Decoration, version_advice: str) -> Problem:
         f"{a_or_an(use.storage)} variable can have no explicit layout {exception}, but `{use.type}` has "
         f"`{applied.operand.text}`: use a copy of the type without it{advice}"
     )
-    at = Related(use.statement, use.word, "")
-    return Problem(
-        _FORBIDDEN, at, message, (applied.related,), "StandaloneSpirv-None-10684", is_of_version=bool(advice)
-    )
+    remedy = Remedy(version=_LAST_WITH_LOCAL_LAYOUT) if advice else None
+    return Problem(_FORBIDDEN, use.related, message, (applied.related,), "StandaloneSpirv-None-10684", remedy=remedy)

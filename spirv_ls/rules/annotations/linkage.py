@@ -8,6 +8,7 @@ from spirv_ls.model.entry_points import entry_points_at
 from spirv_ls.model.flow import has_body
 from spirv_ls.rules.annotations.dispatch import decoration_rule
 from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
@@ -43,10 +44,9 @@ def linked_id(cx: Context, target: Operand, applied: Decoration) -> None:
     if opcode == "OpFunction" and has_body(cx.facts, inst.statement):
         cx.error(_at_linkage_type(applied), f"{name} has a body, so it cannot be imported", *cx.defined(target))
     elif opcode in VARIABLES and inst.written[-1].slot.name == "Initializer" and inst.operands[0].name != "Function":
-        # spirv-val overlooks untyped variables.
-        report = cx.error if opcode == "OpVariable" else cx.warning
         at = Related(inst.statement, inst.written[-1].index, "")
-        report(at, f"{name} is imported, so it cannot have an initializer", applied.related)
+        with Quirk.IMPORT_INITIALIZER(cx, opcode):
+            cx.error(at, f"{name} is imported, so it cannot have an initializer", applied.related)
 
 
 def _at_linkage_type(applied: Decoration) -> Related:

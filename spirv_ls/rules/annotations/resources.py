@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.built_ins import HEAPS
 from spirv_ls.model.decorations import Decoration, decoration, decorations, lacks
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.variables import variable_named
@@ -13,7 +14,6 @@ from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import one_of, quote
 
 _BOUND = ("Uniform", "StorageBuffer", "UniformConstant")
-_HEAPS = ("ResourceHeapEXT", "SamplerHeapEXT")
 _STORAGE = {
     **dict.fromkeys(("DescriptorSet", "Binding"), (_BOUND, "StandaloneSpirv-DescriptorSet-06491")),
     "InputAttachmentIndex": (("UniformConstant",), "StandaloneSpirv-InputAttachmentIndex-06678"),
@@ -23,7 +23,7 @@ _STORAGE = {
 def heap_of(facts: Facts, name: str) -> Decoration | None:
     """The built-in that makes a variable the start of a descriptor heap."""
     built_ins = decorations(facts, name).get("BuiltIn", [])
-    return next((applied for applied in built_ins if applied.parameters[0].name in _HEAPS), None)
+    return next((applied for applied in built_ins if applied.parameters[0].name in HEAPS), None)
 
 
 @decoration_rule("descriptor-binding", " ".join(_STORAGE))

@@ -9,6 +9,7 @@ from spirv_ls.rules.extended.reflection import CLSPV
 from spirv_ls.rules.extended.sets import OTHER_SETS, Call, extended_rule
 from spirv_ls.rules.extended.signatures import reject_types_and_functions
 from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Remedy
 from spirv_ls.syntax.wording import quote
@@ -32,9 +33,9 @@ def import_version(cx: Context, inst: Instruction) -> None:
     (first, last), version = _VERSIONS[imported.family], imported.version
     if version is None or version < first or version > (last or version):
         known = f"{first} or later" if last is None else f"from {first} to {last}" if last > first else first
-        # spirv-val reads the version of reflection only once that is used.
-        is_idle = imported.family == CLSPV and not any(import_of(cx.facts, user) for user in cx.facts.users(name))
-        (cx.warning if is_idle else cx.error)(written, f"`{imported.family}.` must end in its version: {known}")
+        is_used = any(import_of(cx.facts, user) for user in cx.facts.users(name))
+        with Quirk.IMPORT_VERSION(cx, imported.family, is_used):
+            cx.error(written, f"`{imported.family}.` must end in its version: {known}")
     elif imported.family == _GRAPH_DEBUG_INFO and not cx.facts.has_extension("SPV_ARM_graph"):
         message = f"`{imported.family}` needs the extension `SPV_ARM_graph`"
         cx.error(written, message, code="missing-extension", remedy=Remedy(extensions=("SPV_ARM_graph",)))

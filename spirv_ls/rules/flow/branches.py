@@ -9,6 +9,7 @@ from spirv_ls.model.types import Unknown
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import expect, expect_result, expect_result_type, expect_type, shape
 from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.syntax.instruction import Instruction, Operand
 
 CODE = "branch-operand"
@@ -42,7 +43,8 @@ def switch(cx: Context, inst: Instruction) -> None:
     seen: set[int] = set()
     for case in inst.operands[2::2]:
         if case.number in seen:
-            cx.warning(case, f"an earlier case is also `{case.text}`")  # spirv-val lets this pass
+            with Quirk.REPEATED_CASE(cx):
+                cx.error(case, f"an earlier case is also `{case.text}`")
         seen.add(case.number)
     expect(cx, inst.operands[0], p.INT)
 

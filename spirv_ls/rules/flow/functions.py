@@ -10,6 +10,7 @@ from spirv_ls.model.composites import match_logically
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.rules.framework.patterns import expect_result_type, expect_type
 from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Statement, position_of
 from spirv_ls.syntax.wording import plural, quote
@@ -41,9 +42,9 @@ def function(cx: Context, inst: Instruction) -> None:
     wanted, given = len(found.operands) - 1, len(parameters)
     if given != wanted:
         message = f"{quote(operand.text)} has {plural(wanted, 'parameter')}, but the function declares {given}"
-        # spirv-val lets a function leave its last parameters out.
-        is_prefix = [each.result_type for each in parameters] == [each.text for each in found.operands[1 : given + 1]]
-        (cx.warning if is_prefix else cx.error)(operand, message, *cx.defined(operand))
+        declared, listed = [each.result_type for each in parameters], [each.text for each in found.operands[1:]]
+        with Quirk.PARAMETER_COUNT(cx, declared, listed):
+            cx.error(operand, message, *cx.defined(operand))
 
 
 @rule(CODE, "OpFunctionParameter")

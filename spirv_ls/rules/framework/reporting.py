@@ -1,9 +1,8 @@
-"""How much a fault counts, and whether it is this rule's to tell."""
+"""Wording that messages share, and whether a fault is this rule's to report."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import suppress
 
 from spirv_ls.checking.context import At, Context
 from spirv_ls.model.types import Unknown
@@ -11,23 +10,6 @@ from spirv_ls.rules.framework.registry import RULES
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Remedy, Severity
 from spirv_ls.syntax.wording import one_of, quote, with_article
-
-
-@contextmanager
-def advisory(cx: Context) -> Iterator[None]:
-    """What the rule reports inside is forbidden by the specification but passes spirv-val, so it is a warning."""
-    start = len(cx.findings)
-    with suppress(Unknown):
-        yield
-    cx.findings[start:] = [
-        found if found.code.startswith("not-a-") else found._replace(severity=Severity.WARNING)
-        for found in cx.findings[start:]
-    ]
-
-
-def advisory_if(cx: Context, is_tolerated: bool) -> AbstractContextManager[None]:
-    """Where spirv-val tolerates what the specification forbids, what is reported inside is a warning."""
-    return advisory(cx) if is_tolerated else nullcontext()
 
 
 def a_or_an(name: str) -> str:

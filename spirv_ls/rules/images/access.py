@@ -8,14 +8,7 @@ from spirv_ls.checking.context import Context
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.rules.framework import patterns as p
-from spirv_ls.rules.framework.patterns import (
-    Pattern,
-    declared_by,
-    expect_result,
-    lanes,
-    pointer_to,
-    shape,
-)
+from spirv_ls.rules.framework.patterns import Pattern, declared_by, expect_result, lanes, pointer_to, shape
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import cited, need_capability
 from spirv_ls.rules.images.operands import Access, check_image_operands, operands_given
@@ -61,7 +54,7 @@ def sample(cx: Context, inst: Instruction) -> None:
     name, what, (source, coordinate, *_) = inst.op.name, f"`{inst.name}`", inst.operands
     action = "ImplicitLod" if name.endswith("ImplicitLod") else "ExplicitLod"
     if action == "ImplicitLod":
-        need_derivatives(cx, what)
+        need_derivatives(cx, inst, what)
     image = sampled_image_in(cx, source)
     require_field(cx, source, what, image, "MS", "0")
     if "Proj" in name:

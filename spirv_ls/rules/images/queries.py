@@ -61,7 +61,7 @@ def size(cx: Context, inst: Instruction) -> None:
 @rule(CODE, "OpImageQueryLod")
 def level_of_detail(cx: Context, inst: Instruction) -> None:
     source, coordinate = inst.operands
-    need_derivatives(cx, f"`{inst.name}`")
+    need_derivatives(cx, inst, f"`{inst.name}`")
     with suppress(Unknown):
         expect_result(cx, inst, vector_of(2, p.FLOAT, "a vector of two floats"))
     image = sampled_image_in(cx, source)

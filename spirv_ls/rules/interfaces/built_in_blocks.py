@@ -7,10 +7,11 @@ from typing import Final
 from spirv_ls.checking.context import Context
 from spirv_ls.model.composites import built_in_members, declared, without_array
 from spirv_ls.model.decorations import Decoration, decorations, lacks
-from spirv_ls.model.entry_points import entry_point, entry_points_using
+from spirv_ls.model.entry_points import entry_point
 from spirv_ls.model.variables import IN_OR_OUT, Variable, entry_points_listing, listed_variables, variable_named
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import cited
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import quote
@@ -74,16 +75,8 @@ def once_in_an_interface(cx: Context, inst: Instruction) -> None:
             first, earlier = firsts.setdefault((storage, name), (variable, applied))
             if first is variable and earlier is applied:
                 continue
-            # spirv-val does not look into arrays of blocks, but for this one built-in.
-            is_sure = not (_is_block_array(cx, first) or _is_block_array(cx, variable)) or (
-                name == "CullPrimitiveEXT" and all(entry_points_using(cx.facts, v.name) for v in (first, variable))
-            )
             message = f"{quote(entry.function)} has the `{storage}` built-in `{name}` already, in {quote(first.name)}"
             related = (variable.related, applied.related, earlier.related, *([] if own else [declared(inner)]))
-            with cx.under_vulkan(_REPEATED[storage]):
-                (cx.error if is_sure else cx.warning)(at, message, *related)
+            with Quirk.REPEATED_BUILT_IN(cx, cx.facts, name, first, variable):
+                cx.vulkan_error(at, _REPEATED[storage], message, *related)
             break
-
-
-def _is_block_array(cx: Context, variable: Variable) -> bool:
-    return variable.data is not None and variable.data.is_array and lacks(cx.facts, variable.name, "BuiltIn")

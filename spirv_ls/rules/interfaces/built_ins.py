@@ -8,7 +8,7 @@ from functools import partial
 from typing import Final, NamedTuple, NoReturn
 
 from spirv_ls.checking.context import Context
-from spirv_ls.model.built_ins import BUILT_INS, BuiltIn, Shape, array
+from spirv_ls.model.built_ins import BUILT_INS, HEAPS, BuiltIn, Shape, array
 from spirv_ls.model.composites import built_in_members, declared
 from spirv_ls.model.decorations import Decoration, decoration, decoration_in, lacks
 from spirv_ls.model.entry_points import EntryPoint, declared_at, entry_points_using, lacks_mode, models_in_module, modes
@@ -16,9 +16,10 @@ from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.model.variables import Variable, first_use, variable_named
 from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.spec.opcodes import VARIABLES, makes_constant
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.statement import Related
+from spirv_ls.syntax.statement import Related, opcode_name
 from spirv_ls.syntax.wording import one_of, quote
 
 _TYPE: Final = "built-in-type"
@@ -53,15 +54,12 @@ class _Site(NamedTuple):
     def subject(self) -> str:
         return quote(self.target) if self.member is None else f"member {self.member} of {quote(self.target)}"
 
-    def fail(
-        self, at: Related, code: str, number: int | str, problem: str, *related: Related, is_sure: bool = True
-    ) -> NoReturn:
+    def fail(self, at: Related, code: str, number: int | str, problem: str, *related: Related) -> NoReturn:
         """Report under a rule's number, or under a whole VUID."""
         vuid = number if isinstance(number, str) else f"{self.name}-{self.name}-{number:05}" if number else ""
         others = [other for other in (*related, self.at, self.definition) if other[:2] != at[:2]]
-        with self.cx.under_vulkan(vuid):
-            report = self.cx.error if is_sure and self.row.is_enforced else self.cx.warning
-            report(at, f"`{self.applied.parameters[0].text}` {problem}", *others, code=code)
+        with Quirk.BUILT_IN(self.cx, self.row):
+            self.cx.vulkan_error(at, vuid, f"`{self.applied.parameters[0].text}` {problem}", *others, code=code)
         raise Unknown
 
 
@@ -152,8 +150,8 @@ def _check(site: _Site, storages: Sequence[tuple[str, Related]], holders: Sequen
                 for entry in entry_points_using(site.cx.facts, name):
                     _check_stage(site, name, entry)
         if site.row.arrayed_in is not None:
-            # spirv-val checks these only where they are used.
-            _check_type(site, site.row.type_rule, site.row.shape, array(site.row.shape), is_sure=False)
+            with Quirk.UNUSED_BUILT_IN(site.cx):
+                _check_type(site, site.row.type_rule, site.row.shape, array(site.row.shape))
 
 
 def _check_declaration(site: _Site, storages: Sequence[tuple[str, Related]]) -> None:
@@ -165,11 +163,9 @@ def _check_declaration(site: _Site, storages: Sequence[tuple[str, Related]]) -> 
         _check_type(site, row.type_rule, row.shape)
     for storage, at in storages:
         if storage not in row.storage:
-            # spirv-val looks for a descriptor heap only among untyped variables.
-            is_sure = row.storage != ("UniformConstant",) or "OpUntypedVariableKHR" in at.statement.words
-            site.fail(
-                at, _STORAGE, row.storage_rule, f"must be {one_of(row.storage)}, not `{storage}`", is_sure=is_sure
-            )
+            with Quirk.HEAP_STORAGE(site.cx, site.name in HEAPS, opcode_name(at.statement)):
+                site.fail(at, _STORAGE, row.storage_rule, f"must be {one_of(row.storage)}, not `{storage}`")
+            raise Unknown
     if site.name in _PER_PATCH and _lacks(site, "Patch"):
         site.fail(site.at, _TYPE, "StandaloneSpirv-TessLevelInner-10880", f"needs `Patch` on {site.subject} too")
 
@@ -186,13 +182,11 @@ def _no_member_has(facts: Facts, struct: str, name: str) -> bool:
     return all(lacks(facts, struct, name, member=member) for member in (None, *members))
 
 
-def _check_type(
-    site: _Site, number: int, *shapes: Shape, use: tuple[str, EntryPoint] | None = None, is_sure: bool = True
-) -> None:
+def _check_type(site: _Site, number: int, *shapes: Shape, use: tuple[str, EntryPoint] | None = None) -> None:
     if not any(shape.fits(site.data) for shape in shapes):
         wanted = f"`{shapes[0].shown}`" + (" (signed or not)" if "i32" in shapes[0].shown else "")
         problem = f"must be {wanted}, but {site.subject} is `{site.data}`"
-        site.fail(site.at, _TYPE, number, problem, *(first_use(site.cx.facts, *use) if use else ()), is_sure=is_sure)
+        site.fail(site.at, _TYPE, number, problem, *(first_use(site.cx.facts, *use) if use else ()))
 
 
 def _fail_at_use(site: _Site, name: str, entry: EntryPoint, code: str, number: int | str, problem: str) -> NoReturn:

@@ -19,7 +19,7 @@ from spirv_ls.rules.framework.registry import rule
 from spirv_ls.spec.opcodes import COMPOSITE_CONSTANTS, VARIABLES
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand
-from spirv_ls.syntax.statement import Related, Statement, position_of
+from spirv_ls.syntax.statement import Remedy, Statement, at_operand, position_of
 from spirv_ls.syntax.wording import quote
 
 _LISTS_ALL_GLOBALS: Final = Version(1, 4)
@@ -77,8 +77,10 @@ def is_listed(cx: Context, inst: Instruction) -> None:
         if entry.statement not in listing and entry.statement not in _with_unknown_ids(cx.facts):
             message = f"{quote(entry.function)} uses {quote(name)}, so its interface must list it"
             why = "" if storage in IN_OR_OUT else _since_all_globals(cx)
-            remedy = None if storage in IN_OR_OUT else cx.version_remedy(Version(1, 3))
-            cx.error(Related(entry.statement, 3, ""), message + why, variable.related, remedy=remedy)
+            remedy = Remedy(
+                target=name, version=Version(1, 3) if why and cx.facts.settings.version_is_assumed else None
+            )
+            cx.error(at_operand(entry.statement, "Name"), message + why, variable.related, remedy=remedy)
 
 
 @query

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Final
 
 from spirv_ls.checking.context import Context
-from spirv_ls.model.composites import declared, member_numbers, without_array
+from spirv_ls.model.composites import declared, member_numbers
 from spirv_ls.model.decorations import lacks
 from spirv_ls.model.entry_points import WITH_LOCATIONS, EntryPoint, entry_point
 from spirv_ls.model.facts import Facts, query
@@ -16,8 +16,10 @@ from spirv_ls.model.locations import Claim, Footprint, claims_of, footprint, loc
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.model.variables import IN_OR_OUT, Variable, entry_points_listing, listed_variables, variable_named
 from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.statement import Remedy
 from spirv_ls.syntax.wording import quote
 
 _OVERLAP: Final = {
@@ -25,8 +27,6 @@ _OVERLAP: Final = {
     "Output": "StandaloneSpirv-OpEntryPoint-08722",
     "TileImageEXT": "StandaloneSpirv-TileImageEXT-08723",
 }
-# spirv-val does not look at locations from here on, which no device has.
-_UNCHECKED: Final = 4096
 
 
 @rule("location", VARIABLES, naming=_OVERLAP)
@@ -115,21 +115,8 @@ def _report_overlaps(cx: Context, entry: EntryPoint, claims: list[tuple[Claim, V
             reported.add(index)
             (claim, variable), (other, _) = claims[index], claims[owner]
             message = f"{claim.subject} overlaps {other.subject} at location {first // 4}, component {first % 4}"
-            with cx.under_vulkan(_OVERLAP[variable.storage]):
-                report = (
-                    cx.error
-                    if _is_checked_at(cx.facts, claim, first // 4) and _is_checked_at(cx.facts, other, first // 4)
-                    else cx.warning
-                )
-                report(claim.location.at_value, message, other.location.related, entry.related, variable.related)
+            related, remedy = (other.location.related, entry.related, variable.related), Remedy(target=variable.name)
+            with Quirk.LOCATION_OVERLAP(cx, cx.facts, first // 4, claim, other):
+                cx.vulkan_error(claim.location.at_value, _OVERLAP[variable.storage], message, *related, remedy=remedy)
         if end > reached:
             furthest[lane] = (end, index)
-
-
-def _is_checked_at(facts: Facts, claim: Claim, location: int) -> bool:
-    components, step = claim.taken.components, 1
-    if components and claim.type is not None and not claim.is_member:
-        step = footprint(facts, without_array(claim.type)).locations
-    elif components >= 4:
-        step = claim.taken.locations
-    return location < _UNCHECKED and (location - claim.location.value) % max(step, 1) < (2 if components > 4 else 1)

@@ -7,12 +7,13 @@ from typing import Final
 from spirv_ls.checking.context import Context
 from spirv_ls.model.composites import innermost
 from spirv_ls.model.decorations import decoration, decoration_in, decorations, lacks
-from spirv_ls.model.entry_points import WITH_LOCATIONS, EntryPoint
+from spirv_ls.model.entry_points import EntryPoint
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.types import Type
 from spirv_ls.model.variables import IN_OR_OUT, Variable, entry_points_listing, variable_named
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import a_or_an
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import one_of, quote
@@ -118,14 +119,14 @@ def _check_decorations(cx: Context, variable: Variable, entry: EntryPoint) -> No
             message = f"the `{storage}` of {a_or_an(model)} entry point is not interpolated, so it cannot be `{text}`"
             cx.vulkan_error(applied.related, _UNINTERPOLATED[model, storage], message, *related)
         elif name in _FRAGMENT_ONLY and model != "Fragment" and storage in _STORAGE[name][0]:
-            with cx.under_vulkan(_FRAGMENT_ONLY[name]):
-                report = cx.error if model in WITH_LOCATIONS else cx.warning  # spirv-val looks at no others
-                report(applied.related, f"`{text}` is for `Fragment` entry points, not `{model}`", *related)
+            message = f"`{text}` is for `Fragment` entry points, not `{model}`"
+            with Quirk.FRAGMENT_DECORATION(cx, model):
+                cx.vulkan_error(applied.related, _FRAGMENT_ONLY[name], message, *related)
         elif name == "PerPrimitiveEXT" and _PER_PRIMITIVE_STORAGE.get(model, storage) != storage:
             wanted = _PER_PRIMITIVE_STORAGE[model]
             message = f"in {a_or_an(model)} entry point `{text}` is for `{wanted}` variables, not `{storage}`"
-            report = cx.error if cx.facts.declares("MeshShadingEXT") else cx.warning  # spirv-val passes NVIDIA's
-            report(applied.related, message, *related)
+            with Quirk.PER_PRIMITIVE(cx, cx.facts):
+                cx.error(applied.related, message, *related)
 
 
 @rule(_TYPE, VARIABLES, naming=IN_OR_OUT)
@@ -162,6 +163,6 @@ def _check_type(cx: Context, variable: Variable, data: Type, entry: EntryPoint) 
         cx.vulkan_error(0, "StandaloneSpirv-Input-06778", message, applied.related, code=_TYPE)
     scalar = data.element if data.is_vector else data
     if (scalar.is_int or scalar.width == 64) and lacks(facts, variable.name, "Flat"):
-        with cx.under_vulkan("StandaloneSpirv-Flat-04744"):
-            report = cx.error if scalar.is_int or scalar is data else cx.warning  # spirv-val misses vectors of `f64`
-            report(0, f"`{data}` cannot be interpolated, so the `Fragment` input {name} must be `Flat`", entry.related)
+        message = f"`{data}` cannot be interpolated, so the `Fragment` input {name} must be `Flat`"
+        with Quirk.NOT_FLAT(cx, data):
+            cx.vulkan_error(0, "StandaloneSpirv-Flat-04744", message, entry.related)

@@ -22,13 +22,13 @@ from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import expect, expect_result, shape
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.memory.access import CODE
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.rules.shared.composites import selected_type
 from spirv_ls.spec.opcodes import TYPED_CHAINS, UNTYPED_CHAINS
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Remedy
 from spirv_ls.syntax.wording import quote
 
-_UNCHECKED_STEP = "OpInBoundsPtrAccessChain"  # spirv-val does not look at its element
 _STEPPING = "OpPtrAccessChain OpUntypedPtrAccessChainKHR OpUntypedInBoundsPtrAccessChainKHR"
 _STEPPING_VUIDS = {"Workgroup": "07651", "StorageBuffer": "07652"}
 _LENGTH = shape("`u32` or `u64`", lambda t: t.is_unsigned and t.width in (32, 64))
@@ -78,10 +78,11 @@ def untyped_access_chain(cx: Context, inst: Instruction) -> None:
 def _follow(cx: Context, inst: Instruction) -> Type:
     if inst.op.has_operand("Element"):
         element = inst.operand("Element")
-        if inst.op.name != _UNCHECKED_STEP:
+        if not Quirk.ELEMENT_TYPE.is_missed(inst.op.name):
             expect(cx, element, p.INT)
         elif not cx.type_of(element).is_int:
-            cx.warning(element, f"`{inst.name}` needs an integer scalar, but {cx.describe(element)}")
+            with Quirk.ELEMENT_TYPE(cx, inst.op.name):
+                cx.error(element, f"`{inst.name}` needs an integer scalar, but {cx.describe(element)}")
     return selected_type(cx, inst)
 
 
@@ -116,7 +117,8 @@ def stepping(cx: Context, inst: Instruction) -> None:
     )
     if is_laid_out and facts.declares("Shader") and lacks(facts, pointer.name, "ArrayStride", "ArrayStrideIdEXT"):
         message = f"`{inst.name}` steps by the `ArrayStride` of its base's type, but {quote(pointer.name)} has none"
-        cx.fail(base, message, Related(pointer.declaration.statement, 0, f"{quote(pointer.name)} is defined here"))
+        defined = Related(pointer.declaration.statement, 0, f"{quote(pointer.name)} is defined here")
+        cx.fail(base, message, defined, remedy=Remedy(target=pointer.name))
     # Where logical pointers are restricted, this is an error on every target.
     if not (is_untyped or pointer.storage == PHYSICAL or may_vary(facts, pointer) or restricts_pointers(facts)):
         capability = VARIABLE_POINTERS.get(pointer.storage)

@@ -83,7 +83,7 @@ def _is_refused_as_built_in(facts: Facts, name: str) -> bool:
     members = members_with(facts, without_array(variable.data), "BuiltIn") if variable and variable.data else {}
     applied = (*decorations(facts, name).get("BuiltIn", ()), *members.values())
     rows = (BUILT_INS.get(each.parameters[0].name) for each in applied)
-    return any(row is not None and row.is_enforced and "Output" in row.storage for row in rows)
+    return any(row is not None and not row.is_niche and "Output" in row.storage for row in rows)
 
 
 @query

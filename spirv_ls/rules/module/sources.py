@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirv_ls.checking.context import Context
 from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.syntax.instruction import Instruction
 
 
@@ -11,5 +12,6 @@ from spirv_ls.syntax.instruction import Instruction
 def file_is_a_string(cx: Context, inst: Instruction) -> None:
     for file in inst.operands:
         if file.is_id and cx.facts.opcode_of(file) not in ("OpString", None):
-            report = cx.error if inst.op.name == "OpLine" else cx.warning  # spirv-val looks only at OpLine
-            report(file, f"`{inst.name}` needs an `OpString` for its file, but {cx.describe(file)}", *cx.defined(file))
+            message = f"`{inst.name}` needs an `OpString` for its file, but {cx.describe(file)}"
+            with Quirk.FILE_OPERAND(cx, inst.op.name):
+                cx.error(file, message, *cx.defined(file))

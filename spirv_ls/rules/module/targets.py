@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirv_ls.checking.context import Context
 from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import one_of, quote
 
@@ -45,8 +46,9 @@ def capability_suits_target(cx: Context, inst: Instruction) -> None:
                 cx.error(operand, f"`{target}` takes the capability {quote(operand.text)} only with `ImageBasic`")
         elif not any(name in always for always, _ in added) or (name == "Int64" and target.endswith("embedded")):
             cx.error(operand, f"`{target}` does not take {refused}")
-    elif name in _NOT_IN_VULKAN and target == "vulkan1.1spv1.4":  # the one release that spirv-val has no list for
-        cx.warning(operand, f"Vulkan does not take {refused}")
+    elif name in _NOT_IN_VULKAN and Quirk.CAPABILITY.is_missed(target):
+        with Quirk.CAPABILITY(cx, target):
+            cx.error(operand, f"Vulkan does not take {refused}")
     elif name in _NOT_IN_VULKAN:
         cx.vulkan_error(
             operand, "", f"a shader cannot declare {refused}" if not target else f"`{target}` does not take {refused}"

@@ -7,7 +7,7 @@ from spirv_ls.model.access_paths import Step, access_path
 from spirv_ls.model.pointers import is_logical_pointer, restricts_pointers
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.rules.framework.patterns import INT, expect
-from spirv_ls.rules.framework.reporting import advisory_if
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import plural, quote
 
@@ -47,7 +47,7 @@ def _check_step(cx: Context, step: Step[Operand]) -> None:
         cx.fail(index, f"one index too many: the others already reach `{composite}`, which has no parts")
     if number is not None and (count := composite.count) is not None and not 0 <= number < count:
         shown = f"{quote(index.text)} is {number}, which" if index.is_id else f"index {number}"
-        with advisory_if(cx, composite.op == "OpTypeVectorIdEXT"):
+        with Quirk.INDEX_RANGE(cx, composite):
             cx.fail(index, f"{shown} is out of range: `{composite}` has {plural(count, part_name(composite))}")
     if composite.op == "OpTypeTensorARM":
         cx.fail(index, f"the tensor `{composite}` cannot be indexed: use `OpTensorReadARM` or `OpTensorWriteARM`")

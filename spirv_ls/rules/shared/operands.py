@@ -10,7 +10,7 @@ from spirv_ls.model.types import Type, Unknown
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import Pattern, expect_result
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.framework.reporting import advisory
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.spec.opcodes import VARIABLES, makes_constant
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import one_of, quote, slot_title
@@ -44,11 +44,11 @@ def takes(code: str, opcodes: str, result: Pattern | None, *patterns: Pattern) -
 
 
 def should_take(code: str, opcodes: str, result: Pattern | None, *patterns: Pattern) -> None:
-    """Like `takes`, for what is only `advisory`."""
+    """Like `takes`, for instructions under `Quirk.UNCHECKED_OPERANDS`."""
 
     @rule(code, opcodes)
     def check(cx: Context, inst: Instruction) -> None:
-        with advisory(cx):
+        with Quirk.UNCHECKED_OPERANDS(cx):
             check_operands(cx, inst, result, patterns)
 
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from contextlib import nullcontext
 
 from spirv_ls.checking.context import At, Context
 from spirv_ls.model.entry_points import EntryPoint, entry_points_reaching, models_in_module, modes
 from spirv_ls.model.facts import Facts, query
-from spirv_ls.rules.framework.reporting import advisory
+from spirv_ls.rules.quirks import Quirk
+from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Severity
 from spirv_ls.syntax.wording import one_of, quote
 
@@ -63,7 +63,7 @@ def _first_without(facts: Facts, function: str, models: frozenset[str], wanted: 
     return next((entry for entry in entries if modes(facts, entry.function).keys().isdisjoint((*wanted, "?"))), None)
 
 
-def need_derivatives(cx: Context, what: str, mode_is_advisory: bool = False) -> None:
+def need_derivatives(cx: Context, inst: Instruction, what: str) -> None:
     only_in_models(cx, None, f"{what} takes derivatives, so it", ("Fragment", *_DERIVING_COMPUTE_MODELS))
-    with advisory(cx) if mode_is_advisory else nullcontext():
+    with Quirk.DERIVATIVE_MODE(cx, cx.facts, inst.op):
         need_mode(cx, None, f"outside `Fragment`, {what}", _DERIVING_COMPUTE_MODELS, _DERIVATIVE_MODES)

@@ -73,8 +73,7 @@ def split_barrier(cx: Context, inst: Instruction) -> None:
 
 @rule(CODE, "OpDPdx OpDPdy OpFwidth OpDPdxFine OpDPdyFine OpFwidthFine OpDPdxCoarse OpDPdyCoarse OpFwidthCoarse")
 def derivative(cx: Context, inst: Instruction) -> None:
-    is_declared = cx.facts.has_extension("SPV_KHR_compute_shader_derivatives")
-    need_derivatives(cx, f"`{inst.name}`", mode_is_advisory=not is_declared)
+    need_derivatives(cx, inst, f"`{inst.name}`")
     takes_halves = cx.facts.has_extension("SPV_AMD_gpu_shader_half_float")
     check_signature(cx, inst, _HALVES_TOO if takes_halves else p.FLOATS32, (p.SAME,))
 

@@ -18,7 +18,8 @@ from spirv_ls.rules.framework.patterns import (
     vector_of,
 )
 from spirv_ls.rules.framework.registry import general_rule, rule
-from spirv_ls.rules.framework.reporting import advisory, cited, need_capability
+from spirv_ls.rules.framework.reporting import cited, need_capability
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.rules.shared.operands import require, require_constant, require_variable
 from spirv_ls.rules.shared.reach import only_in_models, route
 from spirv_ls.syntax.instruction import Instruction, Operand
@@ -27,10 +28,6 @@ from spirv_ls.syntax.wording import quote
 _HIT_OBJECTS = ("OpHitObject", "OpReorderThread")
 _FAMILIES = ("OpRayQuery", "OpTrace", "OpExecuteCallable", "OpReportIntersection", *_HIT_OBJECTS)
 
-_ONLY_ADVISED = (
-    *("OpTraceNV", "OpTraceMotionNV", "OpTraceRayMotionNV", "OpExecuteCallableNV"),
-    *(f"OpHitObjectRecord{what}MotionNV" for what in ("Hit", "HitWithIndex", "Miss")),
-)
 # What Vulkan calls invocation repack instructions.
 _REPACKING = (
     "OpTraceRayKHR OpTraceRayMotionNV OpExecuteCallableKHR OpReportIntersectionKHR OpReorderThreadWithHintNV "
@@ -102,7 +99,7 @@ def ray_instruction(cx: Context, inst: Instruction) -> None:
         with suppress(Unknown):
             expect_result(cx, inst, result)
     for operand in inst.operands:
-        with advisory(cx) if name in _ONLY_ADVISED else suppress(Unknown):
+        with suppress(Unknown), Quirk.RAY_OPERAND(cx, name):
             _check_operand(cx, inst, operand)
     if inst.operands[-1].slot.name == "Hint":
         cx.error(inst.operands[-1], "a hint needs one more operand: how many of its bits count")
@@ -149,7 +146,7 @@ def _check_operand(cx: Context, inst: Instruction, operand: Operand) -> None:
         if (opcode := cx.facts.opcode_of(operand)) not in _QUERY_SOURCES:
             message = f"a ray query must be a variable, a parameter or an element of one, but {quote(operand.text)}"
             cx.error(operand, f"{message} comes from `{opcode}`", *cx.defined(operand))
-    elif role == "rayflags" and not is_hit_object and name not in _ONLY_ADVISED:
+    elif role == "rayflags" and not is_hit_object and not Quirk.RAY_OPERAND.is_missed(name):
         flag = cx.facts.grammar.kinds["RayFlags"].enumerants["ForceOpacityMicromap2StateEXT"]
         if (cx.facts.integer_named(operand) or 0) & flag.value:
             what = f"`{flag.name}`, which {quote(operand.text)} includes,"

@@ -10,7 +10,8 @@ from spirv_ls.model.environment import memory_model, vulkan_release
 from spirv_ls.model.types import Unknown
 from spirv_ls.rules.framework.patterns import INT32
 from spirv_ls.rules.framework.registry import general_rule
-from spirv_ls.rules.framework.reporting import a_or_an, advisory, need_capability
+from spirv_ls.rules.framework.reporting import a_or_an, need_capability
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.rules.shared.opcodes import may_take
 from spirv_ls.rules.shared.operands import is_constant, require
 from spirv_ls.rules.shared.reach import not_in_models, only_in_models
@@ -43,7 +44,7 @@ def _check(cx: Context, inst: Instruction, operand: Operand) -> None:
     elif name.startswith(("OpGroupNonUniform", "OpControlBarrier")) and operand.slot.name == "Execution":
         check_execution_scope(cx, inst, operand)
     elif operand.slot.name in ("Execution", "Visibility"):
-        with advisory(cx):
+        with Quirk.UNCHECKED_SCOPE(cx):
             scope_named(cx, operand)
     else:
         check_memory_scope(cx, operand)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from spirv_ls.checking.context import Context
-from spirv_ls.model.types import Type, counts_agree
+from spirv_ls.model.types import counts_agree
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import Pattern, check_signature, expect_type, shape, signature
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.framework.reporting import advisory_if
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.rules.values.operands import ID_VECTOR
 from spirv_ls.syntax.instruction import Instruction
 
@@ -73,19 +73,8 @@ _PRODUCTS = {
 def component_wise(cx: Context, inst: Instruction) -> None:
     result_pattern, pattern = _COMPONENT_WISE[inst.op.name]
     result = p.expect_result(cx, inst, result_pattern)
-    is_tolerated = (result.is_cooperative_matrix or result.op == ID_VECTOR) and all(
-        _is_tolerated(cx.type_of(operand), result, pattern is _SIGNLESS) for operand in inst.operands
-    )
-    with advisory_if(cx, is_tolerated):
+    with Quirk.COOPERATIVE_ARITHMETIC(cx, map(cx.type_of, inst.operands), result, pattern is _SIGNLESS):
         check_signature(cx, inst, result_pattern, [pattern] * len(inst.operands))
-
-
-def _is_tolerated(found: Type, result: Type, is_signless: bool) -> bool:
-    """spirv-val looks only at the sizes of cooperative vectors, and at the widths in integer cooperative matrices."""
-    is_as_wide = found.is_composite and not found.is_struct and found.element.width == result.element.width
-    if result.is_cooperative_matrix:
-        return is_signless and is_as_wide and not (found.is_vector and found.count)
-    return found.op == ID_VECTOR and counts_agree(found.count, result.count) and (is_as_wide or not is_signless)
 
 
 @rule(CODE, _PRODUCTS)

@@ -18,7 +18,7 @@ from spirv_ls.rules.framework.patterns import (
     signature,
 )
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.framework.reporting import advisory_if
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.rules.shared.composites import part_name, selected_type
 from spirv_ls.rules.values.operands import ID_VECTOR, is_shaped
 from spirv_ls.syntax.instruction import Instruction, Operand
@@ -65,9 +65,8 @@ def insert(cx: Context, inst: Instruction) -> None:
 def construct(cx: Context, inst: Instruction) -> None:
     result, parts = expect_result(cx, inst, _COMPOSITE), inst.operands
     if result.op == "OpTypeRuntimeArray":
-        # spirv-val lets a constant have this type.
-        report = cx.error if inst.op.name == "OpCompositeConstruct" else cx.warning
-        report(inst.result_type, f"`{inst.name}` cannot build `{result}`, which has no fixed length")
+        with Quirk.RUNTIME_ARRAY_VALUE(cx, inst.op.name):
+            cx.error(inst.result_type, f"`{inst.name}` cannot build `{result}`, which has no fixed length")
         return
     if result.op == "OpTypeTensorARM":
         if inst.op.name == "OpCompositeConstruct":
@@ -81,7 +80,6 @@ def construct(cx: Context, inst: Instruction) -> None:
     if not counts_agree(count, len(parts)) and not may_continue:
         _wrong_count(cx, inst, result, len(parts))
         return
-    is_tolerated = count is None and inst.op.name == "OpCompositeConstruct"
     unfit = []
     for number, part in enumerate(parts):
         with suppress(Unknown):
@@ -90,7 +88,7 @@ def construct(cx: Context, inst: Instruction) -> None:
                 role = f"member {number}" if result.is_struct else f"each {part_name(result)}"
                 unfit.append((part, f"`{wanted}` for {role} of `{result}`", wanted))
     if unfit:
-        with advisory_if(cx, is_tolerated):
+        with Quirk.CONSTITUENT_TYPE(cx, inst.op.name, count):
             _report_unfit(cx, inst, unfit)
 
 
@@ -149,7 +147,7 @@ def shuffle(cx: Context, inst: Instruction) -> None:
         cx.error(inst.result_type, f"`{inst.name}` needs {indices} for `{cx.result_type}`, but has {len(selectors)}")
     if first.count is not None and second.count is not None:
         available = first.count + second.count
-        with advisory_if(cx, ID_VECTOR in (first.op, second.op)):
+        with Quirk.INDEX_RANGE(cx, first, second):
             for selector in selectors:
                 if available <= selector.number != _UNDEFINED_COMPONENT:
                     message = f"index {selector.number} is out of range: the two vectors have {available} components"

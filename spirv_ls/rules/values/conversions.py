@@ -17,7 +17,7 @@ from spirv_ls.rules.framework.patterns import (
     signature,
 )
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.framework.reporting import advisory, advisory_if
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.rules.values.operands import ACCUMULATOR, ID_VECTOR, USE
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand
@@ -76,7 +76,7 @@ def address_conversion(cx: Context, inst: Instruction) -> None:
         integer = p.UINTS if takes_vectors else p.UINT
         check_signature(cx, inst, integer, (pointer,))
         _check_addressing(cx, inst, inst.operands[0], inst.result_type)
-    with advisory_if(cx, not cx.result_type.is_vector):
+    with Quirk.ADDRESS_COUNT(cx, cx.result_type):
         expect(cx, inst.operands[0], p.SAME_COUNT, cx.result_type)
 
 
@@ -129,7 +129,7 @@ def bitcast(cx: Context, inst: Instruction) -> None:
         expect(cx, operand, _SAME_VECTOR_KIND, result)
     if found.is_cooperative_matrix or result.is_cooperative_matrix:
         expect(cx, operand, p.SAME_COUNT, result)
-        with advisory(cx):
+        with Quirk.COOPERATIVE_BITCAST(cx):
             expect(cx, operand, p.SAME_WIDTH, result)
     elif found.component.is_pointer != result.component.is_pointer:
         other = result if found.component.is_pointer else found

@@ -10,7 +10,8 @@ from spirv_ls.model.types import Type, Unknown, counts_agree
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import Pattern, check_signature, declared_by, expect, expect_result, shape
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.framework.reporting import advisory, cited, need_capability
+from spirv_ls.rules.framework.reporting import cited, need_capability
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.rules.shared.operands import (
     by_role,
     constant_value,
@@ -168,7 +169,7 @@ def multiply_add(cx: Context, inst: Instruction) -> None:
     a, b, c = (_used_as(use) if is_khr else _NV_MATRIX for use in (MATRIX_A, MATRIX_B, ACCUMULATOR))
     patterns = (a & _SAME_ROWS, b & _SAME_COLUMNS, c & _SAME_ROWS & _SAME_COLUMNS)
     left, right, added = check_signature(cx, inst, _matrix_for(inst), [own & _SAME_SCOPE for own in patterns])
-    with advisory(cx):
+    with Quirk.ACCUMULATOR_RESULT(cx):
         expect_result(cx, inst, c)
     # Where specialisation sets a size of the result, the operands must still agree with each other.
     for place, found, size, other, other_size in (

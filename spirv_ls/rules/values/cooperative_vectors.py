@@ -9,7 +9,7 @@ from spirv_ls.model.types import Unknown, counts_agree
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import expect_result, shape
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.framework.reporting import advisory, advisory_if
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.rules.shared.operands import by_role, refuse_value, require, require_constant, require_roles
 from spirv_ls.rules.values.cooperative_matrices import SHARED_POINTER, moved_type
 from spirv_ls.rules.values.operands import ID_VECTOR
@@ -50,15 +50,14 @@ _MOVES = "OpCooperativeVectorLoadNV OpCooperativeVectorStoreNV"
 @rule(CODE, f"{_MOVES} {_PRODUCTS} {_OUTER_PRODUCT} OpCooperativeVectorReduceSumAccumulateNV")
 def operands(cx: Context, inst: Instruction) -> None:
     require_roles(cx, inst, _ROLES)
-    is_outer = inst.op.name == _OUTER_PRODUCT
     for operand in inst.operands:
         with suppress(Unknown):
             if operand.slot.name == "MatrixStride":
-                with advisory_if(cx, not is_outer):
+                with Quirk.PRODUCT_STRIDE(cx, inst.op.name):
                     require(cx, operand, p.INT32)
             elif operand.slot.name in _CONSTANTS:
                 require(cx, operand, p.BOOL if operand.slot.name == "Transpose" else p.INT32)
-                with advisory_if(cx, is_outer):
+                with Quirk.PRODUCT_CONSTANT(cx, inst.op.name):
                     require_constant(cx, operand)
 
 
@@ -73,7 +72,7 @@ def product(cx: Context, inst: Instruction) -> None:
     result = expect_result(cx, inst, _PRODUCT)
     if not counts_agree(facts.integer_named(named["M"]), result.count):
         refuse_value(cx, named["M"], f"M must be the {result.count} components of the result type")
-    with advisory(cx):
+    with Quirk.PRODUCT_INPUT(cx):
         p.expect(cx, named["Input"], _VECTOR)
     found, interpretation = cx.type_of(named["Input"]), facts.integer_named(named["InputInterpretation"])
     known = facts.grammar.kinds["ComponentType"].enumerants

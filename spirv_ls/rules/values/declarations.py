@@ -13,7 +13,7 @@ from spirv_ls.model.types import Type, Unknown
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import shape
 from spirv_ls.rules.framework.registry import general_rule, rule
-from spirv_ls.rules.framework.reporting import advisory_if
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.rules.shared.operands import constant_value, refuse_value, require_type
 from spirv_ls.spec.opcodes import opcodes
 from spirv_ls.syntax.instruction import Instruction, Operand
@@ -44,7 +44,7 @@ def integer_type(cx: Context, inst: Instruction) -> None:
         cx.error(width, "an integer type needs at least 1 bit")
     elif width.number not in (4, 8, 16, 32, 64) and not cx.facts.has_capability("ArbitraryPrecisionIntegersALTERA"):
         cx.error(width, f"integers are 8, 16, 32 or 64 bits wide, not {width.number}")
-    with advisory_if(cx, width.number != 32):
+    with Quirk.SIGNEDNESS(cx, width.number):
         if signedness.number > 1:
             cx.error(signedness, f"signedness is 0 for unsigned or 1 for signed, not {signedness.number}")
         elif signedness.number and cx.facts.declares("Kernel"):

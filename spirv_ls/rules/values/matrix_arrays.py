@@ -6,7 +6,7 @@ from spirv_ls.checking.context import Context
 from spirv_ls.model.types import Type, counts_agree
 from spirv_ls.rules.framework.patterns import INT32, Pattern, check_signature, shape, signature
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.framework.reporting import advisory_if
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.rules.shared.operands import require
 from spirv_ls.rules.values.cooperative_matrices import CODE, KHR_MATRIX
 from spirv_ls.rules.values.operands import ACCUMULATOR, COLUMNS, MATRIX_B, ROWS, SCOPE, SUBGROUP, USE, USE_NAMES
@@ -43,10 +43,7 @@ signature(CODE, "OpBitCastArrayQCOM", _NUMBERS, _NUMBERS & _SAME_BITS)
 @rule(CODE, "OpExtractSubArrayQCOM")
 def sub_array(cx: Context, inst: Instruction) -> None:
     check_signature(cx, inst, _NUMBERS, (_ARRAY & _SAME_ELEMENT,))
-    index = cx.type_of(inst.operands[1])
-    with advisory_if(
-        cx, index.is_pointer or any(part.is_composite or not INT32.unmet(part, part) for part in index.parts)
-    ):
+    with Quirk.SUB_ARRAY_INDEX(cx, cx.type_of(inst.operands[1])):
         require(cx, inst.operands[1], INT32)
 
 
@@ -75,5 +72,6 @@ def _check_line(cx: Context, at_matrix: Operand, matrix: Type, at_array: Operand
     elif element is not component and not (element.is_unsigned and element.width == 32):
         cx.mismatch(at_array, f"an array of `{component}`, or of `u32` that pack them")
     elif count is not None and not counts_agree(array.count, length := count * component.width // element.width):
-        with advisory_if(cx, use == ACCUMULATOR and at_matrix.index < at_array.index and array.count == count):
+        builds_accumulator = use == ACCUMULATOR and at_matrix.index < at_array.index
+        with Quirk.LINE_LENGTH(cx, builds_accumulator, array.count, count):
             cx.mismatch(at_array, f"an array of {length} `{element}` for a line of `{matrix}`")

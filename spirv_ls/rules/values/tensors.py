@@ -10,7 +10,7 @@ from spirv_ls.model.types import Type, Unknown, counts_agree
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import Pattern, declared_by, expect, expect_result, expect_type, shape
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.framework.reporting import advisory_if
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.rules.shared.operands import constant_value, refuse_value, require, require_constant, require_type
 from spirv_ls.rules.values.declarations import SCALAR
 from spirv_ls.rules.values.operands import is_shaped, listed_integers
@@ -112,6 +112,5 @@ def _check_flags(cx: Context, inst: Instruction, operands: list[Operand], elemen
     for flag in flags & {_AVAILABLE, _VISIBLE} if "NonPrivateElementARM" not in flags else ():
         cx.error(mask, f"`{flag}` needs `NonPrivateElementARM` as well")
     if _OUT_OF_BOUNDS in flags:
-        found = cx.type_of(operands[1])
-        with advisory_if(cx, not found.is_struct and element in found.parts):
+        with Quirk.OUT_OF_BOUNDS_VALUE(cx, cx.type_of(operands[1]), element):
             expect_type(cx, operands[1], element, "the tensor's element type {} for what is out of bounds")

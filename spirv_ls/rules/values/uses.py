@@ -6,6 +6,7 @@ from spirv_ls.checking.context import Context
 from spirv_ls.model.imports import import_named
 from spirv_ls.rules.framework.registry import general_rule
 from spirv_ls.rules.framework.reporting import is_otherwise_sound
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.rules.shared.opcodes import takes_ids
 from spirv_ls.spec.model import Form, Opcode
 from spirv_ls.spec.opcodes import EXTENDED_OPCODES, opcodes
@@ -27,8 +28,7 @@ _FUNCTION_ROLES = frozenset({"Function", "Invoke", "Func", "CombineFunc"})
 _TAKE_FUNCTIONS = opcodes("CooperativeMatrixLoadTensorNV TaskSequenceCreateALTERA")
 # The literal of a constant already needs a number type.
 _ANY_RESULT = opcodes("AsmINTEL Constant SpecConstant")
-# spirv-val lets these pass for values wherever it checks no type.
-_TOLERATED = opcodes("String ExtInstImport DecorationGroup")
+_NO_VALUES = opcodes("Label String ExtInstImport DecorationGroup")
 
 
 def _takes_values(op: Opcode) -> bool:
@@ -57,20 +57,16 @@ def _check_value(cx: Context, inst: Instruction, operand: Operand) -> None:
     found = cx.facts.type_of(operand)
     if found is not None:
         if found.is_void and inst.op.name != "OpAsmCallINTEL" and is_otherwise_sound(cx, inst):
-            cx.warning(
-                operand, f"`{inst.name}` needs a value here, but {quote(operand.text)} is `void`", *cx.defined(operand)
-            )
+            message = f"`{inst.name}` needs a value here, but {quote(operand.text)} is `void`"
+            with Quirk.VOID_OPERAND(cx):
+                cx.error(operand, message, *cx.defined(operand))
         return
     opcode = cx.facts.opcode_of(operand) or ""
     is_misplaced = opcode == "OpFunction" and operand.slot.name not in _FUNCTION_ROLES
-    if opcode == "OpLabel" or opcode.startswith("OpType") or (is_misplaced and inst.op.name not in _TAKE_FUNCTIONS):
-        report = cx.error
-    elif opcode in _TOLERATED:
-        report = cx.warning
-    else:
-        return
-    if is_otherwise_sound(cx, inst):
-        report(operand, f"`{inst.name}` needs a value here, but {cx.describe(operand)}", *cx.defined(operand))
+    is_no_value = opcode in _NO_VALUES or opcode.startswith("OpType")
+    if (is_no_value or (is_misplaced and inst.op.name not in _TAKE_FUNCTIONS)) and is_otherwise_sound(cx, inst):
+        with Quirk.NOT_A_VALUE(cx, opcode):
+            cx.error(operand, f"`{inst.name}` needs a value here, but {cx.describe(operand)}", *cx.defined(operand))
 
 
 @general_rule(
