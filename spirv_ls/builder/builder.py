@@ -71,7 +71,7 @@ class Builder(CoreInstructions):
         settings = self._settings
         lines = ["; SPIR-V", f"; Version: {settings.version}"]
         options = sorted([*settings.options, *(f"{key}={value}" for key, value in settings.valued_options.items())])
-        if directives := [f"target-env={settings.target}"] * bool(settings.target) + options:
+        if directives := [f"target-env={settings.target}", *options] if settings.target else options:
             lines.append(f"; spirv-ls: {' '.join(directives)}")
         lines += [lay_out(statement.words) for statement in self._draft.layout.statements()]
         return "\n".join(lines) + "\n"

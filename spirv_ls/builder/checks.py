@@ -1,7 +1,7 @@
 """Asks the matcher and the validator about each statement as it is made.
 
-Calls come in any order, so only what no later call can mend is an error yet. The rules about types are run, in a module
-that may have any capability and extension, and a rule ends where it asks about decorations, entry points or uses.
+Calls come in any order, so only a mistake that no later call can mend is refused. The rules about types are run as if
+every capability and extension were declared, and a rule stops when it asks about decorations, entry points or uses.
 """
 
 from __future__ import annotations

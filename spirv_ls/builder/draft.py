@@ -1,4 +1,4 @@
-"""A module in the making. A call adds all of its statements or, if any is refused, none."""
+"""A module that is being built. A call adds all of its statements or, if any is refused, none."""
 
 from __future__ import annotations
 
@@ -142,11 +142,12 @@ class Draft:
     def _stage(self, op: Opcode, key: Key, result: Id | None) -> None:
         if problem := version_problem(op, self._version):
             raise Refusal("version-too-old", problem)
-        place = self.layout.place_for(op, key[1:4])
         self._position += 1
-        position = self._position + (place.first_position if isinstance(place, Body) else 0)
         name = result._name if result else None
-        statement = Statement((name, "=", *key) if name else key, op, name, position)
+        statement = Statement((name, "=", *key) if name else key, op, name, self._position)
+        place = self.layout.place_for(op, statement)
+        if isinstance(place, Body):
+            statement.position += place.first_position
         # The checks ask only about ids, and about where functions end.
         is_indexed = name is not None or op.name == "OpFunctionEnd"
         if is_indexed:

@@ -30,5 +30,5 @@ def error_in(words: Sequence[str], findings: list[Finding]) -> SpirvError:
         end = column + len(words[found.word])
         diagnostics.append(Diagnostic(1, column, 1, end, "error", found.code, found.message))
     text = " ".join(words)
-    shown = printable(text[:_LONGEST_SHOWN]) + "..." * (len(text) > _LONGEST_SHOWN)
+    shown = printable(text[:_LONGEST_SHOWN]) + ("..." if len(text) > _LONGEST_SHOWN else "")
     return SpirvError("\n".join([*(found.message for found in findings), f"  in: {shown}"]), diagnostics)

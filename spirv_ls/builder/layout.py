@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Final
 
 from spirv_ls.builder.errors import Refusal
+from spirv_ls.model.imports import extended_name
 from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.opcodes import LINES, VARIABLES
 from spirv_ls.spec.sections import ALSO_GLOBAL, Section, section_of
-from spirv_ls.syntax.statement import Statement
+from spirv_ls.syntax.statement import Statement, opcode_name
 
 _OPENING: Final = ("OpFunction", "OpGraphARM")
 _CLOSING: Final = ("OpFunctionEnd", "OpGraphEndARM")
@@ -57,8 +58,8 @@ class Layout:
         self._open: list[Body] = []  # one function can be written in the middle of another
         self._last: Statement | None = None
 
-    def place_for(self, op: Opcode, operands: Sequence[str]) -> Section | Body:
-        """Changes nothing."""
+    def place_for(self, op: Opcode, statement: Statement) -> Section | Body:
+        """Where `add` is to put a statement. Nothing changes until then."""
         section = section_of(op)
         if op.name in _OPENING:
             return Body(section, (len(self._bodies) + 1) * _POSITIONS_PER_BODY)
@@ -67,9 +68,9 @@ class Layout:
         if section < Section.FUNCTIONS or op.name == "OpGraphEntryPointARM":
             return section
         if op.name in VARIABLES:
-            if "Function" not in operands[1:2]:
+            if statement.operand("StorageClass") != "Function":
                 return Section.DECLARATIONS
-        elif op.name in ALSO_GLOBAL and (not self._open or _is_global_debug_info(op.name, operands)):
+        elif op.name in ALSO_GLOBAL and (not self._open or _is_global_debug_info(statement)):
             return Section.DECLARATIONS
         if not self._open:
             raise Refusal("outside-function", f"`{op.name}` belongs in a function, and none is open")
@@ -82,7 +83,7 @@ class Layout:
             self._sections[place].append(statement)
         else:
             if opcode in _OPENING:
-                if declarations and declarations[-1] is self._last and self._last.words[0] in LINES:
+                if declarations and declarations[-1] is self._last and opcode_name(self._last) in LINES:
                     place.head.append(declarations.pop())  # it was meant for this function
                 self._bodies.append(place)
                 self._open.append(place)
@@ -109,12 +110,8 @@ class Layout:
         late = {statement.result for body in self._bodies for statement in body.head}
         leading, trailing = [], []
         for statement in _defined_before_use(declarations) if self.has_late_declarations else declarations:
-            words = statement.words
-            if (
-                words[2:3] == ("OpExtInst",)
-                and not late.isdisjoint(words)
-                and not _is_global_debug_info(words[2], words[3:])
-            ):
+            is_late = opcode_name(statement) == "OpExtInst" and not late.isdisjoint(statement.words)
+            if is_late and not _is_global_debug_info(statement):
                 late.add(statement.result)
                 trailing.append(statement)
             else:
@@ -122,15 +119,15 @@ class Layout:
         return leading, trailing
 
 
-def _is_global_debug_info(opcode: str, operands: Sequence[str]) -> bool:
-    name = operands[2] if opcode.startswith("OpExtInst") and len(operands) > 2 else ""
+def _is_global_debug_info(statement: Statement) -> bool:
+    name = extended_name(statement)
     return name.startswith("Debug") and name not in _LOCAL_DEBUG_INFO and name not in ("DebugPrintf", "DebugBreak")
 
 
 def _defined_before_use(declarations: list[Statement]) -> Iterator[Statement]:
     """In the order given, but with each definition moved up before its first use."""
     definitions = {statement.result: statement for statement in declarations if statement.result}
-    forward = {s.words[1]: s for s in declarations if s.words[0] == "OpTypeForwardPointer"}
+    forward = {s.operand("Pointer Type"): s for s in declarations if opcode_name(s) == "OpTypeForwardPointer"}
 
     def needs(statement: Statement) -> list[Statement]:
         assert statement.op is not None

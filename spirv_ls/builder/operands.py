@@ -82,7 +82,7 @@ class Speller:
         return spell_string(text)
 
     def _next_slot(self, op: Opcode, before: list[str]) -> Slot | None:
-        # Of the ids, only an instruction set bears on what follows.
+        # An instruction set is the only id that decides which operands follow.
         set_index = 1 if op.name.startswith("OpExtInst") else -1
         key = (op.name, *[_ANY_ID if w[0] == "%" and at != set_index else w for at, w in enumerate(before)])
         if key in self._slots:
@@ -133,7 +133,7 @@ def _exact(value: Real) -> float | Fraction:
 
 
 def _float_text(value: float | Fraction, kind: Float) -> str:
-    """Text that assembles to the nearest value. The decimal of the value itself might be cut down instead."""
+    """Text that assembles to the nearest value. The assembler might truncate the value's own decimal form."""
     bits = nearest_bits(value, kind)
     text = None if bits is None else spell_number(list(number_words(bits, kind.width)), kind)
     if text is None:

@@ -9,15 +9,14 @@ from spirv_ls.model.facts import implied_by
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.syntax.statement import Finding, Severity, Statement
 
-# Under other codes, declaring something is one way out among several.
+# Only for these codes is declaring a capability or an extension the one remedy.
 _ABOUT_ENABLING: Final = frozenset({"missing-capability", "missing-extension", "storage-only-type"})
-# The declarations that are wrong only if they fail to say what the type is.
+# An error in one of these declarations leaves the type unknown, so errors in its values only follow from it.
 _PLAIN_TYPES: Final = frozenset({"OpTypeInt", "OpTypeFloat", "OpTypeVector", "OpTypeMatrix"})
-_RESULT_TYPE: Final = 3
 
 
 class Causes:
-    """Is told of the findings that are shown, errors first and each severity in the order of the text."""
+    """Remembers the findings that are shown. They come errors first, and each severity in the order of the text."""
 
     def __init__(self, grammar: Grammar, index: Index) -> None:
         self._grammar = grammar
@@ -46,7 +45,7 @@ class Causes:
         elif finding.code == "section-order":
             self._misplaced = statement
         elif finding.severity is Severity.ERROR and op is not None and statement.result is not None:
-            is_wrong_result = op.has_type and finding.word == _RESULT_TYPE and finding.code.endswith("-type")
+            is_wrong_result = finding.is_at("IdResultType") and finding.code.endswith("-type")
             if is_wrong_result or (op.name in _PLAIN_TYPES and finding.code == "type-declaration"):
                 self._mistyped.add(statement.result)
 

@@ -1,4 +1,4 @@
-"""Hints are mostly there to stay, and placing them again would be most of a keystroke's time."""
+"""Keeps the positions of hints through edits. They seldom change, and locating them again would slow typing."""
 
 from __future__ import annotations
 

@@ -11,7 +11,7 @@ from spirv_ls.syntax.statement import Finding, Severity, Statement
 
 
 class Shortlist:
-    """Every hint, and the other findings up to `last`. It holds for as long as that one's statement is in the text."""
+    """Every hint, and the other findings up to `last`. It is valid until the statement of `last` is removed."""
 
     def __init__(self, checker: Checker, ignored: frozenset[str], size: int) -> None:
         self._checker = checker

@@ -11,11 +11,12 @@ from spirv_ls.model.declarer import Declarer
 from spirv_ls.model.sorts import ANYTHING, VALUES, Sort, sort_of, sorts_in
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.spec.model import Form, Opcode
+from spirv_ls.spec.opcodes import EXTENDED_OPCODES
 from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.statement import Finding, Statement, opcode_name
 from spirv_ls.syntax.wording import did_you_mean, quote
 
-_NUMBER: Final = re.compile(r"_n?[0-9][0-9_]*$")
+_NUMBER: Final = r"_n?[0-9][0-9_]*$"  # the value in a constant's name
 # Further on, the operands of any instruction repeat singly or in pairs.
 _MOST_MATCHED: Final = 32
 
@@ -42,12 +43,12 @@ def declaration_for(name: str, wanted: frozenset[Sort], declarer: Declarer) -> S
 
 def similar_name(written: str, wanted: frozenset[Sort], user: str | None, index: Index) -> str | None:
     """The nearest id of a sort that fits."""
-    stem = _NUMBER.sub("_", written)
+    stem = re.sub(_NUMBER, "_", written)
 
     def fits(name: str) -> bool:
         op = index.definitions[name][0].op
-        # `%uint_7` is no slip for `%uint_8`.
-        is_other_number = index.is_constant(name) and _NUMBER.sub("_", name) == stem
+        # `%uint_7` is not a misspelling of `%uint_8`.
+        is_other_number = index.is_constant(name) and re.sub(_NUMBER, "_", name) == stem
         return (op is None or sort_of(op) in wanted) and name != user and not is_other_number
 
     return index.names.suggest(written, fits)
@@ -63,11 +64,11 @@ def sorts_wanted(finding: Finding, grammar: Grammar, index: Index) -> frozenset[
     word = min(word, _MOST_MATCHED - 2 + word % 2)
     start = Statement(statement.words[:_MOST_MATCHED], statement.op, statement.result, statement.position)
     slot = next((operand.slot for operand in match(start, declarer).written if operand.index == word), None)
-    if statement.op.name.startswith("OpExtInst") and word > 4:
-        result_type = declarer.definitions(statement.words[3])[:1]
+    if statement.op.name in EXTENDED_OPCODES and word > statement.op.word_of("Set"):
+        result_type = declarer.definitions(statement.result_type or "")[:1]
         if result_type and opcode_name(result_type[0]) == "OpTypeVoid":  # debug or reflection data may name any id
             return ANYTHING
-    # Matching stops at an id on which the reading of literals depends.
+    # The matcher stops early if the type of a literal depends on the undefined id, as with a switch's selector.
     return VALUES if slot is None else sorts_in(statement.op, slot)
 
 

@@ -18,7 +18,7 @@ _PURE_CLASSES: Final = frozenset(
     | {"Derivative", "Image", "Memory"}
 )
 _PURE: Final = frozenset({"OpUndef", "OpPhi", "OpString", "OpExtInstImport", "OpFunction"})
-# With one of these, the host or the pipeline can be the user, or an access is an effect.
+# An id with one of these decorations may be used from outside the module.
 _SEEN_FROM_OUTSIDE: Final = ("LinkageAttributes", "SpecId", "BuiltIn", "ReferencedIndirectlyINTEL")
 _WRITES_THROUGH_A_POINTER: Final = ("Modf", "Frexp")
 

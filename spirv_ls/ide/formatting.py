@@ -87,7 +87,7 @@ def _formatted(scanned: Lines, within: range) -> Iterator[tuple[int, str]]:
     for run in _runs(_layouts(scanned, within)):
         # Comments that were set off or lined up keep their column, or move right together.
         keeps_column = len(run) > 1 or run[0].comment_is_set_off
-        column = max(run[0].comment_column * keeps_column, *[len(layout.code) + 1 for layout in run])
+        column = max(run[0].comment_column if keeps_column else 0, *[len(layout.code) + 1 for layout in run])
         for layout in run:
             yield layout.line, layout.code.ljust(column) + layout.comment if layout.comment else layout.code
 
@@ -133,11 +133,11 @@ def _starts_instruction(words: list[str]) -> bool:
 
 
 def _layout(line: int, text: str, row: Row) -> _Layout:
-    parts = [BYTE_ORDER_MARK * text.startswith(BYTE_ORDER_MARK), _indent(row.words)]
+    parts = [BYTE_ORDER_MARK if text.startswith(BYTE_ORDER_MARK) else "", _indent(row.words)]
     end = row.spans[0].column
     for span in row.spans:
         # Words that touch, as in `OpUnknown(1, 2)`, go on touching.
-        parts.append(" " * (span.column > end))
+        parts.append(" " if span.column > end else "")
         if span.end_line > line:
             return _Layout(line, "".join(parts) + text[span.column :])
         end = span.end_column

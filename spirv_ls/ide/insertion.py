@@ -10,6 +10,7 @@ from statistics import median_low
 from typing import Final, NamedTuple
 
 from spirv_ls.analysis.module import Module
+from spirv_ls.model.functions import globals_end
 from spirv_ls.spec.model import Enumerant, Needs, Opcode
 from spirv_ls.spec.sections import UNPLACED, Section, section_of
 from spirv_ls.syntax.heads import intent
@@ -89,9 +90,7 @@ def section_end(module: Module, section: Section, leaving: range = range(0)) -> 
 
     A few lines in the wrong place do not mislead it, nor do those that are `leaving`.
     """
-    source, bounds = module.source, module.index.function_bounds
-    statements = source.statements
-    end = index_of(source, bounds[0]) if bounds else len(statements)
+    source, statements, end = module.source, module.source.statements, globals_end(module)
     if leaving and leaving.start < end:
         statements, end = statements[: leaving.start] + statements[leaving.stop : end], end - len(leaving)
 
@@ -107,11 +106,11 @@ def section_end(module: Module, section: Section, leaving: range = range(0)) -> 
     _, gap = max((gain, at) for at, gain in enumerate([0, *accumulate(steps)], low))
     while gap and _goes_below(statements[gap - 1], section):
         gap -= 1
-    return gap + len(leaving) * (gap > leaving.start)
+    return gap + len(leaving) if gap > leaving.start else gap
 
 
 def _goes_below(statement: Statement, section: Section) -> bool:
-    """OpLine speaks of what follows it. What has no fixed place still closes the sections above its usual one."""
+    """Whether new lines go above it: it is an `OpLine`, which describes what follows, or of a later section."""
     op = statement.op
     return op is not None and (op.name == "OpLine" or (op.name in UNPLACED and global_section(op) > section))
 

@@ -19,7 +19,7 @@ Preference = Callable[[Type], bool]
 
 class Wanted(NamedTuple):
     sorts: frozenset[Sort]
-    prefers: Preference | None = None  # of a value's type, or of a type. A guess, so it ranks and never excludes
+    prefers: Preference | None = None  # a test of the type. It is a guess, so it only ranks the candidates
     looks_ahead: bool = False  # a value from further down its function will do
     first: tuple[str, ...] = ()  # ids that are known to suit, however far away
     parent: str = ""  # the block from whose end an OpPhi takes the value

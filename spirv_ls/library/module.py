@@ -59,7 +59,7 @@ class Module:
 
     @property
     def text(self) -> str:
-        """What lines are counted in: the text that was parsed, or a binary's listing."""
+        """The text that was parsed, or a binary's listing. Line numbers refer to it."""
         return self._module.source.text
 
     @property
@@ -108,7 +108,7 @@ class Module:
 
     @locked
     def decorations(self, id: object, member: int | None = None) -> dict[str, tuple[Literal, ...]]:
-        """The operands of each decoration of an id or a struct's member, groups included. Repeats run together."""
+        """The operands of each decoration of an id or a struct's member, groups included. Repeats are joined."""
         return {
             name: tuple([self._literal(operand, each.statement) for each in found for operand in each.parameters])
             for name, found in decorations(self._facts, self._name(id), member).items()
@@ -143,7 +143,7 @@ class Module:
         names: dict[int | None, list[str]] = {}
         for opcode in OVERRIDABLE:
             for statement in self._facts.statements(opcode):
-                names.setdefault(self._defaults.spec_id(statement.words[0]), []).append(statement.words[0])
+                names.setdefault(self._defaults.spec_id(statement.name), []).append(statement.name)
         return names
 
     def _spec_key(self, key: object) -> int | str:
@@ -172,7 +172,7 @@ class Module:
         if operand.text[0] == '"':
             return parse_string(operand.text)
         if form is Form.CONSTANT or form is Form.CASE:
-            declared = self._facts.type_of(statement.words[form is Form.CASE])
+            declared = self._facts.type_of(statement.operand("Selector") if form is Form.CASE else statement.name)
             return wrapped(operand.number, declared.number_type).value if declared else operand.number
         if form is Form.FLOAT:
             return Scalar(operand.number, F32).value

@@ -170,6 +170,12 @@ def functions(module: Indexed) -> list[Function]:
     return [Function(module, bound) for bound in module.index.function_bounds if bound.result is not None]
 
 
+def globals_end(module: Indexed) -> int:
+    """How many statements come before the first function."""
+    bounds = module.index.function_bounds
+    return index_of(module.source, bounds[0]) if bounds else len(module.source.statements)
+
+
 def function_named(module: Indexed, name: str | None) -> Function | None:
     starts = [found for found in module.index.definitions.get(name or "") if opcode_name(found) == "OpFunction"]
     return Function(module, starts[0]) if starts else None

@@ -15,7 +15,7 @@ from spirv_ls.syntax.statement import Finding, Severity
 
 Fixer = Callable[[Module, Finding], Iterator[Fix]]
 
-# The best fix comes first. Under any code, a finding may also have a remedy to declare, or a wrong result type.
+# The best fix comes first. Any other code is tried as a wrong result type, and any may need something declared.
 _BY_CODE: Final[dict[str, tuple[Fixer, ...]]] = {
     "undefined-id": (
         enabling.missing_import,

@@ -8,12 +8,12 @@ from spirv_ls.analysis.module import Module
 from spirv_ls.diagnostics.suggestions import declaration_for, sorts_wanted
 from spirv_ls.ide.fixes.enabling import usable_capabilities
 from spirv_ls.ide.fixes.model import Fix
-from spirv_ls.ide.fixes.moving import declare_above, first_declaration_using
+from spirv_ls.ide.fixes.moving import declare_above, first_declaration_using, ids_used_by
 from spirv_ls.ide.fixes.spelling import change_to
 from spirv_ls.ide.insertion import Edit, capability_lines, fresh_name, lines_enabling
 from spirv_ls.model.declarer import Declarer
 from spirv_ls.syntax.matcher import match
-from spirv_ls.syntax.statement import Finding, Statement
+from spirv_ls.syntax.statement import Finding, Statement, opcode_name
 from spirv_ls.syntax.wording import quote
 
 
@@ -21,7 +21,7 @@ class Declarations(Declarer):
     """Declarations that are to be added to a module."""
 
     def __init__(self, module: Module, whole: Module | None = None) -> None:
-        """If `module` is only the start of a `whole`, new names are kept apart from all of that."""
+        """`module` may hold only the declarations of `whole`. New names then avoid all the names in `whole`."""
         super().__init__(module.source.grammar, module.index)
         self._module, self._whole = module, whole or module
 
@@ -31,15 +31,15 @@ class Declarations(Declarer):
 
     def edits(self, user: Statement | None = None) -> list[Edit] | None:
         """None if they cannot come above the declaration that uses them."""
-        parts = [word for statement in self._new.values() for word in statement.words[3:]]
+        parts = [part for statement in self._new.values() for part in ids_used_by(statement)]
         return declare_above(self._module, user, self.lines, parts)
 
     def find_or_add(self, wanted_name: str, opcode: str, *operands: str) -> str:
         """The name of a type whose parts are declared."""
         statement = self._existing((opcode, *operands))
         if statement is not None:
-            return statement.words[0]
-        # Where the name is in use already and awaits a definition, it says what that is to be.
+            return statement.name
+        # A name that is used but not defined is taken as it is, since this is the definition that it lacks.
         is_awaited = wanted_name not in self._whole.index.definitions and wanted_name not in self._new
         return self._add(wanted_name, opcode, *operands) if is_awaited else self.add(wanted_name, opcode, *operands)
 
@@ -57,7 +57,7 @@ class Declarations(Declarer):
     def _enable(self, statement: Statement) -> bool:
         """Whether what it needs can be declared."""
         module = self._module
-        if statement.words[2] == "OpConstant":
+        if opcode_name(statement) == "OpConstant":
             return True
         for finding in module.try_out(statement):
             if finding.remedy and finding.remedy.capabilities:
@@ -71,12 +71,12 @@ class Declarations(Declarer):
 
 
 def conventional_name(module: Module, finding: Finding) -> Iterator[Fix]:
-    """Never certain: the name may be a slip for another, or have lost a definition that said something else."""
+    """Never certain: the name may be misspelt, or its deleted definition may have been a different one."""
     name, declarations = finding.text, Declarations(module)
     declaration = declaration_for(name, sorts_wanted(finding, module.source.grammar, module.index), declarations)
     if declaration is None:
         return
     if declaration.result != name:
-        yield change_to(module, finding, declaration.words[0])
+        yield change_to(module, finding, declaration.name)
     elif edits := declarations.edits(first_declaration_using(module, name)):
         yield Fix(f"Declare {quote(' '.join(declaration.words))}", edits)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Final
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, replace_word
+from spirv_ls.ide.fixes.model import Fix, Trust, certain_if
 from spirv_ls.ide.fixes.spelling import change_to
 from spirv_ls.ide.insertion import (
     BYTE_ORDER_MARK,
@@ -20,6 +20,7 @@ from spirv_ls.ide.insertion import (
     is_foreign,
     line_end,
 )
+from spirv_ls.ide.reading.places import operand_span
 from spirv_ls.model.imports import extended_name, imported_sets, needs_of_set
 from spirv_ls.spec.grammar import SET_FILES
 from spirv_ls.spec.targets import TARGETS, Version
@@ -42,7 +43,7 @@ def enable(module: Module, finding: Finding) -> Iterator[Fix]:
         yield from _capabilities(module, finding, remedy.capabilities)
     if not module.facts.has_extension(*remedy.extensions):
         usable = [
-            name for name in best_extensions(remedy.extensions) if not _objections(module, f'OpExtension "{name}"')
+            name for name in best_extensions(remedy.extensions) if not objections(module, f'OpExtension "{name}"')
         ]
         for name in usable[:_MOST_CHOICES]:
             edits = insert_lines(module, [f'OpExtension "{name}"'])
@@ -60,11 +61,11 @@ def _capabilities(module: Module, finding: Finding, names: Sequence[str]) -> Ite
         choices = [name for name in choices if str(result.width) in name] or choices
     for name in choices[:_MOST_CHOICES]:
         title, edits = f"Add the capability `{name}`", insert_lines(module, capability_lines(module, name))
-        # Under other codes, a capability is one way out among several.
+        # For other codes, adding a capability is only one of several remedies.
         trust = certain_if(len(choices) == 1 and finding.code == "missing-capability")
-        models = [s for s in module.facts.statements("OpMemoryModel") if s.words[2:3] in (("GLSL450",), ("Simple",))]
-        if models and name == "VulkanMemoryModel":
-            edits.append(replace_word(module.source, models[0], 2, "Vulkan"))
+        models = module.facts.statements("OpMemoryModel") if name == "VulkanMemoryModel" else []
+        if older := [each for each in models if each.operand("MemoryModel") in ("GLSL450", "Simple")]:
+            edits.append(Edit(operand_span(module.source, older[0], "MemoryModel"), "Vulkan"))
             title, trust = f"{title}, and change to that model", Trust.CHOICE
         yield Fix(title, edits, trust)
 
@@ -73,17 +74,20 @@ def usable_capabilities(module: Module, names: Sequence[str]) -> list[str]:
     """Those that the module could declare without a new problem, the best first."""
 
     def is_usable(name: str) -> bool:
-        objections = _objections(module, f"OpCapability {name}")
+        codes = objections(module, f"OpCapability {name}")
         for extension in capability_lines(module, name)[1:]:
-            objections = objections - {"missing-extension", "target-capability"} | _objections(module, extension)
-        return not objections and not is_foreign(module, name)
+            codes = codes - {"missing-extension", "target-capability"} | objections(module, extension)
+        return not codes and not is_foreign(module, name)
 
     return list(filter(is_usable, best_capabilities(module, names)))
 
 
-def _objections(module: Module, line: str) -> set[str]:
+def objections(module: Module, line: str, position: int = 0) -> set[str]:
+    """The codes of what the rules would find in an instruction that is not in the text yet."""
     words = tuple(line.split())
-    return {found.code for found in module.try_out(Statement(words, module.source.grammar.opcodes[words[0]], None, 0))}
+    result, opcode = (words[0], words[2]) if line[0] == "%" else (None, words[0])
+    statement = Statement(words, module.source.grammar.opcodes[opcode], result, position)
+    return {found.code for found in module.try_out(statement)}
 
 
 def set_version(module: Module, version: Version) -> Fix:
@@ -110,7 +114,7 @@ def header_fixes(module: Module) -> Iterator[tuple[int, str, Fix]]:
 
 
 def missing_import(module: Module, finding: Finding) -> Iterator[Fix]:
-    """The set is told from the name of the instruction."""
+    """Imports the set that has an instruction of that name."""
     statement, grammar = finding.statement, module.source.grammar
     called, name = extended_name(statement), finding.text
     if not called or not finding.is_at("Set"):

@@ -1,4 +1,4 @@
-"""Makes every fix that has one right answer, and then those that they bring to light."""
+"""Makes every fix that has one right answer, and then those for the errors that this uncovers."""
 
 from __future__ import annotations
 
@@ -80,7 +80,7 @@ def _problems(module: Module) -> list[Finding]:
     # An instruction that is wrong in other ways may not be the one that was meant, so nothing is enabled for it.
     doubted = {finding.statement for finding in found if finding.code not in _ENABLING}
     found = [finding for finding in found if finding.code not in _ENABLING or finding.statement not in doubted]
-    # What is undefined may only be in a line that cannot be read yet.
+    # Syntax errors go first: the definition of an undefined id may be in a line that cannot be read yet.
     unreadable = [finding for finding in found if finding.code in _SYNTAX and _certain_fix(module, finding)]
     return sorted(unreadable or found, key=lambda finding: (finding.statement.position, finding.word))
 

@@ -18,7 +18,7 @@ from spirv_ls.syntax.statement import Statement, position_of
 class Trust(Enum):
     CHOICE = auto()  # one of several answers, or one that removes code or changes what the host sees
     CERTAIN = auto()
-    IF_ALL_IS_WELL = auto()  # certain only if no error is then left, since its own may follow from another
+    IF_ALL_IS_WELL = auto()  # certain only if no error is left afterwards, since its error may follow from another
 
 
 class Fix(NamedTuple):

@@ -45,7 +45,7 @@ def to_section(module: Module, finding: Finding) -> Iterator[Fix]:
     if any(gap in leaving for gap in by_gap):
         return
     edits = [insert_at(module.source, gap, _texts(module, moved)) for gap, moved in sorted(by_gap.items())]
-    what = quote(run[0].result or run[0].words[0]) + (f" and {len(run) - 1} more" if run[1:] else "")
+    what = quote(run[0].words[0]) + (f" and {len(run) - 1} more" if run[1:] else "")
     # A variable in a function may have the wrong storage class instead, and OpLine speaks of what follows it.
     is_doubtful = any(
         opcode_name(moved) in ALSO_GLOBAL for moved in run if bound or opcode_name(moved) not in VARIABLES
@@ -60,19 +60,19 @@ def to_section(module: Module, finding: Finding) -> Iterator[Fix]:
 
 
 def _is_of_function_type(module: Module, statement: Statement) -> bool:
-    """Then it is the storage class of the variable that is wrong, and not its place."""
-    found = module.facts.type_of(statement.words[0]) if opcode_name(statement) in VARIABLES else None
+    """If a variable's type points into `Function` storage, its storage class is wrong, and not its place."""
+    found = module.facts.type_of(statement.name) if opcode_name(statement) in VARIABLES else None
     return found is not None and found.storage == "Function"
 
 
 def _is_global(statement: Statement) -> bool:
     if opcode_name(statement) in VARIABLES:
-        return statement.words[4:5] != ("Function",)
+        return statement.operand("StorageClass") != "Function"
     return statement.op is not None and section_of(statement.op) <= Section.DECLARATIONS
 
 
 def _section(statement: Statement) -> int:
-    """0 for one that has none among the global ones."""
+    """0 unless it belongs in one of the sections before the functions."""
     op = statement.op
     if op is None or op.name in UNPLACED or not (_is_global(statement) or op.name in ALSO_GLOBAL):
         return 0
@@ -107,9 +107,11 @@ def to_block_start(module: Module, finding: Finding) -> Iterator[Fix]:
     if run and gap < at:
         edits = [insert_at(source, gap, _texts(module, run)), *remove(source, run)]
         # An initializer may have been meant to apply each time round a loop.
-        trust = certain_if(not is_phi and all(len(moved.words) == 5 for moved in run), Trust.IF_ALL_IS_WELL)
+        trust = certain_if(
+            not is_phi and all(len(moved.operands_from("StorageClass")) == 1 for moved in run), Trust.IF_ALL_IS_WELL
+        )
         where = "block" if is_phi else "function"
-        yield Fix(f"Move {quote(statement.words[0])} to the start of its {where}", edits, trust)
+        yield Fix(f"Move {quote(statement.name)} to the start of its {where}", edits, trust)
 
 
 def above_its_user(module: Module, finding: Finding) -> Iterator[Fix]:
@@ -120,6 +122,10 @@ def above_its_user(module: Module, finding: Finding) -> Iterator[Fix]:
         yield Fix(f"Move {quote(name)} above its first use", edits)
 
 
+def ids_used_by(statement: Statement) -> list[str]:
+    return [word for word in statement.words[statement.opcode_index + 1 :] if word[0] == "%"]
+
+
 def first_declaration_using(module: Module, name: str) -> Statement | None:
     start, end = [section_end(module, section) for section in (Section.ANNOTATIONS, Section.DECLARATIONS)]
     if start >= end:
@@ -127,7 +133,7 @@ def first_declaration_using(module: Module, name: str) -> Statement | None:
     low, high = module.source.statements[start].position, module.source.statements[end - 1].position
     users = [user for user in module.index.mentions.get(name, ()) if low <= user.position <= high]
     return min(
-        (user for user in users if name in user.words[1:] and _section(user) == Section.DECLARATIONS),
+        (user for user in users if name in ids_used_by(user) and _section(user) == Section.DECLARATIONS),
         key=position_of,
         default=None,
     )
@@ -149,6 +155,6 @@ def declare_above(
             if definition is user or is_local or _section(definition) != Section.DECLARATIONS:
                 return None
             later.add(definition)
-            waiting += [word for word in definition.words[3:] if word[0] == "%"]
+            waiting += ids_used_by(definition)
     texts = _texts(module, sorted(later, key=position_of))
     return insert_lines(module, [*texts, *lines], user) + remove(module.source, later)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirv_ls.analysis.module import Module
 from spirv_ls.binary.spelling import spell_number
 from spirv_ls.ide.insertion import Edit
+from spirv_ls.ide.reading.places import statement_ending
 from spirv_ls.model.names import naming_statement
 from spirv_ls.spec.model import Form
 from spirv_ls.steps import Steps
@@ -25,9 +26,7 @@ def is_numeric(name: str) -> bool:
 
 def can_name_on(module: Module, line: int) -> bool:
     """Whether a line has a numeric id for which there is a better name."""
-    source = module.source
-    statement = source.statement_at(line, len(source.lines[line]))
-    if statement is None or source.spans(statement)[-1].end_line < line:
+    if (statement := statement_ending(module.source, line)) is None:
         return False
     for name in filter(is_numeric, statement.words[:16]):
         definition = module.facts.definition(name)

@@ -6,11 +6,13 @@ from typing import Final
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.fixes.declaring import Declarations
-from spirv_ls.ide.fixes.enabling import id_of_set, import_lines
+from spirv_ls.ide.fixes.enabling import id_of_set, import_lines, objections
 from spirv_ls.ide.fixes.model import Fix
 from spirv_ls.ide.insertion import fresh_name, insert_at, insert_lines
 from spirv_ls.ide.navigation import id_at
+from spirv_ls.ide.reading.places import statement_ending
 from spirv_ls.model.functions import block_around, function_around
+from spirv_ls.model.pointers import pointee_of
 from spirv_ls.model.types import Type
 from spirv_ls.spec.opcodes import LINES, MERGES, TERMINATORS, VARIABLES
 from spirv_ls.syntax.source import index_of
@@ -28,47 +30,39 @@ _READABLE: Final = ("Function", "Private", "Input", "Output", "Uniform", "Storag
 def print_value(module: Module, line: int, column: int) -> Fix | None:
     """The value under the cursor, or else the line's result. For a pointer, what it points to after that line."""
     source, facts = module.source, module.facts
-    statement = source.statement_at(line, len(source.lines[line]))
-    if statement is None or not facts.declares("Shader") or source.spans(statement)[-1].end_line < line:
+    if (statement := statement_ending(source, line)) is None or not facts.declares("Shader"):
         return None
     pointed = id_at(module, line, column)
     if pointed is not None and facts.type_of(pointed) is not None:
         name, statement = pointed, source.statement_at(line, column) or statement
     else:
-        name = statement.result or ""
+        name = statement.name
     found, definition = facts.type_of(name), facts.definition(name)
     if found is None or definition is None:
         return None
     is_loaded = found.is_typed_pointer and found.storage in _READABLE
-    printed = facts.type_named(found.operands[1].text) if is_loaded else found
+    printed = pointee_of(facts, found) if is_loaded else found
     specifier = _specifier(module, printed) if printed is not None else None
     # What a phi takes may not be defined on every path to the phi.
     is_phi_operand = opcode_name(statement) == "OpPhi" and module.index.bound_before(definition.position) is not None
     gap = _gap_after(module, definition if is_phi_operand else statement)
     if printed is None or specifier is None or gap is None:
         return None
-    if is_loaded and not _can_load(module, statement, printed.name, name):
-        return None
-
     declarations, stem = Declarations(module), name[1:]
+    value = fresh_name(module, f"%value_{stem}") if is_loaded else name
+    body = [f"{value} = OpLoad {printed.name} {name}"] if is_loaded else []
+    # The rules know what else forbids a load: a mesh shader cannot read its outputs, for one.
+    if body and objections(module, body[0], statement.position):
+        return None
     void = declarations.find_or_add("%void", "OpTypeVoid")
     imported = id_of_set(module, _SET)
     lines = [] if imported else import_lines(module, imported := fresh_name(module, "%printf"), _SET)
-    text, value = fresh_name(module, f"%format_{stem}"), fresh_name(module, f"%value_{stem}") if is_loaded else name
+    text = fresh_name(module, f"%format_{stem}")
     lines.append(f'{text} = OpString "{stem} = {specifier}"')
-    body = [f"{value} = OpLoad {printed.name} {name}"] * is_loaded
     body.append(f"{fresh_name(module, f'%print_{stem}')} = OpExtInst {void} {imported} DebugPrintf {text} {value}")
     edits = [*insert_lines(module, lines), *(declarations.edits() or ()), insert_at(source, gap, body)]
-    return Fix(f"Print {'what ' * is_loaded}{quote(name)}{' points to' * is_loaded} with debug printf", edits)
-
-
-def _can_load(module: Module, place: Statement, result_type: str, pointer: str) -> bool:
-    """The rules know what else forbids it: a mesh shader cannot read its outputs, for one."""
-    name = fresh_name(module, "%value")
-    load = Statement(
-        (name, "=", "OpLoad", result_type, pointer), module.source.grammar.opcodes["OpLoad"], name, place.position
-    )
-    return not module.try_out(load)
+    what = f"what {quote(name)} points to" if is_loaded else quote(name)
+    return Fix(f"Print {what} with debug printf", edits)
 
 
 def _specifier(module: Module, found: Type) -> str | None:
@@ -80,12 +74,12 @@ def _specifier(module: Module, found: Type) -> str | None:
         f"{'Int' if scalar.is_int else 'Float'}{scalar.width}"
     ):
         return None
-    letters = "f" if scalar.is_float else "l" * (scalar.width == 64) + ("d" if scalar.is_signed else "u")
+    letters = "f" if scalar.is_float else ("l" if scalar.width == 64 else "") + ("d" if scalar.is_signed else "u")
     return f"%{f'v{found.count}' if found.is_vector else ''}{letters}"
 
 
 def _gap_after(module: Module, statement: Statement) -> int | None:
-    """The first place from a statement on where an instruction can go; for the end of a block, the last before it."""
+    """The first index after a statement where an instruction can go. For a terminator, the last one before it."""
     statements, function = module.source.statements, function_around(module, statement)
     if function is None or opcode_name(function.start) != "OpFunction":
         return None

@@ -29,25 +29,29 @@ def unused_id(module: Module, finding: Finding) -> Iterator[Fix]:
                     return
                 outside.add(user)
     whole = Span(*extent_of(source, first)[0][:2], *extent_of(source, last)[0][2:])
-    title = f"Remove {quote(first.words[0])}" + " with its names and decorations" * bool(outside)
+    title = f"Remove {quote(first.name)}{' with its names and decorations' if outside else ''}"
     yield Fix(title, [*remove(source, outside), Edit(whole, "")])
 
 
 def misplaced_decoration(module: Module, finding: Finding) -> Iterator[Fix]:
     """One that its target cannot have, or has already."""
     statement = finding.statement
-    opcode = opcode_name(statement)
-    if opcode not in ("OpDecorate", "OpMemberDecorate") or len(statement.words) < 3:
+    if opcode_name(statement) not in ("OpDecorate", "OpMemberDecorate") or not statement.operand("Decoration"):
         return
     removed = {statement}
-    if finding.code == "descriptor-binding" and statement.words[2] == "DescriptorSet":
-        binding = decoration(module.facts, statement.words[1], "Binding")
+    if (
+        finding.code == "descriptor-binding"
+        and opcode_name(statement) == "OpDecorate"
+        and statement.operand("Decoration") == "DescriptorSet"
+    ):
+        binding = decoration(module.facts, statement.operand("Target"), "Binding")
         removed |= {binding.statement} if binding and binding.applied_by is binding.statement else set()
-    yield Fix(f"Remove the decoration{'s' * (len(removed) > 1)}", remove(module.source, removed))
+    yield Fix(f"Remove the decoration{'s' if len(removed) > 1 else ''}", remove(module.source, removed))
 
 
 def listed_wrongly(module: Module, finding: Finding) -> Iterator[Fix]:
-    if opcode_name(finding.statement) == "OpEntryPoint" and finding.word > 3:
+    op = finding.statement.op
+    if op is not None and op.name == "OpEntryPoint" and finding.word >= op.word_of("Interface"):
         before, own = module.source.spans(finding.statement)[finding.word - 1 : finding.word + 1]
         span = Span(*before[2:], *own[2:]) if before.end_line == own.line else own
         yield Fix(f"Remove {quote(finding.text)} from the interface", [Edit(span, "")])

@@ -33,7 +33,7 @@ def name(module: Module, finding: Finding) -> Iterator[Fix]:
     else:
         meant = finding.remedy.word if finding.remedy else None
     if meant:
-        # Any other slip may be a name from a newer grammar, or lie between two instructions that do different things.
+        # Only a wrong case or a missing `Op` is certain. Any other difference may be a name from a newer grammar.
         is_same_name = _plain(written) == _plain(meant)
         yield change_to(module, finding, meant, certain_if(is_same_name and not _has_rival(module, finding, meant)))
 
@@ -56,7 +56,7 @@ def _has_rival(module: Module, finding: Finding, meant: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _with_a_letter_less(word: str) -> frozenset[str]:
-    """And the word itself."""
+    """The word itself, and each spelling of it with one letter left out."""
     return frozenset(word[:at] + word[at + 1 :] for at in range(len(word) + 1))
 
 
@@ -71,7 +71,7 @@ def similar_id(module: Module, finding: Finding) -> Iterator[Fix]:
     if meant := similar_name(written, wanted, finding.statement.result, module.index):
         yield change_to(module, finding, meant)
         definition, *others = module.index.mentions[meant]
-        if not others and definition.words.count(meant) == 1 and definition.words[0] == meant:
+        if not others and definition.words.count(meant) == 1 and definition.result == meant:
             yield Fix(
                 f"Rename {quote(meant)} to {quote(written)}", [replace_word(module.source, definition, 0, written)]
             )

@@ -62,7 +62,7 @@ class Roles:
         titles = [f"{edge.kind} branch" for edge in edges if edge.kind in ("true", "false")]
         titles += ["default" for edge in edges if edge.kind == "default"]
         if cases := [edge.literal for edge in edges if edge.kind == "case"]:
-            titles.append(f"case {', '.join(cases[:_MOST_CASES])}{', …' * (len(cases) > _MOST_CASES)}")
+            titles.append(f"case {', '.join(cases[:_MOST_CASES])}{', …' if len(cases) > _MOST_CASES else ''}")
         return [Role(" and ".join(titles), header.name)] if titles else []
 
     def _by_target(self, branch: Statement) -> dict[str, list[Edge]]:

@@ -34,7 +34,7 @@ class Hint(NamedTuple):
     line: int
     column: int
     text: str
-    kind: str  # its switch
+    kind: str  # the setting that turns it on
 
     @property
     def precedes(self) -> bool:
@@ -131,7 +131,7 @@ class _Hinter:
         module = self._module
         if module.index.is_constant(name) and (value := self._constants.value(name)) is not None:
             is_default = opcode_name(module.facts.definition(name)).startswith("OpSpec")
-            return "default " * is_default + value_text(value, _WIDEST_INSIDE)
+            return ("default " if is_default else "") + value_text(value, _WIDEST_INSIDE)
         if (found := module.facts.type_named(name)) is not None:
             text = type_text(module, found)
             return "" if text.endswith(name) else text

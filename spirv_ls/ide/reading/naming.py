@@ -23,7 +23,7 @@ def is_numeric(name: str) -> bool:
 
 def instruction_text(statement: Statement, most_words: int = 24) -> str:
     words = [word[:200] for word in statement.words[:most_words]]
-    return " ".join(words) + " …" * (len(statement.words) > most_words)
+    return " ".join(words) + (" …" if len(statement.words) > most_words else "")
 
 
 def type_text(module: Module, found: Type) -> str:
@@ -31,7 +31,7 @@ def type_text(module: Module, found: Type) -> str:
     with suppress(Unknown):
         if found.op == "OpTypeFunction":
             parts = [_plain(module, found.part(at)) for at in range(min(len(found.operands), _MOST_PARAMETERS + 1))]
-            return f"fn({', '.join(parts[1:] + ['…'] * (len(parts) < len(found.operands)))}) -> {parts[0]}"
+            return f"fn({', '.join(parts[1:])}{', …' if len(parts) < len(found.operands) else ''}) -> {parts[0]}"
     return _plain(module, found)
 
 
@@ -46,8 +46,8 @@ def _plain(module: Module, found: Type) -> str:
         traits = {"depth": depth, "arrayed": arrayed, "multisampled": multisampled}
         words = [str(module.facts.type_named(sampled_type.text) or sampled_type.text), dim.text]
         words += [trait for trait, operand in traits.items() if operand.number == 1]
-        words += ["storage"] * (sampled.number == 2 and dim.name != "SubpassData")
-        return f"image<{', '.join(words + [texel_format.text] * bool(texel_format.number))}>"
+        words += ["storage"] if sampled.number == 2 and dim.name != "SubpassData" else []
+        return f"image<{', '.join([*words, texel_format.text] if texel_format.number else words)}>"
     if found.is_struct and is_numeric(found.name) and (name := debug_name(module, found.name)):
         return f"struct {name}"
     return found.op.removeprefix("OpType") if not found.operands and str(found) == found.name else str(found)
@@ -71,7 +71,7 @@ def value_text(value: Value, most: int) -> str:
             waiting += [")", *[piece for inner in part[:most][::-1] for piece in (inner, ", ")][:-1]]
         else:
             text += part if isinstance(part, str) else "?" if part is None else _shortest(part)
-    return text + "…" * bool(waiting)
+    return text + "…" if waiting else text
 
 
 def exact_text(scalar: Scalar) -> str:

@@ -30,7 +30,7 @@ class Page:
         text = shortened(text, _WIDEST)
         if not self._is_markdown:
             return text
-        fence, gap = _fence(text, 1), " " * ("`" in text or not text)
+        fence, gap = _fence(text, 1), " " if "`" in text or not text else ""
         return f"{fence}{gap}{text}{gap}{fence}"
 
     def link(self, title: str, address: str) -> str:

@@ -54,3 +54,9 @@ def operand_span(source: Source, statement: Statement, operand: str) -> Span:
 def span_up_to(source: Source, first: Statement, end: Statement) -> Span:
     """Without `end` itself."""
     return stretch(source, first, source.statements[index_of(source, end) - 1])
+
+
+def statement_ending(source: Source, line: int) -> Statement | None:
+    """The last one with a word on a line."""
+    statement = source.statement_at(line, len(source.lines[line]))
+    return statement if statement is not None and source.spans(statement)[-1].end_line >= line else None

@@ -28,7 +28,7 @@ def links() -> dict[str, dict[str, str]]:
 
 
 def describe_opcode(page: Page, grammar: Grammar, op: Opcode) -> None:
-    page.block([_usage(["%result", "="] * op.has_result + [op.name], op.slots)], "spirv")
+    page.block([_usage(["%result", "=", op.name] if op.has_result else [op.name], op.slots)], "spirv")
     page.summary(summaries()["core"].get(op.name, ""))
     page.items(_requirements(page, grammar, op.needs))
     aliases = [name for name, other in grammar.opcodes.items() if other is op and name != op.name]

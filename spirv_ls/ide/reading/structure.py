@@ -7,14 +7,13 @@ from typing import Final, NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.reading.places import mask_bit_at, span_up_to, stretch, word_at
-from spirv_ls.model.functions import Block, block_around, function_around, functions
+from spirv_ls.model.functions import Block, block_around, function_around, functions, globals_end
 from spirv_ls.model.imports import is_debug
 from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.opcodes import EXTENDED_OPCODES, LINES, MERGES
 from spirv_ls.spec.sections import ALSO_GLOBAL, UNPLACED, Section, section_of
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.source import index_of
 from spirv_ls.syntax.statement import Statement
 
 # By the first of the specification's sections that each holds.
@@ -42,8 +41,7 @@ class Fold(NamedTuple):
 def sections(module: Module) -> Steps[list[Run]]:
     """What comes before the first function. A broken or stray statement goes with those above it."""
     runs: list[Run] = []
-    source, bounds = module.source, module.index.function_bounds
-    for statement in source.statements[: index_of(source, bounds[0]) if bounds else None]:
+    for statement in module.source.statements[: globals_end(module)]:
         title = _section_title(statement.op)
         if title and (not runs or title != runs[-1].title):
             runs.append(Run(title, []))

@@ -36,11 +36,11 @@ def tokens(module: Module, first_line: int, last_line: int) -> Iterator[list[Tok
     source, definitions = module.source, module.index.definitions
     for statement in statements_on(source, first_line, last_line):
         found: list[Token] = []
-        for word, span in zip(statement.words, source.spans(statement), strict=True):
+        for place, (word, span) in enumerate(zip(statement.words, source.spans(statement), strict=True)):
             if word in definitions and first_line <= span.line <= last_line:
                 kind, modifiers = _classify(definitions[word][0].op)
-                is_declared = not found and word is statement.words[0] and statement.result == word
-                found.append((span, kind, modifiers | _DECLARATION * is_declared))
+                is_declared = place == 0 and word == statement.result
+                found.append((span, kind, modifiers | _DECLARATION if is_declared else modifiers))
         yield found
 
 
@@ -48,4 +48,4 @@ def tokens(module: Module, first_line: int, last_line: int) -> Iterator[list[Tok
 def _classify(op: Opcode | None) -> tuple[int, int]:
     name, sort = op.name if op is not None else "", sort_of(op)
     kind = _BY_OPCODE.get(name) or _BY_SORT.get(sort, "variable")
-    return TYPES.index(kind), _READONLY if sort is Sort.CONSTANT else _MUTABLE * (name in VARIABLES)
+    return TYPES.index(kind), _READONLY if sort is Sort.CONSTANT else _MUTABLE if name in VARIABLES else 0

@@ -12,6 +12,7 @@ from spirv_ls.engine.index import mentioned_ids
 from spirv_ls.engine.skeleton import BOUNDS, LABELS
 from spirv_ls.ide.slots import Wanted
 from spirv_ls.model.flow import Flow, flow_of
+from spirv_ls.model.functions import globals_end
 from spirv_ls.model.sorts import ANYTHING, Sort, sort_of
 from spirv_ls.model.types import Unknown
 from spirv_ls.spec.sections import Section, section_of
@@ -21,7 +22,7 @@ from spirv_ls.syntax.terminals import ID
 
 MOST_IDS = 50
 _REACH = 400  # statements read from each starting point
-_CLOSE = 6  # what this many statements above define comes before all that they only use
+_CLOSE = 6  # the results of this many statements above are ranked before the ids that are only used nearby
 _RECENT = 120  # statements whose operands count as near
 _MOST_BLOCKS_TO_GRAPH = 300
 _LOCAL = (Sort.VALUE, Sort.LABEL)
@@ -52,7 +53,8 @@ def definitions_for(
             fits[key] = _misfit(module, statement, wanted)
         if (misfit := fits[key]) is None or not place.can_see(statement) or not ID.fullmatch(name):
             continue
-        rank = 1 + 4 * (not place.is_dominated_by(statement)) + 2 * misfit + (not name.lower().startswith(start))
+        rank = (0 if place.is_dominated_by(statement) else 4) + 2 * misfit
+        rank += 1 if name.lower().startswith(start) else 2
         ranks[0 if name == typed else rank].append(statement)
         if len(ranks[1]) == most:
             break
@@ -78,7 +80,7 @@ def _misfit(module: Module, definition: Statement, wanted: Wanted) -> int | None
         return 0
     if sort is Sort.TYPE and wanted.prefers is None:
         return 0
-    found = module.facts.type_named(definition.result_type or definition.words[0])
+    found = module.facts.type_named(definition.result_type or definition.name)
     if found is not None and found.is_void and sort is Sort.VALUE:
         return None
     try:
@@ -108,7 +110,7 @@ class _Place:
         self._position = at.position + after
         self._here = index_of(source, at) + after
         bounds, self._function = module.index.function_bounds, module.facts.function_around(at)
-        self._globals_end = index_of(source, bounds[0]) if bounds else len(source.statements)
+        self._globals_end = globals_end(module)
         end = skeleton.after(BOUNDS, at.position)
         self._top = index_of(source, self._function) if self._function else 0
         self._bottom = index_of(source, end) if end else len(source.statements)
@@ -125,11 +127,11 @@ class _Place:
         elif wanted.looks_ahead:
             self._block = -1
         if flow is None or self._block < 0 or not flow.dominators.reaches(self._block):
-            self._flow = None  # the order of the text stands in
+            self._flow = None  # then the order of the text is used instead of dominance
 
     def _phi_parents(self, flow: Flow, phi: Statement) -> list[Statement]:
         parents = [flow.labels[block] for block in flow.predecessors[self._block][:_REACH]]
-        return [label for label in parents if label.words[0] not in phi.words]
+        return [label for label in parents if label.name not in phi.words]
 
     def defining(self, names: Iterable[str]) -> Iterator[Statement]:
         definitions = self._module.index.definitions
@@ -187,7 +189,7 @@ class _Place:
         yield from above
 
     def _mentioned(self, statements: list[Statement]) -> Iterator[Statement]:
-        """An id is as near as its last mention."""
+        """The definitions of the ids that these statements use, since an id that was just used is likely again."""
         return self.defining(word for statement in statements for word in statement.words[:16])
 
     def _dominating(self, flow: Flow) -> Iterator[Statement]:

@@ -38,7 +38,7 @@ from spirv_ls.model.sorts import ANYTHING, VALUES, Sort, sort_of
 from spirv_ls.spec.model import Form, Opcode, Slot
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.statement import Statement
+from spirv_ls.syntax.statement import Statement, opcode_name
 from spirv_ls.syntax.terminals import ID
 from spirv_ls.syntax.wording import printable
 
@@ -233,20 +233,20 @@ def _id_operand(cursor: Cursor, instruction: Instruction, slot: Slot, wanted: Wa
 
 
 def _likely_results(module: Module, instruction: Instruction) -> tuple[str, ...]:
-    """With no operand to go by, what the instruction would give for each of the nearest that it could take."""
+    """Before any operand is typed: the result type for each of the nearest values that could be the first operand."""
     op, facts = instruction.op, module.facts
     if op.name == "OpFunctionParameter":
         if (function := facts.function_around(instruction.statement)) is None:
             return ()
         earlier = sum(other.position < instruction.statement.position for other in facts.parameters_of(function))
-        return tuple(parameter_types(facts, function.words[0])[earlier : earlier + 1])
+        return tuple(parameter_types(facts, function.name)[earlier : earlier + 1])
     if op.name not in _TAKES:
         return ()
     wanted, indices = _TAKES[op.name]
     nearest = definitions_for(module, instruction.statement, wanted, "%", most=_GUESSES)
     if op.name == "OpCopyObject":
         return tuple(found.result_type or "" for found in nearest)
-    results = [result_of(facts, op, [found.words[0], *indices]) for found in nearest]
+    results = [result_of(facts, op, [found.name, *indices]) for found in nearest]
     return tuple(result.type.name for result in results if result is not None)
 
 
@@ -256,7 +256,7 @@ def _result_types(cursor: Cursor, at: Statement, wanted: Wanted, result: Result)
     names = [pointee]
     if result.storage is not None:
         pointers = mentions_by(module, "OpTypePointer", pointee)
-        names = [s.words[0] for s in pointers if s.words[3:] == (result.storage, pointee)]
+        names = [s.name for s in pointers if s.operands_from("StorageClass") == (result.storage, pointee)]
     items = _ids(cursor, at, wanted._replace(prefers=result.is_met_by, first=tuple(names)))
     wish = f"%_ptr_{result.storage}_{pointee[1:]}"
     if names or not ID.fullmatch(wish):
@@ -280,9 +280,9 @@ def _awaited(names: list[str]) -> list[Item]:
 
 
 def _describe(module: Module, definition: Statement) -> str:
-    name = definition.words[0]
+    name = definition.name
     found = module.facts.type_named(name) or module.facts.type_of(name)
     if found is None:
         return printable(" ".join(definition.words[2:5])[:60])
-    is_number = definition.op is not None and definition.op.name == "OpConstant" and len(definition.words) > 4
-    return printable(f"{found} = {definition.words[4][:30]}" if is_number else str(found))
+    value = definition.operand("Value") if opcode_name(definition) == "OpConstant" else ""
+    return printable(f"{found} = {value[:30]}" if value else str(found))

@@ -50,7 +50,7 @@ def matching(prefix: str, names: Iterable[str]) -> Iterator[str]:
 
 
 def outline(slots: tuple[Slot, ...]) -> str:
-    return ", ".join(slot_title(slot) + ("..." if slot.repeats else "?" * slot.optional) for slot in slots)
+    return ", ".join(slot_title(slot) + ("..." if slot.repeats else "?" if slot.optional else "") for slot in slots)
 
 
 def summary_of(op: Opcode, set_name: str = "core") -> str:
@@ -61,7 +61,7 @@ def tab_stops(slots: Iterable[Slot], first: int = 1) -> list[str]:
     stops = []
     for number, slot in enumerate(slots, first):
         name = re.sub(r"\W+", "_", slot_title(slot).lower()).strip("_")
-        stop = f"${{{number}:{'%' * (slot.kind.form is Form.ID)}{name}}}"
+        stop = f"${{{number}:{'%' if slot.kind.form is Form.ID else ''}{name}}}"
         stops.append(f'"{stop}"' if slot.kind.form is Form.STRING else stop)
     return stops
 

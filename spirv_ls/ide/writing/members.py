@@ -27,7 +27,7 @@ def member_items(cursor: Cursor, instruction: Instruction, slot: Slot) -> list[I
     if composite is None:
         return []
     names = _part_names(module, composite)
-    mark = "%" * cursor.prefix.startswith("%")
+    mark = "%" if cursor.prefix.startswith("%") else ""
     typed = cursor.prefix.removeprefix("%")
     keys = {f"{name} {index}": index for index, name in enumerate(names)}
     indices = [keys[key] for key in islice(matching(typed, keys), _MOST_MEMBERS)]
@@ -67,11 +67,11 @@ def _constants(cursor: Cursor, values: list[int]) -> dict[int, tuple[str, list[E
     module = cursor.module
     declared = sorted(module.index.by_opcode.get("OpTypeInt", ()), key=position_of)
     # Compilers index with signed constants where the module has any.
-    types = {s.words[0]: s.words[4] for sign in "10" for s in declared if s.words[3:] == ("32", sign)}
+    types = {s.name: sign for sign in "10" for s in declared if s.operands_from("Width") == ("32", sign)}
     wanted = set(map(str, values))
     constants = module.index.by_opcode.get("OpConstant", ()) if values else ()
-    found = [s for s in constants if s.words[-1] in wanted and len(s.words) == 5 and ID.fullmatch(s.words[0])]
-    existing = {s.words[3:]: s.words[0] for s in sorted(found, key=position_of, reverse=True)}
+    found = [s for s in constants if s.words[-1] in wanted and ID.fullmatch(s.name)]
+    existing = {s.operands_from("IdResultType"): s.name for s in sorted(found, key=position_of, reverse=True)}
     words: dict[int, tuple[str, list[Edit]]] = {}
     room = _MOST_NEW_CONSTANTS
     for value in values:
@@ -82,6 +82,7 @@ def _constants(cursor: Cursor, values: list[int]) -> dict[int, tuple[str, list[E
             kind = next(iter(types), None) or fresh_name(module, "%int")
             wish = f"%{'uint' if types.get(kind) == '0' else 'int'}_{value}"
             name = wish if wish == cursor.prefix and wish not in module.index.definitions else fresh_name(module, wish)
-            lines = [f"{kind} = OpTypeInt 32 1"] * (not types) + [f"{name} = OpConstant {kind} {value}"]
+            lines = [] if types else [f"{kind} = OpTypeInt 32 1"]
+            lines.append(f"{name} = OpConstant {kind} {value}")
             words[value] = name, insert_lines(module, lines, cursor.statement)
     return words

@@ -105,7 +105,7 @@ def _shown(slot: Slot, operand: Operand | None, pair: Slot | None) -> tuple[str,
     name = slot.name if slot.kind is _ARGUMENT else slot_title(slot)
     if pair is not None:
         is_first = slot is pair.kind.parts[0]
-        return "[" * is_first, name, "" if is_first else "]..."
+        return ("[", name, "") if is_first else ("", name, "]...")
     if operand is not None and slot.kind.leads_on:
         return "", printable(operand.text), ""  # it decides what follows
     if slot.repeats:
@@ -123,4 +123,5 @@ def _description(slot: Slot) -> str:
         return _FORMS[kind.form]
     names = [enumerant.name for enumerant in kind.by_value.values()]
     choices = f": {one_of(names)}" if 0 < len(names) <= _MOST_CHOICES_NAMED else ""
-    return with_article(kind_title(kind.name)) + ", or several joined by `|`" * (kind.form is Form.MASK) + choices
+    several = ", or several joined by `|`" if kind.form is Form.MASK else ""
+    return with_article(kind_title(kind.name)) + several + choices

@@ -184,7 +184,7 @@ def _construct(cursor: Cursor, at: Statement, name: str) -> Item:
 def nearest_value(cursor: Cursor, at: Statement, test: Preference) -> str | None:
     module = cursor.module
     found = definitions_for(module, at, Wanted(VALUES, test), "%", most=1, after=cursor.count > 0)
-    kind = module.facts.type_of(found[0].words[0]) if found else None
+    kind = module.facts.type_of(found[0].name) if found else None
     return found[0].result if kind is not None and test(kind) else None
 
 
@@ -200,5 +200,5 @@ def _moved_parents(cursor: Cursor, at: Statement, last_label: str) -> list[Edit]
 def whole_lines(cursor: Cursor, name: str, detail: str, snippet: str, edits: list[Edit]) -> Item:
     # The lines bring their own indentation, to which editors would add that of the cursor's line.
     indent = cursor.span._replace(column=int(cursor.text.startswith("\ufeff")), end_column=cursor.span.column)
-    edits = [Edit(indent, "")] * (indent.column < indent.end_column) + edits
+    edits = [Edit(indent, ""), *edits] if indent.column < indent.end_column else edits
     return Item(name, Category.SNIPPET, detail, snippet, with_defaults(snippet), tuple(edits))

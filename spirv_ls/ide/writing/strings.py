@@ -49,7 +49,7 @@ def _extensions(cursor: Cursor) -> list[Item]:
     """Those first that the module's capabilities call for, then Khronos' own, and last those that it has."""
     module = cursor.module
     known = module.source.grammar.kinds["Capability"].enumerants
-    declared = [s.words[-1] for s in module.index.by_opcode.get("OpCapability", ()) if s.words[-1] in known]
+    declared = known.keys() & {s.operand("Capability") for s in module.index.by_opcode.get("OpCapability", ())}
     lacking = [name for name in sorted(declared) if extension_lines(module, known[name].needs)]
     called_for = {extension: name for name in lacking for extension in known[name].needs.extensions}
 

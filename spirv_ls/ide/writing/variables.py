@@ -17,6 +17,7 @@ from spirv_ls.ide.writing.items import Category, Enabler, Item, matching
 from spirv_ls.ide.writing.snippets import can_add_code, nearest_value, whole_lines
 from spirv_ls.model.built_ins import BUILT_INS
 from spirv_ls.model.composites import built_in_members, without_array
+from spirv_ls.model.conventions import readings
 from spirv_ls.model.decorations import decoration
 from spirv_ls.model.entry_points import (
     CONTROL,
@@ -44,7 +45,6 @@ _KINDS = {
 }
 _BUILT_IN = "builtin"
 _TYPES = [size + scalar for scalar in ("float", "int", "uint") for size in ("", "v2", "v3", "v4")]
-_SCALARS = {"bool": "Bool", "float": "Float 32", "int": "Int 32 1", "uint": "Int 32 0", "ulong": "Int 64 0"}
 _STRIDES = {"v2": 8, "v3": 16, "v4": 16}
 _CORNERS = {"InputPoints": 1, "InputLines": 2, "Triangles": 3, "InputLinesAdjacency": 4, "InputTrianglesAdjacency": 6}
 _MOST_PATCH_VERTICES = 32
@@ -69,7 +69,7 @@ def variable_items(cursor: Cursor) -> list[Item]:
         return []
     module = _declarations_without_word(cursor)
     function = cursor.module.facts.function_around(cursor.statement)
-    entries = (function and entry_points_reaching(module.facts, function.words[0])) or entry_points(module.facts)[:1]
+    entries = (function and entry_points_reaching(module.facts, function.name)) or entry_points(module.facts)[:1]
     if not entries:
         return []
     plans: dict[str, _Plan] = {}
@@ -117,7 +117,7 @@ def _vertices(module: Module, entry: EntryPoint, storage: str) -> tuple[int, ...
         return _count(module, entry, "OutputVertices") if entry.model in CONTROL + MESH else ()
     if entry.model == "Geometry":
         return (max(_CORNERS.get(mode, 1) for mode in ("", *modes(module.facts, entry.function))),)
-    return (_MOST_PATCH_VERTICES,) * (entry.model in TESSELLATION)
+    return (_MOST_PATCH_VERTICES,) if entry.model in TESSELLATION else ()
 
 
 def _count(module: Module, entry: EntryPoint, mode: str) -> tuple[int]:
@@ -152,7 +152,7 @@ def _built_in(module: Module, entry: EntryPoint, name: str) -> _Plan | None:
     model, facts, decorations = entry.model, module.facts, [f"BuiltIn {name}"]
     if model == "Kernel":
         is_wide = any("Physical64" in statement.words for statement in facts.statements("OpMemoryModel"))
-        lines = capability_lines(module, "Int64") * is_wide
+        lines = capability_lines(module, "Int64") if is_wide else []
         return _Plan(f"%{name}", "Input", "v3ulong" if is_wide else "v3uint", (), (*decorations, "Constant"), (*lines,))
     row, enumerant = BUILT_INS[name], module.source.grammar.kinds["BuiltIn"].enumerants[name]
     if model not in (row.models or (model,)) or not set(row.storage) & set(IN_OR_OUT) or row.is_niche:
@@ -175,28 +175,27 @@ def _built_in(module: Module, entry: EntryPoint, name: str) -> _Plan | None:
     lengths = tuple(1 if length == "N" else int(length) for length in re.findall(r", (\w+)>", shown))
     if row.length_rule or (row.per_primitive and model in MESH):
         lengths = _count(module, entry, "OutputPrimitivesEXT")
-        decorations += ["PerPrimitiveEXT"] * bool(row.per_primitive)
+        decorations += ["PerPrimitiveEXT"] if row.per_primitive else []
     elif model in (row.arrayed_in or ()) and storage == "Output":
         lengths += _vertices(module, entry, storage)
-    decorations += ["Patch"] * name.startswith("TessLevel")
+    decorations += ["Patch"] if name.startswith("TessLevel") else []
     # These can change while an invocation runs.
     moves = name.startswith(("Subgroup", "SMID", "WarpID")) and model in RAY_TRACING
     moves |= (name, model) == ("RayTmaxKHR", "IntersectionKHR")
     moves |= name == "HelperInvocation" and module.settings.version >= Version(1, 6)
-    decorations += ["Volatile"] * (moves and not facts.has_capability("VulkanMemoryModel"))
+    decorations += ["Volatile"] if moves and not facts.has_capability("VulkanMemoryModel") else []
     is_signed = "i32" in shown and bool(row.models) and model in WITH_LOCATIONS  # as in GLSL
     scalar = "float" if "f32" in shown else "bool" if "bool" in shown else "int" if is_signed else "uint"
     size = "mat4v3" if "mat" in shown else "".join(re.findall(r"vec(\d)", shown))
-    data = f"{'v' * size.isdigit()}{size}{scalar}"
+    data = f"v{size}{scalar}" if size.isdigit() else size + scalar
     return _Plan(f"%gl_{name}", storage, data, lengths, tuple(decorations), tuple(dict.fromkeys(lines)))
 
 
 def _declare(new: Declarations, name: str) -> str:
-    """By what it is, since the module may use the name for another type."""
-    if shaped := re.fullmatch(r"(v|mat)(\d)(\w+)", name):
-        opcode = "OpTypeVector" if shaped[1] == "v" else "OpTypeMatrix"
-        return new.find_or_add(f"%{name}", opcode, _declare(new, shaped[3]), shaped[2])
-    return new.find_or_add(f"%{name}", *f"OpType{_SCALARS[name]}".split())
+    """The type with a conventional name. It is looked up by its operands, as the module may use the name otherwise."""
+    opcode, operands = next(readings(f"%{name}"))
+    parts = [_declare(new, word[1:]) if word[0] == "%" else word for word in operands]
+    return new.find_or_add(f"%{name}", opcode, *parts)
 
 
 def _constant(new: Declarations, value: int) -> str:
@@ -223,8 +222,10 @@ def _item(cursor: Cursor, module: Module, entries: tuple[EntryPoint, ...], label
             lines.append(f"OpDecorate {whole} ArrayStride {_STRIDES.get(plan.data[:2], 4)}")
             if version < Version(1, 3):
                 storage, block = "Uniform", "BufferBlock"
-        whole = new.add(f"%{name[1].upper()}{name[2:]}" + "_block" * (not name[1].islower()), "OpTypeStruct", whole)
-        lines += [f'OpMemberName {whole} 0 "value{"s" * is_buffer}"', f"OpDecorate {whole} {block}"]
+        whole = new.add(
+            f"%{name[1].upper()}{name[2:]}" if name[1].islower() else f"{name}_block", "OpTypeStruct", whole
+        )
+        lines += [f'OpMemberName {whole} 0 "{"values" if is_buffer else "value"}"', f"OpDecorate {whole} {block}"]
         lines.append(f"OpMemberDecorate {whole} 0 Offset 0")
     elif (entries[0].model, storage) == ("Fragment", "Input") and "int" in plan.data:
         decorations.append("Flat")

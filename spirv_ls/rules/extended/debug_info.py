@@ -44,7 +44,7 @@ _STORED = made(
     "an `OpVariable`, a constant",
 )
 
-# By the operand's name in the grammar. What the kernel set has as a literal, the shader set has as a constant.
+# By the operand's name in the grammar. A literal in the OpenCL set is a constant's id in the shader set.
 _USUAL: dict[str, Reference | None] = {
     **dict.fromkeys(("Name", "Linkage Name", "File", "Text", "Identifier", "Path"), STRING),
     **dict.fromkeys(("Compiler Signature", "Command-line Arguments"), STRING),
@@ -108,7 +108,7 @@ _MOST_COMPONENTS = 4
 
 
 def operand_named(call: Call, name: str) -> Operand:
-    """Where the instruction has none, the rule ends."""
+    """The argument with that name in the grammar. If it is absent, the rule ends."""
     for operand in call.arguments:
         if operand.slot.name == name:
             return operand
@@ -116,7 +116,7 @@ def operand_named(call: Call, name: str) -> Operand:
 
 
 def _debug_instruction(facts: Facts, operand: Operand, *names: str) -> Call:
-    """The definition of an operand, which the rule needs to be one of these."""
+    """The instruction that defines an operand. Unless it is one of these, the rule ends."""
     if made_by(facts, operand.text, SHADER, KERNEL) not in names:
         raise Unknown
     return call_named(facts, operand.text)
@@ -156,7 +156,7 @@ def enum_size(cx: Context, call: Call) -> None:
 
 @extended_rule(CODE, DEBUG_SETS, "DebugTypeArray")
 def array_lengths(cx: Context, call: Call) -> None:
-    is_shader = call.imported.family == SHADER  # where a length of 0 stands for a runtime array
+    is_shader = call.imported.family == SHADER  # in that set, a length of 0 means a runtime array
     makers = f"OpConstant {_SPECIALISED}" if is_shader else "OpConstant"
     constant = made(makers, "a 32- or 64-bit integer constant", lambda t: t.is_int and t.width in (32, 64))
     for length in call.arguments[1:]:
@@ -210,7 +210,7 @@ def function_definition(cx: Context, call: Call) -> None:
     if function is None:
         return
     if cx.facts.opcode_of(named) == "OpFunction" and named.text != function.result:
-        message = f"`{call.name}` must name the function that it is in, {quote(function.words[0])}"
+        message = f"`{call.name}` must name the function that it is in, {quote(function.name)}"
         cx.error(named, message, Related(function, 0, "that function starts here"))
     labels = cx.facts.within(LABELS, function)
     if len(labels) > 1 and labels[1].position < statement.position:

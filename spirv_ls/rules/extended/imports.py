@@ -15,7 +15,7 @@ from spirv_ls.syntax.statement import Remedy
 from spirv_ls.syntax.wording import quote
 
 _GRAPH_DEBUG_INFO = "NonSemantic.Graph.DebugInfo"
-# The first version of each set whose name ends in one, and the last unless later ones are taken on trust.
+# The first and the last version of each set whose name ends in one. None means that any later version is accepted.
 _VERSIONS = {
     "NonSemantic.Shader.DebugInfo": (100, None),
     CLSPV: (1, 7),
@@ -26,7 +26,7 @@ _VERSIONS = {
 
 @rule("import-version", "OpExtInstImport")
 def import_version(cx: Context, inst: Instruction) -> None:
-    name, written = cx.statement.words[0], inst.written[0]
+    name, written = cx.statement.name, inst.written[0]
     imported = import_named(cx.facts, name)
     if imported is None or imported.family not in _VERSIONS or written.text == f'"{imported.family}"':
         return

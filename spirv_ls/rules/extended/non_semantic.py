@@ -14,11 +14,11 @@ from spirv_ls.syntax.wording import quote
 
 @rule("non-semantic-use", EXTENDED_OPCODES)
 def result_is_unused(cx: Context, inst: Instruction) -> None:
-    """Nearly all give `void`, which the rules of any user refuse. The few others can afford to look at their users."""
+    """A `void` result is already refused wherever it is used. Other results are rare, so their users can be walked."""
     imported = import_named(cx.facts, inst.written[1].text)
     if imported is None or not imported.non_semantic or cx.result_type.is_void:
         return
-    name = cx.statement.words[0]
+    name = cx.statement.name
     defined = Related(cx.statement, 0, f"{quote(name)} is defined here")
     for user in cx.facts.users(name):
         if user.position > cx.statement.position and _is_semantic(cx.facts, user):

@@ -16,7 +16,7 @@ from spirv_ls.syntax.wording import one_of, quote, slot_title
 class Reference(NamedTuple):
     wanted: str
     makers: frozenset[str]  # opcodes and extended instructions
-    test: Callable[[Type], bool] | None = None  # of the type of what a core opcode makes
+    test: Callable[[Type], bool] | None = None  # for the result type, if a core opcode defines the operand
 
     def __or__(self, other: Reference) -> Reference:
         return Reference(f"{self.wanted} or {other.wanted}", self.makers | other.makers, self.test or other.test)
@@ -36,7 +36,7 @@ U32 = made("OpConstant", "an `OpConstant` of type `u32`", is_u32)
 
 
 def expect_reference(cx: Context, call: Call, operand: Operand, reference: Reference, *families: str) -> str:
-    """What makes an operand, among the core opcodes and these sets. A wrong one is reported, and ends the rule."""
+    """The opcode, or the instruction of these sets, that defines an operand. A wrong one ends the rule."""
     maker = made_by(cx.facts, operand.text, *families)
     is_expected = maker in reference.makers
     if is_expected and reference.test is not None and maker.startswith("Op"):
@@ -54,7 +54,7 @@ def known_arguments(call: Call) -> list[Operand]:
 
 
 def role(operand: Operand) -> str:
-    # The second of a pair of ids is named for `OpPhi`, and is here an enumerator's name.
+    # The grammar calls the second id of any pair "Parent", as in `OpPhi`. Here it is an enumerator's name.
     return quote("Name" if is_enumerator_name(operand) else slot_title(operand.slot))
 
 

@@ -19,7 +19,7 @@ from spirv_ls.syntax.wording import one_of, quote
 CODE = "reflection-operand"
 CLSPV = "NonSemantic.ClspvReflection"
 
-# Each version of the set added instructions at its end: this is the first of each.
+# Each version of the set added instructions at its end. These are the first that each version added.
 _FIRST_OF_VERSION = {
     "SpecConstantSubgroupMaxSize": 2,
     "ArgumentPointerPushConstant": 3,

@@ -22,7 +22,7 @@ OF_RESULT = p.FLOATS & Pattern("components of its result type `{}`", lambda foun
 
 
 def counted(*counts: int) -> Pattern:
-    """So many components, where a scalar has one."""
+    """A type with one of these numbers of components. A scalar has one."""
     *others, last = (str(count) for count in counts if count > 1)
     wanted = f"{', '.join(others)} or {last} components" if others else f"{last} components"
     return shape(f"a scalar or {wanted}" if 1 in counts else wanted, lambda t: t.count is None or t.count in counts)
@@ -40,7 +40,7 @@ def pointer_to(pointee: Pattern, *storage: str) -> Pattern:
 
 
 def whole(wanted: str, pattern: Pattern) -> Pattern:
-    """A chain of patterns under one description."""
+    """Gives a combined pattern one description, whichever of its parts fails."""
     return Pattern(wanted, lambda found, result: not pattern.unmet(found, result))
 
 
@@ -57,7 +57,7 @@ def argument(cx: Context, call: Call, operand: Operand, pattern: Pattern, agains
 
 
 def reject_types_and_functions(cx: Context, arguments: Sequence[Operand]) -> None:
-    """All that is asked of arguments that may be of any type."""
+    """An argument that may be of any type must still be a value."""
     facts = cx.facts
     for operand in arguments:
         name = operand.text

@@ -71,7 +71,7 @@ def check_image_operands(cx: Context, access: Access) -> None:
                 _CHECKS[name](cx, access, mask, name, operand)
 
 
-# In words, then by action.
+# Where each image operand is allowed: a description for the message, then the actions.
 _ACTIONS = {
     "Bias": ("sampling with an implicit level of detail", "ImplicitLod"),
     "Lod": ("fetching, and sampling with an explicit level of detail", "ExplicitLod", "Fetch"),

@@ -1,4 +1,4 @@
-"""Qualcomm's weighted sampling and block matching, whose textures are set aside by a decoration."""
+"""Qualcomm's weighted sampling and block matching, whose textures must have a decoration."""
 
 from __future__ import annotations
 

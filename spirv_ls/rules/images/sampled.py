@@ -38,12 +38,12 @@ def split(cx: Context, inst: Instruction) -> None:
 
 @rule("sampled-image-use", "OpSampledImage")
 def uses(cx: Context, inst: Instruction) -> None:
-    """Such a result is used in one block, so it has few users."""
+    """A sampled image may be used only in its own block, so its users are few enough to walk."""
     statement = cx.statement
-    function, name = cx.facts.function_around(statement), statement.words[0]
+    function, name = cx.facts.function_around(statement), statement.name
     if function is None or cx.facts.definition(name) is None:
         return
-    labels = _labels(cx.facts, function.words[0])
+    labels = _labels(cx.facts, function.name)
     following = bisect_left(labels, statement.position, key=position_of)
     made = Related(statement, 0, f"{quote(name)} is made here")
     for user in cx.facts.users(name):

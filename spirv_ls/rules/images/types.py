@@ -25,7 +25,7 @@ _FIELDS = ("Sampled Type", "Dim", "Depth", "Arrayed", "MS", "Sampled", "Image Fo
 _RANGES = {"Depth": ("0", "1", "2"), "Arrayed": ("0", "1"), "MS": ("0", "1"), "Sampled": ("0", "1", "2")}
 _AXES = {"1D": 1, "Buffer": 1, "3D": 3, "Cube": 3}
 
-# What a dimensionality fixes.
+# The operands of `OpTypeImage` that these values of Dim require.
 _FIXED = {
     "SubpassData": {"Sampled": "2", "Image Format": "Unknown"},
     "TileImageDataEXT": {"Depth": "0", "Arrayed": "0", "Sampled": "2", "Image Format": "Unknown"},
@@ -77,7 +77,7 @@ class Image(NamedTuple):
 
     @property
     def axes(self) -> int:
-        """How many numbers pick a place in one layer."""
+        """How many coordinates address a texel in one layer."""
         return _AXES.get(self.dim, 2)
 
 
@@ -123,7 +123,7 @@ def _limit(cx: Context, image: Image, field: str, when: str, *allowed: str) -> N
 
 @rule(CODE, "OpTypeImage")
 def image_type(cx: Context, inst: Instruction) -> None:
-    image = Image(Type(inst.statement.words[0], inst, cx.facts))
+    image = Image(Type(inst.statement.name, inst, cx.facts))
     for field, value in _FIXED.get(image.dim, {}).items():
         _limit(cx, image, field, f"for `{image.dim}`, ", value)
     for field, values in _RANGES.items():
@@ -167,7 +167,7 @@ def _check_texel(cx: Context, image: Image, at: Operand) -> None:
     if cx.target_is("opencl") and not texel.is_void:
         refuse("in OpenCL, an image's Sampled Type must be `void`")
     if not cx.target_is("vulkan") and not (texel.is_number or (texel.is_void and image.dim != "TileImageDataEXT")):
-        refuse("an image's Sampled Type must be a numeric scalar" + " or `void`" * (not texel.is_void))
+        refuse("an image's Sampled Type must be a numeric scalar" + ("" if texel.is_void else " or `void`"))
     if not (texel.width == 32 or (texel.is_int and texel.width == 64)):
         with cx.under_vulkan("StandaloneSpirv-OpTypeImage-04656"):
             refuse("an image's Sampled Type must be `f32` or an integer of 32 or 64 bits")

@@ -50,7 +50,7 @@ def _by_name(table: dict[str, Pattern]) -> dict[str, Pattern]:
     return {name: pattern for names, pattern in table.items() for name in names.split()}
 
 
-# By what the opcode's name says is asked for.
+# The result type, by the property that ends the opcode's name.
 _RESULTS = _by_name(
     {
         "Proceed FrontFace CandidateAABBOpaque IsEmpty IsHit IsMiss IsSphereHit IsLSSHit ReportIntersection": p.BOOL,

@@ -27,7 +27,7 @@ _FLAG = shape(
 _INTEGER_OPERATIONS = (
     "CompareExchange CompareExchangeWeak IIncrement IDecrement IAdd ISub SMin UMin SMax UMax And Or Xor"
 )
-# With the part that they have in the names of their capabilities.
+# Each with its part of a capability's name, as in `AtomicFloat32AddEXT`.
 _FLOAT_OPERATIONS = {"OpAtomicFAddEXT": "Add", "OpAtomicFMinEXT": "MinMax", "OpAtomicFMaxEXT": "MinMax"}
 _RESULTS = {
     **{f"OpAtomic{operation}": p.INT for operation in _INTEGER_OPERATIONS.split()},
@@ -84,7 +84,7 @@ def _check_width(cx: Context, inst: Instruction, at: Operand, held: Type) -> Non
     what = f"`{inst.name}` of `{held}`"
     if held.is_int and held.width == 64:
         need_capability(cx, at, what, "Int64Atomics")
-    # With none of its capabilities, the opcode itself is reported.
+    # If the module has none of the opcode's capabilities, the general rule on capabilities reports that.
     operation = _FLOAT_OPERATIONS.get(inst.op.name)
     if operation and held.width in (16, 32, 64) and cx.facts.has_capability(*inst.op.needs.capabilities):
         need_capability(cx, at, what, f"AtomicFloat{held.width}{operation}EXT")

@@ -51,7 +51,7 @@ def _check(cx: Context, inst: Instruction, operand: Operand) -> None:
 
 
 def fixed_word(cx: Context, operand: Operand, role: str) -> int | None:
-    """The bits of a scope or semantics operand, or None if they are rightly left until later."""
+    """The bits of a scope or semantics operand, or None if it is allowed not to be a plain constant."""
     require(cx, operand, INT32, role=role)
     value = cx.facts.integer_named(operand)
     if value is not None:

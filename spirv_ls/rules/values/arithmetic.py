@@ -19,7 +19,7 @@ _NOT_NV_MATRIX = shape("a scalar, a vector or a KHR cooperative matrix", lambda 
 _SIGNLESS = p.INTS_LIKE_RESULT & Pattern(
     "the same kind of vector as its result type `{}`", lambda found, r: r.op != ID_VECTOR or found.op == ID_VECTOR
 )
-# The result type, and every operand.
+# The pattern for the result type, and the one that every operand must fit.
 _COMPONENT_WISE = {
     opcode: patterns
     for opcodes, patterns in {

@@ -93,7 +93,7 @@ def construct(cx: Context, inst: Instruction) -> None:
 
 
 def _report_unfit(cx: Context, inst: Instruction, unfit: list[tuple[Operand, str, Type]]) -> None:
-    """When none of several parts fits, the one mistake is the result type."""
+    """If none of several constituents fits, the result type is reported instead of them all."""
     if len(unfit) == len(inst.operands) > 1:
         cx.mismatch(inst.result_type, f"to give a composite of its parts, which start with `{cx.type_of(unfit[0][0])}`")
         return

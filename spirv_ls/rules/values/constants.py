@@ -52,7 +52,7 @@ def null(cx: Context, inst: Instruction) -> None:
 
 
 def _part_without_null(_: Facts, found: Type, parts: list[str]) -> str:
-    """The name of such a part, or ""."""
+    """The name of a part of the type that has no null value. Empty if there is none."""
     if found.is_pointer:
         has_null = found.storage != "PhysicalStorageBuffer"
     elif found.op == "OpTypeTensorARM":
@@ -91,7 +91,7 @@ def function_pointer(cx: Context, inst: Instruction) -> None:
 
 @general_rule(CODE, lambda op: op.name in ("OpConstant", "OpSpecConstant", "OpSwitch"))
 def raw_literal(cx: Context, inst: Instruction) -> None:
-    """Only a raw word can set the bits that a narrow number leaves over, or give a literal to what is no number."""
+    """Only a `!` word can set the unused high bits of a narrow literal, or give a literal a non-numeric type."""
     if inst.complete or inst.findings or len(inst.written) < 2 or not inst.written[0].is_id:
         return
     if inst.op.name == "OpSwitch":

@@ -193,7 +193,7 @@ def _halves(size: int) -> Pattern:
     return Pattern(f"twice the {_SIZE_NAMES[size]} of its result type `{{}}`", test)
 
 
-# By the bits of the mask: what the reduction leaves of the matrix's size.
+# By the value of the Reduce mask: how the operand's rows and columns relate to the result's.
 _REDUCTIONS = {1: _SAME_ROWS, 2: _SAME_COLUMNS, 3: p.ANY, 4: _halves(ROWS) & _halves(COLUMNS)}
 
 

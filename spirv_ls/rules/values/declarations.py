@@ -113,7 +113,7 @@ def struct_type(cx: Context, inst: Instruction) -> None:
 
 
 def _check_vulkan_member(cx: Context, inst: Instruction, member: Operand, found: Type) -> None:
-    facts, name = cx.facts, inst.statement.words[0]
+    facts, name = cx.facts, inst.statement.name
     if found.op == "OpTypeRuntimeArray":
         if member is not inst.operands[-1] and facts.is_defined(inst.operands[-1]):
             message = f"a runtime array must be the last member of its struct, and {quote(member.text)} is not"
@@ -148,19 +148,17 @@ def function_type(cx: Context, inst: Instruction) -> None:
 def duplicate_type(cx: Context, inst: Instruction) -> None:
     first = _repeated(cx.facts, inst.op.name).get(cx.statement) if inst.complete else None
     if first is not None and not cx.facts.has_extension("SPV_VALIDATOR_ignore_type_decl_unique"):
-        message = (
-            f"this type is already declared as {quote(first.words[0])}; only arrays, structs and pointers may repeat"
-        )
+        message = f"this type is already declared as {quote(first.name)}; only arrays, structs and pointers may repeat"
         cx.error(0, message, Related(first, 0, "it is first declared here"))
 
 
 @query
 def _repeated(facts: Facts, opcode: str) -> dict[Statement, Statement]:
-    """For each declaration that repeats an earlier one, the first."""
+    """Maps each repeated type declaration to the first that declares that type."""
     firsts: dict[tuple[object, ...], Statement] = {}
     repeats = {}
     for statement in facts.statements(opcode):
-        if (found := facts.type_named(statement.words[0])) is not None:
+        if (found := facts.type_named(statement.name)) is not None:
             first = firsts.setdefault(tuple(operand.encoded or operand.text for operand in found.operands), statement)
             if first is not statement:
                 repeats[statement] = first

@@ -33,7 +33,7 @@ _FOUR_BYTES = vector_of(4, shape("", lambda t: t.is_float and t.width == 8), "a 
 def integer_product(cx: Context, inst: Instruction) -> None:
     name = inst.op.name.removesuffix("AccSat")
     result, *factors = _INTEGER_PRODUCTS[name]
-    left, right, *_ = check_signature(cx, inst, result, factors + [p.SAME_HERE] * (name != inst.op.name))
+    left, right, *_ = check_signature(cx, inst, result, factors if name == inst.op.name else [*factors, p.SAME_HERE])
     if not _are_alike(left, right):
         cx.mismatch(inst.operands[1], f"a second operand with the size and width of its first, `{left}`")
         return
@@ -42,7 +42,7 @@ def integer_product(cx: Context, inst: Instruction) -> None:
         cx.mismatch(inst.result_type, f"to give at least the {width} bits of a component")
     if left.is_vector:
         is_four_bytes = width == _PACKED_WIDTH and counts_agree(left.count, 4)
-        enabling = ("DotProductInput4x8Bit",) * is_four_bytes + ("DotProductInputAll",)
+        enabling = ("DotProductInput4x8Bit", "DotProductInputAll") if is_four_bytes else ("DotProductInputAll",)
         need_capability(cx, inst.operands[0], f"a dot product of `{left}`", *enabling)
     elif inst.operands[-1].is_id:
         cx.error(inst.operands[0], f"with packed scalars, `{inst.name}` must end in `PackedVectorFormat4x8Bit`")

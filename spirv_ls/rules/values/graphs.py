@@ -85,7 +85,7 @@ def entry_point(cx: Context, inst: Instruction) -> None:
 
 
 def _indices(inst: Instruction) -> list[Operand]:
-    """That of the input or output, then those into it."""
+    """The index of the graph's input or output, then the indices of an element within it."""
     return inst.written[1:]
 
 
@@ -128,7 +128,7 @@ def port_is_used_once(cx: Context, inst: Instruction) -> None:
 
 @query
 def _overlapping(facts: Facts, opcode: str) -> dict[Statement, Statement]:
-    """For each statement that names all or part of a port again, an earlier one in its graph."""
+    """Maps each statement that names an input or an output again, wholly or in part, to the earlier one."""
     ports: dict[tuple[Statement | None, int], dict[int | None, Statement]] = {}  # by element; None for the whole
     found = {}
     for statement in facts.statements(opcode):

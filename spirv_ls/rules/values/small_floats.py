@@ -22,7 +22,7 @@ _BY_RESULT = (
     *(f"Op{slope}{way}" for slope in ("DPdx", "DPdy", "Fwidth") for way in ("", "Fine", "Coarse")),
     *(f"OpGroupNonUniform{name}" for name in (*_SUBGROUP.split(), "FAdd", "FMul", "FMin")),
 )
-# The place of the operand that shows the type.
+# These give a Boolean, so the float type is that of the operand with this index.
 _BY_OPERAND = {
     **dict.fromkeys(f"{FLOAT_TESTS} {FLOAT_COMPARISONS}".split(), 0),
     "OpGroupNonUniformAllEqual": 1,

@@ -19,7 +19,7 @@ CODE = "tensor-addressing"
 _MOST_DIMENSIONS = 5
 _LAYOUT = declared_by("OpTypeTensorLayoutNV")
 _VIEW = declared_by("OpTypeTensorViewNV")
-# How many values each takes for a dimension; 0 where the grammar fixes their number.
+# How many operands each opcode takes for each dimension; 0 where the grammar fixes their number.
 _SETTERS = {
     "OpTensorLayoutSetDimensionNV": 1,
     "OpTensorLayoutSetStrideNV": 1,

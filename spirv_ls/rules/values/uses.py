@@ -48,7 +48,7 @@ def operands_are_values(cx: Context, inst: Instruction) -> None:
 
 
 def _computes(cx: Context, inst: Instruction) -> bool:
-    """Whether it is an extended instruction that is more than a remark about the module."""
+    """Whether it is an extended instruction that is neither non-semantic nor debug information."""
     imported = import_named(cx.facts, inst.written[1].text) if inst.op.name in EXTENDED_OPCODES else None
     return imported is not None and not imported.non_semantic and "DebugInfo" not in imported.family
 
