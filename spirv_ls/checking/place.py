@@ -16,7 +16,7 @@ from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.spec.sections import ALSO_GLOBAL, UNPLACED
 from spirv_ls.syntax.heads import STRAY_CODES
 from spirv_ls.syntax.source import Change, Source
-from spirv_ls.syntax.statement import Finding, Related, Severity, Statement, position_of
+from spirv_ls.syntax.statement import Finding, Related, Remedy, Severity, Statement, position_of
 
 # These say nothing of the section, or of the part of a function, that they are in.
 FLOATING: Final = (ALSO_GLOBAL | UNPLACED) - set(VARIABLES)
@@ -75,7 +75,7 @@ class Place:
         """As `label_above`, for the start or end of a function."""
         return self._skeleton.before(BOUNDS, statement.position)
 
-    def error(self, word: int | None, code: str, message: str, *related: Related) -> None:
+    def error(self, word: int | None, code: str, message: str, *related: Related, remedy: Remedy | None = None) -> None:
         """Report at a word's index, or with None at the opcode, unless that word already has an error."""
         word = self.statement.opcode_index if word is None else word
         for other in related:
@@ -83,7 +83,7 @@ class Place:
                 self.facts.engine.read(other.statement.result)
         errors = [found for found in self._findings[-64:] if found.severity is Severity.ERROR]
         if not any(found.word == word and found.statement is self.statement for found in errors):
-            self._findings.append(Finding(self.statement, word, code, message, related=related))
+            self._findings.append(Finding(self.statement, word, code, message, related=related, remedy=remedy))
 
     def edited(self, change: Change) -> list[Statement]:
         """Forget what is cached, and return the statements whose neighbours have changed."""

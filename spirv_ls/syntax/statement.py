@@ -155,6 +155,7 @@ class Remedy(NamedTuple):
     version: Version | None = None
     target: str = ""  # the id to decorate, to lay out or to list in an interface
     storage: str = ""  # the storage class to lay it out for
+    before_section: int = 0  # the later section that a misplaced instruction follows
 
 
 class Finding(NamedTuple):

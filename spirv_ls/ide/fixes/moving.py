@@ -24,8 +24,8 @@ def to_section(module: Module, finding: Finding) -> Iterator[Fix]:
     if bound is not None:
         is_debug = opcode_name(statement) == "OpExtInst" and opcode_name(bound) == "OpFunction"
         run = [statement] if is_debug else _run(module, at, 1, _is_global)
-    elif finding.related and _section(statement) and (above := _section(finding.related[0].statement)):
-        own = _section(statement)
+    elif finding.remedy and (own := _section(statement)):
+        above = finding.remedy.before_section
         late = _run(module, at, 1, lambda other: 0 < _section(other) < above)
         early = _run(module, at - 1, -1, lambda other: _section(other) > own)[::-1]
         run = early if 0 < len(early) < len(late) else late

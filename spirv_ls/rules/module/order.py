@@ -19,7 +19,7 @@ from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.opcodes import EXTENDED_OPCODES, LINES, MERGES, TERMINATORS
 from spirv_ls.spec.sections import UNPLACED, Section, section_of
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.statement import Related, Statement, opcode_name
+from spirv_ls.syntax.statement import Related, Remedy, Statement, opcode_name
 from spirv_ls.syntax.wording import quote
 
 SECTION_ORDER = "section-order"
@@ -195,7 +195,8 @@ def _global(place: Place, name: str, previous: Statement | None, before: Role, s
     later = skipped[-1] if skipped else previous if before is Role.GLOBAL else None
     if later is not None and _section(later) > section:
         message = f"{name} must come before {_section_name(_section(later))}"
-        place.error(None, SECTION_ORDER, message, _at(later, f"this `{opcode_name(later)}` is above it"))
+        above = _at(later, f"this `{opcode_name(later)}` is above it")
+        place.error(None, SECTION_ORDER, message, above, remedy=Remedy(before_section=_section(later)))
     elif opcode_name(place.statement) == "OpSourceContinued" and opcode_name(previous) not in (
         "OpSource",
         "OpSourceContinued",
