@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.ide.writing.completion import complete
+from spirv_ls.ide.completion.complete import complete
 from spirv_ls.rules import RULES
 from spirv_ls.settings import Configuration
 from spirv_ls.spec.grammar import bundled_grammar

@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from spirv_ls.ide.reading import reference
-from spirv_ls.ide.reading.page import Page
+from spirv_ls.ide.hover import reference
+from spirv_ls.ide.hover.page import Page
 from spirv_ls.spec.grammar import SET_FILES, Grammar, bundled_grammar
 from spirv_ls.spec.model import Kind, Opcode
 

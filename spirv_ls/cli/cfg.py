@@ -7,7 +7,7 @@ import sys
 
 from spirv_ls.cli.inputs import Run
 from spirv_ls.cli.modules import open_module
-from spirv_ls.ide.reading.graph import graph_of, graphviz
+from spirv_ls.ide.control_flow_graph import graph_of, graphviz
 from spirv_ls.model.functions import functions
 from spirv_ls.model.names import debug_name
 from spirv_ls.rules import RULES

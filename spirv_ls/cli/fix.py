@@ -8,7 +8,7 @@ from spirv_ls.cli.inputs import Loaded, Run
 from spirv_ls.cli.modules import Opened
 from spirv_ls.files.output import write_file
 from spirv_ls.files.sources import read_bytes, reason
-from spirv_ls.ide.fixes.everything import fix_all
+from spirv_ls.ide.fixes.fix_all import fix_all
 from spirv_ls.ide.insertion import edited_text
 from spirv_ls.steps import finish
 from spirv_ls.syntax.foreign import other_text_at, stray_line

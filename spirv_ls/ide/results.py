@@ -33,8 +33,8 @@ def result_of(facts: Facts, op: Opcode, operands: Sequence[str]) -> Result | Non
         callee = facts.definition(operands[0])
         found = facts.type_named(callee.result_type or "") if callee else None
     elif op.name == "OpFunction":
-        signature = facts.type_named(operands[-1])
-        found = facts.type_named(signature.operands[0].text) if signature and signature.operands else None
+        function_type = facts.type_named(operands[-1])
+        found = facts.type_named(function_type.operands[0].text) if function_type and function_type.operands else None
     elif op.name == "OpLoad":
         found = pointee_of(facts, facts.type_of(operands[0]))
     else:
@@ -48,5 +48,5 @@ def result_of(facts: Facts, op: Opcode, operands: Sequence[str]) -> Result | Non
 def parameter_types(facts: Facts, function: str) -> list[str]:
     definition = facts.instruction(function)
     is_function = definition is not None and definition.op.name == "OpFunction"
-    signature = facts.type_named(definition.written[-1].text) if definition and is_function else None
-    return [operand.text for operand in signature.operands[1:]] if signature else []
+    function_type = facts.type_named(definition.written[-1].text) if definition and is_function else None
+    return [operand.text for operand in function_type.operands[1:]] if function_type else []

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from lsprotocol import types
 
 from spirv_ls.files.project import PROJECT_FILE
+from spirv_ls.server.features.calls_and_graphs import lens_commands
+from spirv_ls.server.features.requests import supported
 from spirv_ls.server.loop import is_running
 from spirv_ls.server.preferences import SECTION, own_section
-from spirv_ls.server.reading.functions import lens_commands
-from spirv_ls.server.reading.requests import supported
 from spirv_ls.server.session import Session
 
 

@@ -9,17 +9,19 @@ from functools import partial
 
 from lsprotocol import types
 
-from spirv_ls.server import (
-    binaries,
-    binary_saves,
-    commands,
+from spirv_ls.server import binaries, binary_saves, commands, lifecycle, loop
+from spirv_ls.server.features import (
+    calls_and_graphs,
+    code_actions,
     completion,
-    fixes,
-    lifecycle,
-    loop,
+    formatting,
+    hover_and_hints,
     navigation,
-    reading,
-    writing,
+    outline,
+    renaming,
+    semantic_tokens,
+    signature_help,
+    workspace_symbols,
 )
 from spirv_ls.server.routes import Route
 from spirv_ls.server.session import Session
@@ -40,12 +42,31 @@ ROUTES: list[Route] = [
     (types.TEXT_DOCUMENT_REFERENCES, navigation.references, None),
     (types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT, navigation.highlight, None),
     (types.TEXT_DOCUMENT_COMPLETION, completion.completion, completion.OPTIONS),
+    (types.TEXT_DOCUMENT_HOVER, hover_and_hints.hover, None),
+    (types.TEXT_DOCUMENT_INLAY_HINT, hover_and_hints.inlay_hints, None),
+    (types.TEXT_DOCUMENT_TYPE_DEFINITION, hover_and_hints.type_definition, None),
+    (types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, outline.document_symbols, None),
+    (types.WORKSPACE_SYMBOL, workspace_symbols.symbols, None),
+    (types.TEXT_DOCUMENT_FOLDING_RANGE, outline.folding_ranges, None),
+    (types.TEXT_DOCUMENT_SELECTION_RANGE, outline.selection_ranges, None),
+    (types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, semantic_tokens.full, semantic_tokens.LEGEND),
+    (types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, semantic_tokens.in_range, semantic_tokens.LEGEND),
+    (types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY, calls_and_graphs.prepare_hierarchy, None),
+    (types.CALL_HIERARCHY_INCOMING_CALLS, calls_and_graphs.incoming_calls, None),
+    (types.CALL_HIERARCHY_OUTGOING_CALLS, calls_and_graphs.outgoing_calls, None),
+    (types.TEXT_DOCUMENT_CODE_LENS, calls_and_graphs.code_lenses, None),
+    (calls_and_graphs.GRAPH, calls_and_graphs.control_flow_graph, None),
+    (types.TEXT_DOCUMENT_SIGNATURE_HELP, signature_help.signature_help, signature_help.OPTIONS),
+    (types.TEXT_DOCUMENT_PREPARE_RENAME, renaming.prepare_rename, None),
+    (types.TEXT_DOCUMENT_RENAME, renaming.rename, None),
+    (types.TEXT_DOCUMENT_FORMATTING, formatting.format_document, None),
+    (types.TEXT_DOCUMENT_RANGE_FORMATTING, formatting.format_range, None),
+    (types.TEXT_DOCUMENT_ON_TYPE_FORMATTING, formatting.format_on_type, formatting.ON_TYPE),
+    (types.TEXT_DOCUMENT_CODE_ACTION, code_actions.code_actions, code_actions.OPTIONS),
+    (types.CODE_ACTION_RESOLVE, code_actions.resolve, None),
     *binaries.ROUTES,
     *binary_saves.ROUTES,
     *commands.ROUTES,
-    *reading.ROUTES,
-    *writing.ROUTES,
-    *fixes.ROUTES,
 ]
 
 

@@ -7,7 +7,7 @@ from spirv_ls.analysis.module import assemble
 from spirv_ls.binary.editing import OpenBinary
 from spirv_ls.ide.insertion import Edit, edited_text
 from spirv_ls.ide.navigation import definitions, id_at, references
-from spirv_ls.ide.writing.renaming import Refused, checked_name
+from spirv_ls.ide.renaming import Refused, checked_name
 from spirv_ls.settings import Configuration
 from spirv_ls.spec.grammar import bundled_grammar
 from spirv_ls.syntax.scanner import Span

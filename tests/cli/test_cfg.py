@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.ide.reading.support import SHADER
+from tests.ide.support import SHADER
 from tests.support import binary_of
 
 

@@ -1,7 +1,7 @@
 """The way to the source, and what an opened binary leaves out, in real Neovim."""
 
 from tests.editors.support import eventually, place
-from tests.ide.reading.support import SHADER
+from tests.ide.support import SHADER
 from tests.support import binary_of
 
 

@@ -3,7 +3,7 @@
 from tests.editors.listings import answer, open_listing, sides
 from tests.editors.support import eventually, place
 from tests.editors.vscode import window, write_json
-from tests.ide.reading.support import SHADER
+from tests.ide.support import SHADER
 from tests.support import binary_of
 
 MEMBER = "numberOfVisibleLights"

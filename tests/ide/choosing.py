@@ -1,8 +1,8 @@
 """Choosing a completion, as an editor would carry it out."""
 
+from spirv_ls.ide.completion.complete import complete
+from spirv_ls.ide.completion.items import with_defaults
 from spirv_ls.ide.insertion import Edit, edited_text
-from spirv_ls.ide.writing.completion import complete
-from spirv_ls.ide.writing.items import with_defaults
 from tests.ide.cursor import at_cursor
 from tests.support import analyse
 

@@ -1,9 +1,9 @@
 import pytest
 
-from spirv_ls.ide.fixes.naming import numbers_matter
+from spirv_ls.ide.fixes.friendly_names import numbers_matter
 from spirv_ls.ide.insertion import Edit, edited_text
 from spirv_ls.ide.navigation import references
-from spirv_ls.ide.writing.renaming import Refused, checked_name
+from spirv_ls.ide.renaming import Refused, checked_name
 from tests.library.cases import text_cases
 from tests.support import analyse, binary_of
 

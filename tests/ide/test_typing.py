@@ -2,10 +2,10 @@
 
 import pytest
 
+from spirv_ls.ide.aligning import alignment_edits
+from spirv_ls.ide.completion.complete import complete
 from spirv_ls.ide.formatting import format_text
 from spirv_ls.ide.insertion import edited_text
-from spirv_ls.ide.writing.aligning import alignment_edits
-from spirv_ls.ide.writing.completion import complete
 from spirv_ls.syntax.scanner import Span
 from tests.ide.choosing import chosen, errors, labels
 from tests.ide.cursor import split_cursor

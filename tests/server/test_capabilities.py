@@ -7,7 +7,7 @@ import attrs
 import pytest
 from lsprotocol import converters, types
 
-from tests.ide.reading.support import SHADER
+from tests.ide.support import SHADER
 from tests.server.wire import CAPABLE, Wire, at, every_request
 
 URI = "untitled:shader"

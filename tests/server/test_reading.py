@@ -6,7 +6,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from benchmarks.modules import many_functions
-from tests.ide.reading.support import SHADER, place_of
+from tests.ide.support import SHADER, place_of
 from tests.server.editor import VALID, corners, replacing, running
 from tests.support import binary_of
 from tests.tools import with_links

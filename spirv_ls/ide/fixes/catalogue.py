@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.fixes import declaring, enabling, interfaces, layout, moving, removing, result_types, spelling
-from spirv_ls.ide.fixes.model import Fix, Trust
+from spirv_ls.ide.fixes.fix import Fix, Trust
 from spirv_ls.syntax.foreign import foreign_text
 from spirv_ls.syntax.header import header_end, ignored_at
 from spirv_ls.syntax.scanner import Span

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from spirv_ls.analysis.module import Module
 from spirv_ls.diagnostics.suggestions import declaration_for, sorts_wanted
 from spirv_ls.ide.fixes.enabling import usable_capabilities
-from spirv_ls.ide.fixes.model import Fix
+from spirv_ls.ide.fixes.fix import Fix
 from spirv_ls.ide.fixes.moving import declare_above, first_declaration_using, ids_used_by
 from spirv_ls.ide.fixes.spelling import change_to
 from spirv_ls.ide.insertion import Edit, capability_lines, fresh_name, lines_enabling

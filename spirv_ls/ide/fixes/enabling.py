@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Final
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.ide.fixes.model import Fix, Trust, certain_if
+from spirv_ls.ide.fixes.fix import Fix, Trust, certain_if
 from spirv_ls.ide.fixes.spelling import change_to
 from spirv_ls.ide.insertion import (
     BYTE_ORDER_MARK,
@@ -20,7 +20,7 @@ from spirv_ls.ide.insertion import (
     is_foreign,
     line_end,
 )
-from spirv_ls.ide.reading.places import operand_span
+from spirv_ls.ide.places import operand_span
 from spirv_ls.model.imports import extended_name, imported_sets, needs_of_set
 from spirv_ls.spec.grammar import SET_FILES
 from spirv_ls.spec.targets import TARGETS, Version

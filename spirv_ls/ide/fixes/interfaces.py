@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.engine.index import DECORATED_WITH
-from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, decorate, replace_word
+from spirv_ls.ide.fixes.fix import Fix, Trust, certain_if, decorate, replace_word
 from spirv_ls.ide.insertion import Edit, insert_text
 from spirv_ls.model.composites import members_with
 from spirv_ls.model.decorations import decoration, lacks

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.ide.fixes.model import Fix, decorate, replace_word
+from spirv_ls.ide.fixes.fix import Fix, decorate, replace_word
 from spirv_ls.ide.insertion import Edit
 from spirv_ls.model.composites import built_in_members, is_runtime_array, without_array
 from spirv_ls.model.decorations import decoration, lacks

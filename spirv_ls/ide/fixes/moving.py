@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import takewhile
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, extent_of, may_be_several_modules, remove
+from spirv_ls.ide.fixes.fix import Fix, Trust, certain_if, extent_of, may_be_several_modules, remove
 from spirv_ls.ide.insertion import Edit, global_section, insert_at, insert_lines, section_end
 from spirv_ls.model.functions import block_around, function_around
 from spirv_ls.spec.opcodes import VARIABLES

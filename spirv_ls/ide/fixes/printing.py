@@ -7,10 +7,10 @@ from typing import Final
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.fixes.declaring import Declarations
 from spirv_ls.ide.fixes.enabling import id_of_set, import_lines, objections
-from spirv_ls.ide.fixes.model import Fix
+from spirv_ls.ide.fixes.fix import Fix
 from spirv_ls.ide.insertion import fresh_name, insert_at, insert_lines
 from spirv_ls.ide.navigation import id_at
-from spirv_ls.ide.reading.places import statement_ending
+from spirv_ls.ide.places import statement_ending
 from spirv_ls.model.functions import block_around, function_around
 from spirv_ls.model.pointers import pointee_of
 from spirv_ls.model.types import Type

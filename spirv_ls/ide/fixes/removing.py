@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.ide.fixes.model import Fix, extent_of, remove
+from spirv_ls.ide.fixes.fix import Fix, extent_of, remove
 from spirv_ls.ide.insertion import Edit
 from spirv_ls.model.decorations import decoration
 from spirv_ls.model.functions import Function

@@ -8,9 +8,9 @@ from typing import Final
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.fixes.declaring import Declarations
-from spirv_ls.ide.fixes.model import Fix
+from spirv_ls.ide.fixes.fix import Fix
 from spirv_ls.ide.insertion import Edit
-from spirv_ls.ide.reading.places import operand_span
+from spirv_ls.ide.places import operand_span
 from spirv_ls.ide.results import result_of
 from spirv_ls.model.types import Unknown
 from spirv_ls.spec.opcodes import VARIABLES

@@ -9,7 +9,7 @@ from typing import Final
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.diagnostics.suggestions import similar_name, sorts_wanted
-from spirv_ls.ide.fixes.model import Fix, Trust, certain_if, replace_word
+from spirv_ls.ide.fixes.fix import Fix, Trust, certain_if, replace_word
 from spirv_ls.ide.insertion import Edit
 from spirv_ls.model.imports import imported_sets
 from spirv_ls.spec.grammar import SET_FILES

@@ -6,16 +6,16 @@ from functools import partial
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.types import Type, counts_agree
-from spirv_ls.rules.extended import signatures as s
+from spirv_ls.rules.extended import call_types as s
+from spirv_ls.rules.extended.call_types import CODE, argument, check_call, pointer_to, result_of, whole
 from spirv_ls.rules.extended.sets import Call, extended_rule
-from spirv_ls.rules.extended.signatures import CODE, argument, check_call, pointer_to, result_of, whole
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import RESULT, Pattern, lanes, shape
 from spirv_ls.rules.shared.reach import only_in_models
 from spirv_ls.syntax.wording import quote
 
 GLSL = "GLSL.std.450"
-signature = partial(s.signature, GLSL)
+type_rule = partial(s.type_rule, GLSL)
 
 
 def _vector(count: int, kind: str) -> Pattern:
@@ -33,33 +33,33 @@ _FLOAT64 = shape("a 64-bit float scalar", lambda t: t.is_float and t.width == 64
 _INTS_LIKE_RESULT = p.INTS & p.SAME_COUNT & p.SAME_WIDTH
 _SQUARE = shape("a square float matrix", lambda t: t.is_matrix and counts_agree(t.count, t.element.count))
 
-signature(
+type_rule(
     "Round RoundEven Trunc FAbs FSign Floor Ceil Fract Sqrt InverseSqrt FMin FMax FClamp NMin NMax NClamp FMix Step "
     "SmoothStep Fma Normalize FaceForward Reflect",
     p.FLOATS,
     RESULT,
 )
-signature(
+type_rule(
     "Radians Degrees Sin Cos Tan Asin Acos Atan Atan2 Sinh Cosh Tanh Asinh Acosh Atanh Pow Exp Exp2 Log Log2",
     _NARROW_FLOATS,
     RESULT,
 )
-signature("SAbs SSign UMin SMin UMax SMax UClamp SClamp FindILsb", p.INTS, _INTS_LIKE_RESULT)
-signature("FindSMsb FindUMsb", p.INTS32, _INTS_LIKE_RESULT)
-signature("Determinant", p.FLOAT, _SQUARE & Pattern("a matrix of its result type `{}`", lambda t, r: t.component is r))
-signature("MatrixInverse", _SQUARE, RESULT)
-signature("Modf", p.FLOATS, RESULT, s.TYPED & pointer_to(RESULT))
-signature("Ldexp", p.FLOATS, RESULT, p.INTS & p.SAME_COUNT)
-signature("Length", p.FLOAT, s.OF_RESULT)
-signature("Cross", p.FLOAT_VECTOR & s.counted(3), RESULT)
-signature("Refract", p.FLOATS, RESULT, RESULT, p.FLOAT)
+type_rule("SAbs SSign UMin SMin UMax SMax UClamp SClamp FindILsb", p.INTS, _INTS_LIKE_RESULT)
+type_rule("FindSMsb FindUMsb", p.INTS32, _INTS_LIKE_RESULT)
+type_rule("Determinant", p.FLOAT, _SQUARE & Pattern("a matrix of its result type `{}`", lambda t, r: t.component is r))
+type_rule("MatrixInverse", _SQUARE, RESULT)
+type_rule("Modf", p.FLOATS, RESULT, s.TYPED & pointer_to(RESULT))
+type_rule("Ldexp", p.FLOATS, RESULT, p.INTS & p.SAME_COUNT)
+type_rule("Length", p.FLOAT, s.OF_RESULT)
+type_rule("Cross", p.FLOAT_VECTOR & s.counted(3), RESULT)
+type_rule("Refract", p.FLOATS, RESULT, RESULT, p.FLOAT)
 
-signature("PackSnorm4x8 PackUnorm4x8", p.INT32, _vector(4, "float"))
-signature("PackSnorm2x16 PackUnorm2x16 PackHalf2x16", p.INT32, _vector(2, "float"))
-signature("PackDouble2x32", _FLOAT64, _vector(2, "integer"))
-signature("UnpackSnorm4x8 UnpackUnorm4x8", _vector(4, "float"), p.INT32)
-signature("UnpackSnorm2x16 UnpackUnorm2x16 UnpackHalf2x16", _vector(2, "float"), p.INT32)
-signature("UnpackDouble2x32", _vector(2, "integer"), _FLOAT64)
+type_rule("PackSnorm4x8 PackUnorm4x8", p.INT32, _vector(4, "float"))
+type_rule("PackSnorm2x16 PackUnorm2x16 PackHalf2x16", p.INT32, _vector(2, "float"))
+type_rule("PackDouble2x32", _FLOAT64, _vector(2, "integer"))
+type_rule("UnpackSnorm4x8 UnpackUnorm4x8", _vector(4, "float"), p.INT32)
+type_rule("UnpackSnorm2x16 UnpackUnorm2x16 UnpackHalf2x16", _vector(2, "float"), p.INT32)
+type_rule("UnpackDouble2x32", _vector(2, "integer"), _FLOAT64)
 
 
 @extended_rule("version-too-old", GLSL, "IMix")

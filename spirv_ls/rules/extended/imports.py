@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.imports import import_named, import_of
+from spirv_ls.rules.extended.call_types import reject_types_and_functions
 from spirv_ls.rules.extended.references import STRING, expect_reference, expect_void
 from spirv_ls.rules.extended.reflection import CLSPV
 from spirv_ls.rules.extended.sets import OTHER_SETS, Call, extended_rule
-from spirv_ls.rules.extended.signatures import reject_types_and_functions
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk
 from spirv_ls.syntax.instruction import Instruction

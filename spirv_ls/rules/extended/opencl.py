@@ -7,16 +7,16 @@ from functools import partial
 from spirv_ls.checking.context import Context
 from spirv_ls.model.environment import memory_model_declaration
 from spirv_ls.model.types import Type, counts_agree
-from spirv_ls.rules.extended import signatures as s
+from spirv_ls.rules.extended import call_types as s
+from spirv_ls.rules.extended.call_types import CODE, argument, check_call, counted, pointer_to, whole
 from spirv_ls.rules.extended.sets import Call, extended_rule
-from spirv_ls.rules.extended.signatures import CODE, argument, check_call, counted, pointer_to, whole
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import RESULT, Pattern, lanes, shape
 from spirv_ls.rules.framework.reporting import a_or_an
 from spirv_ls.syntax.statement import Related
 
 OPENCL = "OpenCL.std"
-signature = partial(s.signature, OPENCL)
+type_rule = partial(s.type_rule, OPENCL)
 
 _WRITABLE = ("Generic", "CrossWorkgroup", "Workgroup", "Function")
 _READABLE = ("UniformConstant", *_WRITABLE)
@@ -34,7 +34,7 @@ _VOID = shape("`void`", lambda t: t.is_void)
 _WIDE = shape("32- or 64-bit floats", lambda t: t.component.width in (32, 64))
 
 _FAST = "cos divide exp exp2 exp10 log log2 log10 powr recip rsqrt sin sqrt tan"
-signature(
+type_rule(
     "acos acosh acospi asin asinh asinpi atan atan2 atanh atanpi atan2pi cbrt ceil copysign cos cosh cospi erfc erf "
     "exp exp2 exp10 expm1 fabs fdim floor fma fmax fmin fmod hypot lgamma log log2 log10 log1p logb mad maxmag minmag "
     "nextafter pow powr remainder rint round rsqrt sin sinh sinpi sqrt tan tanh tanpi tgamma trunc "
@@ -43,22 +43,22 @@ signature(
     _FLOATS,
     RESULT,
 )
-signature("fract modf sincos", _FLOATS, RESULT, pointer_to(RESULT, *_WRITABLE))
-signature("frexp lgamma_r", _FLOATS, RESULT, pointer_to(_EXPONENTS, *_WRITABLE))
-signature("remquo", _FLOATS, RESULT, RESULT, pointer_to(_EXPONENTS, *_WRITABLE))
-signature("ilogb", p.INTS32 & _SIZED, p.FLOATS & p.SAME_COUNT)
-signature("ldexp pown rootn", _FLOATS, RESULT, _EXPONENTS)
-signature("nan", _FLOATS, _INTS_LIKE_RESULT)
+type_rule("fract modf sincos", _FLOATS, RESULT, pointer_to(RESULT, *_WRITABLE))
+type_rule("frexp lgamma_r", _FLOATS, RESULT, pointer_to(_EXPONENTS, *_WRITABLE))
+type_rule("remquo", _FLOATS, RESULT, RESULT, pointer_to(_EXPONENTS, *_WRITABLE))
+type_rule("ilogb", p.INTS32 & _SIZED, p.FLOATS & p.SAME_COUNT)
+type_rule("ldexp pown rootn", _FLOATS, RESULT, _EXPONENTS)
+type_rule("nan", _FLOATS, _INTS_LIKE_RESULT)
 
 _SIGNED = "abs abs_diff add_sat hadd rhadd clamp mad_hi mad_sat max min mul_hi sub_sat"
-signature("clz ctz rotate popcount " + " ".join(f"s_{name} u_{name}" for name in _SIGNED.split()), _INTS, RESULT)
-signature("s_mad24 u_mad24 s_mul24 u_mul24", p.INTS32 & _SIZED, RESULT)
+type_rule("clz ctz rotate popcount " + " ".join(f"s_{name} u_{name}" for name in _SIGNED.split()), _INTS, RESULT)
+type_rule("s_mad24 u_mad24 s_mul24 u_mul24", p.INTS32 & _SIZED, RESULT)
 
-signature("cross", p.FLOAT_VECTOR & counted(3, 4), RESULT)
-signature("length fast_length", p.FLOAT, s.OF_RESULT & _SHORT)
-signature("normalize fast_normalize", p.FLOATS & _SHORT, RESULT)
-signature("bitselect", _NUMBERS, RESULT)
-signature("select", _NUMBERS, RESULT, RESULT, _INTS_LIKE_RESULT)
+type_rule("cross", p.FLOAT_VECTOR & counted(3, 4), RESULT)
+type_rule("length fast_length", p.FLOAT, s.OF_RESULT & _SHORT)
+type_rule("normalize fast_normalize", p.FLOATS & _SHORT, RESULT)
+type_rule("bitselect", _NUMBERS, RESULT)
+type_rule("select", _NUMBERS, RESULT, RESULT, _INTS_LIKE_RESULT)
 
 
 def _check_twins(cx: Context, call: Call, result: Pattern, twin: Pattern, *others: Pattern) -> None:
@@ -82,7 +82,7 @@ def upsample(cx: Context, call: Call) -> None:
 
 
 _SHUFFLED = _NUMBER_VECTOR & counted(2, 4, 8, 16)
-signature("shuffle", _SHUFFLED, _SHUFFLED & p.SAME_COMPONENT, _INTS_LIKE_RESULT)
+type_rule("shuffle", _SHUFFLED, _SHUFFLED & p.SAME_COMPONENT, _INTS_LIKE_RESULT)
 
 
 @extended_rule(CODE, OPENCL, "shuffle2")

@@ -147,7 +147,7 @@ def expect_result_type(cx: Context, inst: Instruction, wanted: Type, role: str) 
         cx.mismatch(inst.result_type, "to give " + role.replace("{}", f"`{wanted}`"), wanted)
 
 
-def check_signature(cx: Context, inst: Instruction, result: Pattern, patterns: Sequence[Pattern]) -> list[Type]:
+def check_types(cx: Context, inst: Instruction, result: Pattern, patterns: Sequence[Pattern]) -> list[Type]:
     """Check the result type and each operand. Return the operands' types if all is well; else the rule ends."""
     result_type = expect_result(cx, inst, result)
     pairs = list(zip(inst.operands, patterns, strict=False))
@@ -174,9 +174,9 @@ def _blame_result_type(cx: Context, inst: Instruction, result: Pattern, pairs: l
         raise Unknown
 
 
-def signature(code: str, opcodes: str, result: Pattern, *operands: Pattern) -> None:
+def type_rule(code: str, opcodes: str, result: Pattern, *operands: Pattern) -> None:
     """Register the rule that these opcodes give `result` from `operands`."""
 
     @rule(code, opcodes)
     def check(cx: Context, inst: Instruction) -> None:
-        check_signature(cx, inst, result, operands)
+        check_types(cx, inst, result, operands)

@@ -27,7 +27,7 @@ def has_entry_point(cx: Context) -> None:
 
 
 @rule("entry-point-function", "OpEntryPoint")
-def function_signature(cx: Context, inst: Instruction) -> None:
+def function_type(cx: Context, inst: Instruction) -> None:
     model, target = inst.operands[:2]
     if cx.facts.opcode_of(target) not in (None, "OpFunction"):
         cx.fail(target, f"an entry point is a function, but {cx.describe(target)}", *cx.defined(target))

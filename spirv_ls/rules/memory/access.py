@@ -111,7 +111,7 @@ def copy_memory_sized(cx: Context, inst: Instruction) -> None:
 @rule(CODE, "OpPtrEqual OpPtrNotEqual OpPtrDiff")
 def pointer_comparison(cx: Context, inst: Instruction) -> None:
     is_difference = inst.op.name == "OpPtrDiff"
-    left, right = p.check_signature(cx, inst, p.INT if is_difference else p.BOOL, (p.POINTER, p.POINTER))
+    left, right = p.check_types(cx, inst, p.INT if is_difference else p.BOOL, (p.POINTER, p.POINTER))
     if is_difference or (left.is_typed_pointer and right.is_typed_pointer):
         expect_type(cx, inst.operands[1], left, "a second pointer like its first, {}")
     elif left.storage != right.storage:

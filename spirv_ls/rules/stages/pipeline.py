@@ -7,7 +7,7 @@ from spirv_ls.model.composites import match_logically
 from spirv_ls.model.entry_points import modes
 from spirv_ls.model.types import Type
 from spirv_ls.rules.framework import patterns as p
-from spirv_ls.rules.framework.patterns import check_signature, declared_by, lanes, signature
+from spirv_ls.rules.framework.patterns import check_types, declared_by, lanes, type_rule
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.shared.operands import require, require_constant, require_variable, should_take, takes
 from spirv_ls.rules.shared.reach import need_derivatives, need_mode, only_in_models, reaching, route
@@ -43,7 +43,7 @@ _NAMED_BARRIER = declared_by("OpTypeNamedBarrier")
 takes(CODE, "OpIsHelperInvocationEXT", p.BOOL)
 takes(CODE, "OpReadClockKHR", p.BITS64)
 takes(CODE, "OpAssumeTrueKHR", None, p.BOOL)
-signature(CODE, "OpExpectKHR", _EXPECTABLE, p.SAME, p.SAME)
+type_rule(CODE, "OpExpectKHR", _EXPECTABLE, p.SAME, p.SAME)
 takes(CODE, "OpNamedBarrierInitialize", _NAMED_BARRIER, p.INT32)
 takes(CODE, "OpMemoryNamedBarrier", None, _NAMED_BARRIER)
 takes(CODE, "OpEmitMeshTasksEXT OpSetMeshOutputsEXT", None, p.U32, p.U32, p.U32)
@@ -75,7 +75,7 @@ def split_barrier(cx: Context, inst: Instruction) -> None:
 def derivative(cx: Context, inst: Instruction) -> None:
     need_derivatives(cx, inst, f"`{inst.name}`")
     takes_halves = cx.facts.has_extension("SPV_AMD_gpu_shader_half_float")
-    check_signature(cx, inst, _HALVES_TOO if takes_halves else p.FLOATS32, (p.SAME,))
+    check_types(cx, inst, _HALVES_TOO if takes_halves else p.FLOATS32, (p.SAME,))
 
 
 @rule(CODE, "OpEmitStreamVertex OpEndStreamPrimitive")

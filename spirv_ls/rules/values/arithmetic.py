@@ -5,7 +5,7 @@ from __future__ import annotations
 from spirv_ls.checking.context import Context
 from spirv_ls.model.types import counts_agree
 from spirv_ls.rules.framework import patterns as p
-from spirv_ls.rules.framework.patterns import Pattern, check_signature, expect_type, shape, signature
+from spirv_ls.rules.framework.patterns import Pattern, check_types, expect_type, shape, type_rule
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk
 from spirv_ls.rules.values.operands import ID_VECTOR
@@ -35,13 +35,13 @@ _COMPONENT_WISE = {
     for opcode in opcodes.split()
 }
 
-signature(CODE, "OpNot OpBitwiseOr OpBitwiseXor OpBitwiseAnd", p.INTS, p.INTS_LIKE_RESULT, p.INTS_LIKE_RESULT)
+type_rule(CODE, "OpNot OpBitwiseOr OpBitwiseXor OpBitwiseAnd", p.INTS, p.INTS_LIKE_RESULT, p.INTS_LIKE_RESULT)
 _SHIFTS = "OpShiftLeftLogical OpShiftRightLogical OpShiftRightArithmetic"
-signature(CODE, _SHIFTS, p.INTS, p.INTS_LIKE_RESULT, p.INTS & p.SAME_COUNT)
-signature(CODE, "OpBitFieldInsert", p.INTS, p.SAME_HERE, p.SAME_HERE, p.INT, p.INT)
-signature(CODE, "OpBitFieldSExtract OpBitFieldUExtract", p.INTS, p.SAME_HERE, p.INT, p.INT)
-signature(CODE, "OpBitReverse", p.INTS, p.SAME)
-signature(CODE, "OpBitCount", p.INTS, p.INTS & p.SAME_COUNT)
+type_rule(CODE, _SHIFTS, p.INTS, p.INTS_LIKE_RESULT, p.INTS & p.SAME_COUNT)
+type_rule(CODE, "OpBitFieldInsert", p.INTS, p.SAME_HERE, p.SAME_HERE, p.INT, p.INT)
+type_rule(CODE, "OpBitFieldSExtract OpBitFieldUExtract", p.INTS, p.SAME_HERE, p.INT, p.INT)
+type_rule(CODE, "OpBitReverse", p.INTS, p.SAME)
+type_rule(CODE, "OpBitCount", p.INTS, p.INTS & p.SAME_COUNT)
 
 _SCALABLE = shape("a float matrix", lambda t: t.is_cooperative_matrix or (t.is_matrix and t.component.is_float))
 _RESULT_COLUMN = Pattern("the column type of its result type `{}`", lambda found, result: found is result.element)
@@ -58,9 +58,9 @@ _AS_MANY_COMPONENTS = Pattern(
 _VECTOR = p.FLOAT_VECTOR & p.SAME_COMPONENT
 _MATRIX = p.FLOAT_MATRIX & p.SAME_COMPONENT
 
-signature(CODE, "OpVectorTimesScalar", p.FLOAT_VECTOR, p.SAME_HERE, p.COMPONENT)
-signature(CODE, "OpMatrixTimesScalar", _SCALABLE, p.IDENTICAL, p.COMPONENT)
-signature(CODE, "OpOuterProduct", p.FLOAT_MATRIX, _RESULT_COLUMN, _VECTOR & _AS_MANY_COMPONENTS)
+type_rule(CODE, "OpVectorTimesScalar", p.FLOAT_VECTOR, p.SAME_HERE, p.COMPONENT)
+type_rule(CODE, "OpMatrixTimesScalar", _SCALABLE, p.IDENTICAL, p.COMPONENT)
+type_rule(CODE, "OpOuterProduct", p.FLOAT_MATRIX, _RESULT_COLUMN, _VECTOR & _AS_MANY_COMPONENTS)
 
 _PRODUCTS = {
     "OpVectorTimesMatrix": (p.FLOAT_VECTOR, _VECTOR, _MATRIX & _AS_MANY_COLUMNS),
@@ -74,13 +74,13 @@ def component_wise(cx: Context, inst: Instruction) -> None:
     result_pattern, pattern = _COMPONENT_WISE[inst.op.name]
     result = p.expect_result(cx, inst, result_pattern)
     with Quirk.COOPERATIVE_ARITHMETIC(cx, map(cx.type_of, inst.operands), result, pattern is _SIGNLESS):
-        check_signature(cx, inst, result_pattern, [pattern] * len(inst.operands))
+        check_types(cx, inst, result_pattern, [pattern] * len(inst.operands))
 
 
 @rule(CODE, _PRODUCTS)
 def product(cx: Context, inst: Instruction) -> None:
     result, *operands = _PRODUCTS[inst.op.name]
-    left, right = check_signature(cx, inst, result, operands)
+    left, right = check_types(cx, inst, result, operands)
     rows = right.element.count if right.is_matrix else right.count
     if not counts_agree(left.count, rows):
         what = "rows" if right.is_matrix else "components"
@@ -97,7 +97,7 @@ def vulkan_bit_width(cx: Context, inst: Instruction) -> None:
 
 @rule(CODE, "OpDot")
 def dot(cx: Context, inst: Instruction) -> None:
-    left, right = check_signature(cx, inst, p.FLOAT, (_VECTOR, _VECTOR))
+    left, right = check_types(cx, inst, p.FLOAT, (_VECTOR, _VECTOR))
     if not counts_agree(left.count, right.count):
         cx.mismatch(inst.operands[1], f"a second vector like its first, `{left}`")
 

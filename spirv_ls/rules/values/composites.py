@@ -15,7 +15,7 @@ from spirv_ls.rules.framework.patterns import (
     expect_result_type,
     expect_type,
     shape,
-    signature,
+    type_rule,
 )
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk
@@ -35,10 +35,10 @@ _TRANSPOSED = Pattern(
     lambda found, r: counts_agree(found.count, r.element.count) and counts_agree(found.element.count, r.count),
 )
 
-signature(CODE, "OpVectorExtractDynamic", shape("a scalar", lambda t: not t.is_composite), _VECTOR_OF_RESULT, p.INT)
-signature(CODE, "OpVectorInsertDynamic", p.VECTOR, p.SAME_HERE, p.COMPONENT, p.INT)
-signature(CODE, "OpCopyObject", shape("a value", lambda t: not t.is_void), p.SAME_HERE)
-signature(CODE, "OpTranspose", p.FLOAT_MATRIX, p.FLOAT_MATRIX & p.SAME_COMPONENT & _TRANSPOSED)
+type_rule(CODE, "OpVectorExtractDynamic", shape("a scalar", lambda t: not t.is_composite), _VECTOR_OF_RESULT, p.INT)
+type_rule(CODE, "OpVectorInsertDynamic", p.VECTOR, p.SAME_HERE, p.COMPONENT, p.INT)
+type_rule(CODE, "OpCopyObject", shape("a value", lambda t: not t.is_void), p.SAME_HERE)
+type_rule(CODE, "OpTranspose", p.FLOAT_MATRIX, p.FLOAT_MATRIX & p.SAME_COMPONENT & _TRANSPOSED)
 
 
 def _selected(cx: Context, inst: Instruction) -> Type:
@@ -140,7 +140,7 @@ def replicate(cx: Context, inst: Instruction) -> None:
 
 @rule(CODE, "OpVectorShuffle")
 def shuffle(cx: Context, inst: Instruction) -> None:
-    first, second = p.check_signature(cx, inst, p.VECTOR, (_VECTOR_LIKE_RESULT, _VECTOR_LIKE_RESULT))
+    first, second = p.check_types(cx, inst, p.VECTOR, (_VECTOR_LIKE_RESULT, _VECTOR_LIKE_RESULT))
     selectors = inst.operands[2:]
     if not counts_agree(cx.result_type.count, len(selectors)):
         indices = plural(cx.result_type.count or 0, "index")

@@ -7,7 +7,7 @@ from spirv_ls.model.decorations import decoration
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.types import Type
 from spirv_ls.rules.framework import patterns as p
-from spirv_ls.rules.framework.patterns import declared_by, expect_result, shape, signature
+from spirv_ls.rules.framework.patterns import declared_by, expect_result, shape, type_rule
 from spirv_ls.rules.framework.registry import general_rule, rule
 from spirv_ls.rules.shared.operands import function_type_of
 from spirv_ls.rules.values.operands import is_shaped
@@ -20,9 +20,9 @@ CODE = "constant"
 _NULLABLE_HANDLES = ("OpTypeEvent", "OpTypeDeviceEvent", "OpTypeReserveId", "OpTypeQueue")
 _OTHER_CONSTITUENTS = ("OpUndef", "OpPoisonKHR", "OpGraphConstantARM", "OpAsmINTEL", "OpAsmTargetINTEL")
 
-signature(CODE, "OpConstantTrue OpConstantFalse OpSpecConstantTrue OpSpecConstantFalse", p.BOOL)
-signature(CODE, "OpConstantSampler", declared_by("OpTypeSampler"))
-signature(CODE, "OpUndef OpPoisonKHR", shape("a value", lambda t: not t.is_void))
+type_rule(CODE, "OpConstantTrue OpConstantFalse OpSpecConstantTrue OpSpecConstantFalse", p.BOOL)
+type_rule(CODE, "OpConstantSampler", declared_by("OpTypeSampler"))
+type_rule(CODE, "OpUndef OpPoisonKHR", shape("a value", lambda t: not t.is_void))
 
 
 @rule(CODE, "OpConstantComposite OpConstantCompositeReplicateEXT")

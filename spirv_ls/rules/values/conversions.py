@@ -9,12 +9,12 @@ from spirv_ls.model.types import Type, counts_agree
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import (
     Pattern,
-    check_signature,
+    check_types,
     declared_by,
     expect,
     expect_result,
     lanes,
-    signature,
+    type_rule,
 )
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk
@@ -50,9 +50,9 @@ _NUMERIC = {
     "OpFConvert": (p.FLOATS_OR_TILE, p.FLOATS_OR_TILE & _OTHER_COMPONENT),
 }
 
-signature(CODE, "OpQuantizeToF16", p.FLOATS32, p.SAME)
-signature(CODE, "OpSatConvertSToU OpSatConvertUToS", p.INTS, p.INTS & p.SAME_COUNT)
-signature(CODE, "OpConvertUToAccelerationStructureKHR", declared_by("OpTypeAccelerationStructureKHR"), p.BITS64)
+type_rule(CODE, "OpQuantizeToF16", p.FLOATS32, p.SAME)
+type_rule(CODE, "OpSatConvertSToU OpSatConvertUToS", p.INTS, p.INTS & p.SAME_COUNT)
+type_rule(CODE, "OpConvertUToAccelerationStructureKHR", declared_by("OpTypeAccelerationStructureKHR"), p.BITS64)
 
 
 @rule(CODE, _NUMERIC)
@@ -70,11 +70,11 @@ def address_conversion(cx: Context, inst: Instruction) -> None:
     takes_vectors = cx.facts.has_capability("MaskedGatherScatterINTEL")
     pointer = lanes("a pointer", lambda t: t.is_pointer) if takes_vectors else p.POINTER
     if inst.op.name == "OpConvertUToPtr":
-        check_signature(cx, inst, pointer, (p.INTS if takes_vectors else p.INT,))
+        check_types(cx, inst, pointer, (p.INTS if takes_vectors else p.INT,))
         _check_addressing(cx, inst, inst.result_type, inst.operands[0])
     else:
         integer = p.UINTS if takes_vectors else p.UINT
-        check_signature(cx, inst, integer, (pointer,))
+        check_types(cx, inst, integer, (pointer,))
         _check_addressing(cx, inst, inst.operands[0], inst.result_type)
     with Quirk.ADDRESS_COUNT(cx, cx.result_type):
         expect(cx, inst.operands[0], p.SAME_COUNT, cx.result_type)
@@ -107,8 +107,8 @@ _SAME_POINTEE = Pattern(
     lambda found, r: not (found.is_typed_pointer and r.is_typed_pointer) or found.pointee is r.pointee,
 )
 
-signature(CODE, "OpPtrCastToGeneric", _GENERIC, _SPECIFIC & _SAME_POINTEE)
-signature(CODE, "OpGenericCastToPtr", _SPECIFIC, _GENERIC & _SAME_POINTEE)
+type_rule(CODE, "OpPtrCastToGeneric", _GENERIC, _SPECIFIC & _SAME_POINTEE)
+type_rule(CODE, "OpGenericCastToPtr", _SPECIFIC, _GENERIC & _SAME_POINTEE)
 
 
 @rule(CODE, "OpGenericCastToPtrExplicit")
@@ -116,7 +116,7 @@ def explicit_cast(cx: Context, inst: Instruction) -> None:
     storage = inst.operands[1]
     if storage.name not in _NAMED_STORAGE:
         cx.fail(storage, f"`{inst.name}` casts to {one_of(_NAMED_STORAGE)}, not to `{storage.text}`")
-    check_signature(cx, inst, _pointer_into(storage.name), (_GENERIC & _SAME_POINTEE,))
+    check_types(cx, inst, _pointer_into(storage.name), (_GENERIC & _SAME_POINTEE,))
 
 
 _CASTABLE = lanes("a pointer, or a numeric scalar or vector", lambda t: t.is_number or t.is_pointer, cooperative=True)
@@ -124,7 +124,7 @@ _CASTABLE = lanes("a pointer, or a numeric scalar or vector", lambda t: t.is_num
 
 @rule(CODE, "OpBitcast")
 def bitcast(cx: Context, inst: Instruction) -> None:
-    (found,), result, operand = check_signature(cx, inst, _CASTABLE, (_CASTABLE,)), cx.result_type, inst.operands[0]
+    (found,), result, operand = check_types(cx, inst, _CASTABLE, (_CASTABLE,)), cx.result_type, inst.operands[0]
     if ID_VECTOR in (found.op, result.op) and not cx.facts.has_capability("LongVectorEXT"):
         expect(cx, operand, _SAME_VECTOR_KIND, result)
     if found.is_cooperative_matrix or result.is_cooperative_matrix:

@@ -8,7 +8,7 @@ from spirv_ls.checking.context import Context
 from spirv_ls.model.entry_points import entry_points, modes
 from spirv_ls.model.types import Type, Unknown, counts_agree
 from spirv_ls.rules.framework import patterns as p
-from spirv_ls.rules.framework.patterns import Pattern, check_signature, declared_by, expect, expect_result, shape
+from spirv_ls.rules.framework.patterns import Pattern, check_types, declared_by, expect, expect_result, shape
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import cited, need_capability
 from spirv_ls.rules.quirks import Quirk
@@ -168,7 +168,7 @@ def multiply_add(cx: Context, inst: Instruction) -> None:
     is_khr = inst.op.name.endswith("KHR")
     a, b, c = (_used_as(use) if is_khr else _NV_MATRIX for use in (MATRIX_A, MATRIX_B, ACCUMULATOR))
     patterns = (a & _SAME_ROWS, b & _SAME_COLUMNS, c & _SAME_ROWS & _SAME_COLUMNS)
-    left, right, added = check_signature(cx, inst, _matrix_for(inst), [own & _SAME_SCOPE for own in patterns])
+    left, right, added = check_types(cx, inst, _matrix_for(inst), [own & _SAME_SCOPE for own in patterns])
     with Quirk.ACCUMULATOR_RESULT(cx):
         expect_result(cx, inst, c)
     # Where specialisation sets a size of the result, the operands must still agree with each other.
@@ -203,7 +203,7 @@ def reduce(cx: Context, inst: Instruction) -> None:
     if mask.number not in _REDUCTIONS:
         cx.fail(mask, "a reduction is `Row`, `Column`, `Row|Column`, or `2x2` alone")
     accumulator = _used_as(ACCUMULATOR)
-    check_signature(cx, inst, accumulator, (accumulator & p.SAME_COMPONENT & _SAME_SCOPE & _REDUCTIONS[mask.number],))
+    check_types(cx, inst, accumulator, (accumulator & p.SAME_COMPONENT & _SAME_SCOPE & _REDUCTIONS[mask.number],))
     found, component = function_type_of(cx, inst, function), cx.result_type.component
     if [operand.text for operand in found.operands] != [component.name] * 3:
         message = f"{quote(function.text)} must take two `{component}` values and return one"
@@ -213,7 +213,7 @@ def reduce(cx: Context, inst: Instruction) -> None:
 @rule(CODE, "OpCooperativeMatrixPerElementOpNV")
 def per_element(cx: Context, inst: Instruction) -> None:
     _, function, *extra = inst.operands
-    check_signature(cx, inst, KHR_MATRIX, (p.IDENTICAL,))
+    check_types(cx, inst, KHR_MATRIX, (p.IDENTICAL,))
     found, component = function_type_of(cx, inst, function), cx.result_type.component
     returned, *parameters = (found.part(place) for place in range(len(found.operands)))
     takes_place = len(parameters) >= 3 and all(index.is_int and index.width == 32 for index in parameters[:2])
@@ -237,7 +237,7 @@ _OTHER_USE = Pattern(
 )
 _SAME_SIZE = _SAME_SCOPE & _SAME_ROWS & _SAME_COLUMNS
 
-p.signature(CODE, "OpCooperativeMatrixConvertNV", KHR_MATRIX, KHR_MATRIX & p.SAME_COMPONENT & _SAME_SIZE & _OTHER_USE)
-p.signature(
+p.type_rule(CODE, "OpCooperativeMatrixConvertNV", KHR_MATRIX, KHR_MATRIX & p.SAME_COMPONENT & _SAME_SIZE & _OTHER_USE)
+p.type_rule(
     CODE, "OpCooperativeMatrixTransposeNV", _used_as(MATRIX_B), _used_as(ACCUMULATOR) & _SAME_SCOPE & _TRANSPOSED
 )

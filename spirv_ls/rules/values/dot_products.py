@@ -5,7 +5,7 @@ from __future__ import annotations
 from spirv_ls.checking.context import Context
 from spirv_ls.model.types import Type, counts_agree
 from spirv_ls.rules.framework import patterns as p
-from spirv_ls.rules.framework.patterns import check_signature, shape, vector_of
+from spirv_ls.rules.framework.patterns import check_types, shape, vector_of
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import need_capability
 from spirv_ls.rules.values.arithmetic import CODE
@@ -33,7 +33,7 @@ _FOUR_BYTES = vector_of(4, shape("", lambda t: t.is_float and t.width == 8), "a 
 def integer_product(cx: Context, inst: Instruction) -> None:
     name = inst.op.name.removesuffix("AccSat")
     result, *factors = _INTEGER_PRODUCTS[name]
-    left, right, *_ = check_signature(cx, inst, result, factors if name == inst.op.name else [*factors, p.SAME_HERE])
+    left, right, *_ = check_types(cx, inst, result, factors if name == inst.op.name else [*factors, p.SAME_HERE])
     if not _are_alike(left, right):
         cx.mismatch(inst.operands[1], f"a second operand with the size and width of its first, `{left}`")
         return
@@ -58,7 +58,7 @@ def _are_alike(left: Type, right: Type) -> bool:
 def half_product(cx: Context, inst: Instruction) -> None:
     is_wide = inst.op.name == "OpFDot2MixAcc32VALVE"
     factor = _TWO_HALVES if is_wide else _TWO_HALVES & p.SAME_COMPONENT
-    left, right, _ = check_signature(cx, inst, p.F32 if is_wide else _FLOAT16, (factor, factor, p.SAME_HERE))
+    left, right, _ = check_types(cx, inst, p.F32 if is_wide else _FLOAT16, (factor, factor, p.SAME_HERE))
     if left.element is not right.element:
         cx.mismatch(inst.operands[1], f"a second operand with the components of its first, `{left}`")
         return
@@ -66,4 +66,4 @@ def half_product(cx: Context, inst: Instruction) -> None:
     need_capability(cx, None, f"`{inst.name}` of `{left}`", f"DotProduct{way}VALVE")
 
 
-p.signature(CODE, "OpFDot4MixAcc32VALVE", p.F32, _FOUR_BYTES, _FOUR_BYTES, p.SAME_HERE)
+p.type_rule(CODE, "OpFDot4MixAcc32VALVE", p.F32, _FOUR_BYTES, _FOUR_BYTES, p.SAME_HERE)

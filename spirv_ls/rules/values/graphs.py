@@ -7,7 +7,7 @@ from contextlib import suppress
 from spirv_ls.checking.context import Context
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.types import Type, Unknown
-from spirv_ls.rules.framework.patterns import INT32, declared_by, expect_result_type, expect_type, shape, signature
+from spirv_ls.rules.framework.patterns import INT32, declared_by, expect_result_type, expect_type, shape, type_rule
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.shared.operands import refuse_value, require, require_constant, require_type
 from spirv_ls.rules.values.tensors import TENSOR
@@ -21,8 +21,8 @@ CODE = "graph"
 _PORT = shape("a tensor or an array of tensors", lambda t: (t.element if t.is_array else t).op == "OpTypeTensorARM")
 _INDEX_VUIDS = {"OpGraphInputARM": "09931", "OpGraphSetOutputARM": "09932"}
 
-signature(CODE, "OpGraphARM", declared_by("OpTypeGraphARM"))
-signature(CODE, "OpGraphConstantARM", TENSOR)
+type_rule(CODE, "OpGraphARM", declared_by("OpTypeGraphARM"))
+type_rule(CODE, "OpGraphConstantARM", TENSOR)
 
 
 @rule("type-declaration", "OpTypeGraphARM")

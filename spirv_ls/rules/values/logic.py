@@ -5,7 +5,7 @@ from __future__ import annotations
 from spirv_ls.checking.context import Context
 from spirv_ls.model.layout import HANDLES
 from spirv_ls.rules.framework import patterns as p
-from spirv_ls.rules.framework.patterns import check_signature, expect, expect_type, shape, signature
+from spirv_ls.rules.framework.patterns import check_types, expect, expect_type, shape, type_rule
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction
@@ -21,20 +21,20 @@ FLOAT_COMPARISONS = "OpLessOrGreater OpOrdered OpUnordered " + " ".join(
     f"OpF{way}{test}" for way in ("Ord", "Unord") for test in ("Equal", "NotEqual", *_ORDERINGS)
 )
 
-signature(CODE, "OpAny OpAll", p.BOOL, shape("a `bool` vector", lambda t: t.is_vector and t.component.is_bool))
-signature(CODE, FLOAT_TESTS, p.BOOLS, _FLOATS)
-signature(CODE, "OpLogicalEqual OpLogicalNotEqual OpLogicalOr OpLogicalAnd OpLogicalNot", p.BOOLS, p.SAME, p.SAME)
+type_rule(CODE, "OpAny OpAll", p.BOOL, shape("a `bool` vector", lambda t: t.is_vector and t.component.is_bool))
+type_rule(CODE, FLOAT_TESTS, p.BOOLS, _FLOATS)
+type_rule(CODE, "OpLogicalEqual OpLogicalNotEqual OpLogicalOr OpLogicalAnd OpLogicalNot", p.BOOLS, p.SAME, p.SAME)
 
 
 @rule(CODE, FLOAT_COMPARISONS)
 def float_comparison(cx: Context, inst: Instruction) -> None:
-    left, _ = check_signature(cx, inst, p.BOOLS, (_FLOATS, _FLOATS))
+    left, _ = check_types(cx, inst, p.BOOLS, (_FLOATS, _FLOATS))
     expect_type(cx, inst.operands[1], left, "a second operand like its first, {}")
 
 
 @rule(CODE, ["OpIEqual", "OpINotEqual", *(f"Op{sign}{test}" for sign in "US" for test in _ORDERINGS)])
 def integer_comparison(cx: Context, inst: Instruction) -> None:
-    left, right = check_signature(cx, inst, p.BOOLS, (_INTS, _INTS))
+    left, right = check_types(cx, inst, p.BOOLS, (_INTS, _INTS))
     if left.component.width != right.component.width:
         cx.mismatch(inst.operands[1], f"a second operand as wide as its first, `{left}`")
 

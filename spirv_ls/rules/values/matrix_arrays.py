@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.types import Type, counts_agree
-from spirv_ls.rules.framework.patterns import INT32, Pattern, check_signature, shape, signature
+from spirv_ls.rules.framework.patterns import INT32, Pattern, check_types, shape, type_rule
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk
 from spirv_ls.rules.shared.operands import require
@@ -37,25 +37,25 @@ _MATRIX = (
     & shape("an A, B or accumulator matrix", lambda t: t.constant(USE) in range(len(USE_NAMES)))
 )
 
-signature(CODE, "OpBitCastArrayQCOM", _NUMBERS, _NUMBERS & _SAME_BITS)
+type_rule(CODE, "OpBitCastArrayQCOM", _NUMBERS, _NUMBERS & _SAME_BITS)
 
 
 @rule(CODE, "OpExtractSubArrayQCOM")
 def sub_array(cx: Context, inst: Instruction) -> None:
-    check_signature(cx, inst, _NUMBERS, (_ARRAY & _SAME_ELEMENT,))
+    check_types(cx, inst, _NUMBERS, (_ARRAY & _SAME_ELEMENT,))
     with Quirk.SUB_ARRAY_INDEX(cx, cx.type_of(inst.operands[1])):
         require(cx, inst.operands[1], INT32)
 
 
 @rule(CODE, "OpCompositeConstructCoopMatQCOM")
 def construct(cx: Context, inst: Instruction) -> None:
-    (array,) = check_signature(cx, inst, _MATRIX, (_ARRAY,))
+    (array,) = check_types(cx, inst, _MATRIX, (_ARRAY,))
     _check_line(cx, inst.result_type, cx.result_type, inst.operands[0], array)
 
 
 @rule(CODE, "OpCompositeExtractCoopMatQCOM")
 def extract(cx: Context, inst: Instruction) -> None:
-    (matrix,) = check_signature(cx, inst, _ARRAY, (_MATRIX,))
+    (matrix,) = check_types(cx, inst, _ARRAY, (_MATRIX,))
     _check_line(cx, inst.operands[0], matrix, inst.result_type, cx.result_type)
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from spirv_ls.checking.context import Context
 from spirv_ls.model.types import Type, Unknown, counts_agree
 from spirv_ls.rules.framework import patterns as p
-from spirv_ls.rules.framework.patterns import check_signature, declared_by, expect, shape, signature
+from spirv_ls.rules.framework.patterns import check_types, declared_by, expect, shape, type_rule
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.shared.operands import by_role, function_type_of, refuse_value, require, require_roles
 from spirv_ls.rules.values.cooperative_matrices import KHR_MATRIX, SHARED_POINTER, moved_type
@@ -31,8 +31,8 @@ _SETTERS = {
     "OpTensorViewSetClipNV": 0,
 }
 
-signature(CODE, "OpCreateTensorLayoutNV", _LAYOUT)
-signature(CODE, "OpCreateTensorViewNV", _VIEW)
+type_rule(CODE, "OpCreateTensorLayoutNV", _LAYOUT)
+type_rule(CODE, "OpCreateTensorViewNV", _VIEW)
 
 
 def _word(cx: Context, operand: Operand) -> int | None:
@@ -76,7 +76,7 @@ def view_type(cx: Context, inst: Instruction) -> None:
 @rule(CODE, _SETTERS)
 def setter(cx: Context, inst: Instruction) -> None:
     kind, given = _LAYOUT if "Layout" in inst.op.name else _VIEW, len(inst.operands) - 1
-    check_signature(cx, inst, kind, (p.SAME_HERE, *[p.INT32] * given))
+    check_types(cx, inst, kind, (p.SAME_HERE, *[p.INT32] * given))
     dimensions = cx.result_type.constant(0) or 0
     if (wanted := dimensions * _SETTERS[inst.op.name]) and given != wanted and 0 < dimensions <= _MOST_DIMENSIONS:
         needed = f"{plural(wanted, 'value')} for {plural(dimensions, 'dimension')}"

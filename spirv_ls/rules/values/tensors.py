@@ -82,7 +82,7 @@ def _is_slice(facts: Facts, part: Type, whole: Type) -> bool:
 
 @rule(CODE, "OpTensorQuerySizeARM")
 def size(cx: Context, inst: Instruction) -> None:
-    (tensor,), dimension = p.check_signature(cx, inst, p.INT, (_RANKED,)), inst.operands[1]
+    (tensor,), dimension = p.check_types(cx, inst, p.INT, (_RANKED,)), inst.operands[1]
     value, rank = constant_value(cx, dimension), tensor.constant(1)
     if value is not None and rank is not None and not 0 <= value < rank:
         refuse_value(cx, dimension, f"the tensor has {plural(rank, 'dimension')}, counted from 0")

@@ -8,7 +8,7 @@ from collections import Counter
 from textwrap import dedent
 
 from spirv_ls.ide.fixes.catalogue import offers
-from spirv_ls.ide.fixes.everything import fix_all
+from spirv_ls.ide.fixes.fix_all import fix_all
 from spirv_ls.ide.insertion import edited_text
 from spirv_ls.steps import finish
 from spirv_ls.syntax.scanner import Span

@@ -1,7 +1,7 @@
 import pytest
 
 from spirv_ls.binary.listing import Style, disassemble
-from spirv_ls.ide.fixes.naming import can_name_on, friendly_names, numbers_matter, renaming_edits
+from spirv_ls.ide.fixes.friendly_names import can_name_on, friendly_names, numbers_matter, renaming_edits
 from spirv_ls.ide.fixes.printing import print_value
 from spirv_ls.ide.insertion import edited_text
 from spirv_ls.spec.grammar import bundled_grammar

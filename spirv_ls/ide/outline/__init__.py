@@ -1,0 +1,1 @@
+"""Symbols, folding ranges and selection ranges."""

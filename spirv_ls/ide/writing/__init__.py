@@ -1,1 +1,0 @@
-"""Help with writing: completion, snippets, signature help and rename."""
