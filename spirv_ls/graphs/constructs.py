@@ -48,8 +48,8 @@ class ConstructTree:
         count = len(successors)
         self.around: list[Construct | None] = [None] * count  # for a header, the one around its own construct
         self.inside: list[Construct | None] = [None] * count  # for a header, its own construct; else as `around`
+        self.switches = switches  # the blocks that end in `OpSwitch`
         self._declared = declared
-        self._switches = switches
         self._cases = {(header, case) for header in switches for case in successors[header]}
         for block in dominators.order:
             self._place(block, dominators.parent[block])
@@ -72,5 +72,5 @@ class ConstructTree:
                 around = Construct(CASE, parent, declared[0], block, around)
         self.around[block] = self.inside[block] = around
         if declared := self._declared[block]:
-            kind = LOOP if len(declared) == 2 else SWITCH if block in self._switches else SELECTION
+            kind = LOOP if len(declared) == 2 else SWITCH if block in self.switches else SELECTION
             self.inside[block] = Construct(kind, block, declared[0], block, around)

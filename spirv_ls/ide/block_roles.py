@@ -32,15 +32,14 @@ class Roles:
         return ", ".join(map(str, self.of(block)))
 
     def of(self, block: Block) -> list[Role]:
-        module, name, function = self._module, block.name, block.function
-        is_entry = function is not None and function.entry == block
+        module, name = self._module, block.name
         declared = [
             role
             for op in sorted(MERGES)
             for merge in mentions_by(module, op, name)[:_MOST_CASES]
             for role in self._declared_by(merge, name)
         ]
-        roles = [Role("entry")] if is_entry else declared or self._arms(name)
+        roles = [Role("entry")] if block.is_entry else declared or self._arms(name)
         return [*roles, Role(f"{kind} header")] if (kind := block.header_kind) else roles
 
     def _declared_by(self, merge: Statement, name: str) -> list[Role]:

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.source import Source, index_of
+from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.statement import Statement
 
 
@@ -49,11 +49,6 @@ def operand_span(source: Source, statement: Statement, operand: str) -> Span:
     """The operand must be written."""
     assert statement.op is not None
     return source.spans(statement)[statement.op.word_of(operand)]
-
-
-def span_up_to(source: Source, first: Statement, end: Statement) -> Span:
-    """Without `end` itself."""
-    return stretch(source, first, source.statements[index_of(source, end) - 1])
 
 
 def statement_ending(source: Source, line: int) -> Statement | None:

@@ -14,7 +14,7 @@ from spirv_ls.graphs.constructs import ConstructTree, structural_edges
 from spirv_ls.graphs.dominators import Dominators
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.spec.opcodes import MERGES
-from spirv_ls.syntax.statement import Statement, opcode_name, position_of
+from spirv_ls.syntax.statement import Statement, position_of
 
 _ANSWERS_FOR_A_BLOCK = 4  # past this, those that nobody waits for are dropped
 
@@ -68,7 +68,7 @@ class Flow:
 
     def switches(self) -> set[int]:
         """The blocks that end in `OpSwitch`."""
-        return {block for block, last in enumerate(self.terminators) if opcode_name(last) == "OpSwitch"}
+        return {n for n, last in enumerate(self.terminators) if last and last.op and last.op.name == "OpSwitch"}
 
     def constructs(self, structural: Dominators | None = None) -> ConstructTree:
         """A caller that already has the dominators of the structural edges passes them."""

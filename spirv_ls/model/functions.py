@@ -47,7 +47,7 @@ class Function(NamedTuple):
     def last(self) -> Statement:
         """Its `OpFunctionEnd`. If that is missing, it ends before the next function."""
         bound = self.module.index.skeleton.after(BOUNDS, self.start.position)
-        return bound if bound is not None and bound.result is None else _before(self.module, bound)
+        return bound if bound is not None and bound.result is None else statement_above(self.module, bound)
 
     @property
     def parameters(self) -> list[Statement]:
@@ -85,8 +85,15 @@ class Block(NamedTuple):
         return function_around(self.module, self.label)
 
     @property
+    def is_entry(self) -> bool:
+        """Whether it is its function's first block."""
+        skeleton, position = self.module.index.skeleton, self.label.position
+        label, bound = skeleton.before(LABELS, position), skeleton.before(BOUNDS, position)
+        return bound is not None and bound.result is not None and (label is None or label.position < bound.position)
+
+    @property
     def last(self) -> Statement:
-        return _before(self.module, self._end())
+        return statement_above(self.module, self._end())
 
     @property
     def statements(self) -> list[Statement]:
@@ -102,26 +109,21 @@ class Block(NamedTuple):
 
     @property
     def terminator(self) -> Statement | None:
-        found = self.module.index.skeleton.after(EXITS, (self.merge or self.label).position)
-        return None if opcode_name(found) in MERGES else self._if_inside(found)
+        return self._terminator_after(self.merge or self.label)
 
     @property
     def header_kind(self) -> str:
         """The kind of construct that it is the header of. Empty if it has no merge instruction."""
-        merge = opcode_name(self.merge)
-        if merge == "OpSelectionMerge":
-            return SWITCH if opcode_name(self.terminator) == "OpSwitch" else SELECTION
-        return LOOP if merge else ""
+        if (merge := self.merge) is None:
+            return ""
+        if opcode_name(merge) == "OpLoopMerge":
+            return LOOP
+        return SWITCH if opcode_name(self._terminator_after(merge)) == "OpSwitch" else SELECTION
 
     @property
     def merge_block(self) -> Block | None:
-        """The one that its merge instruction names, if that is in the same function."""
-        merge, index = self.merge, self.module.index
-        label = self.module.facts.definition(merge.operand("Merge Block")) if merge is not None else None
-        if label is None or opcode_name(label) != "OpLabel":
-            return None
-        is_local = index.bound_before(label.position) is index.bound_before(self.label.position)
-        return Block(self.module, label) if is_local else None
+        merge = self.merge
+        return merge_block_of(self.module, merge) if merge is not None else None
 
     @property
     def successors(self) -> list[str]:
@@ -148,6 +150,10 @@ class Block(NamedTuple):
             numbers = found.header, found.entry, found.merge
             yield Construct(found.kind, *[Block(module, flow.labels[number]) for number in numbers])
             found = found.outer
+
+    def _terminator_after(self, statement: Statement) -> Statement | None:
+        found = self.module.index.skeleton.after(EXITS, statement.position)
+        return None if opcode_name(found) in MERGES else self._if_inside(found)
 
     def _end(self) -> Statement | None:
         skeleton, position = self.module.index.skeleton, self.label.position
@@ -195,6 +201,15 @@ def block_around(module: Indexed, statement: Statement) -> Block | None:
     return Block(module, label) if label is not None and (bound is None or bound.position < label.position) else None
 
 
+def merge_block_of(module: Indexed, merge: Statement) -> Block | None:
+    """The block that a merge instruction names, if that is in the same function."""
+    label = module.facts.definition(merge.operand("Merge Block"))
+    if label is None or opcode_name(label) != "OpLabel":
+        return None
+    bound = module.index.skeleton.after(BOUNDS, min(label.position, merge.position))
+    return Block(module, label) if bound is None or bound.position > max(label.position, merge.position) else None
+
+
 def edges_of(statement: Statement) -> Iterator[Edge]:
     """The labels that a branch or a merge instruction names, as far as they are typed."""
     words, kinds = statement.words, _EDGE_KINDS.get(opcode_name(statement), ())
@@ -204,6 +219,6 @@ def edges_of(statement: Statement) -> Iterator[Edge]:
             yield Edge(words[place], kind, words[place - 1] if kind == "case" else "")
 
 
-def _before(module: Indexed, statement: Statement | None) -> Statement:
+def statement_above(module: Indexed, statement: Statement | None) -> Statement:
     """The statement above one, or with None the last of the module."""
     return module.source.statements[-1 if statement is None else index_of(module.source, statement) - 1]

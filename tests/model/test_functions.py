@@ -76,6 +76,7 @@ def test_a_block_has_its_statements_and_neighbours():
     assert body.statements == [body.merge, body.terminator]
     assert (body.header_kind, body.merge_block, body.successors) == ("switch", blocks["%join"], ["%join", "%low"])
     assert (entry.merge, entry.header_kind, entry.merge_block, entry.last) == (None, "", None, entry.terminator)
+    assert (entry.is_entry, body.is_entry) == (True, False)
     assert blocks["%loop"].predecessors == ["%entry", "%next"]
 
 

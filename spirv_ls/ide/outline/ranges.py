@@ -6,8 +6,16 @@ from functools import cache
 from typing import Final, NamedTuple
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.ide.places import mask_bit_at, span_up_to, stretch, word_at
-from spirv_ls.model.functions import Block, block_around, function_around, functions, globals_end
+from spirv_ls.ide.places import mask_bit_at, stretch, word_at
+from spirv_ls.model.functions import (
+    Block,
+    block_around,
+    function_around,
+    functions,
+    globals_end,
+    merge_block_of,
+    statement_above,
+)
 from spirv_ls.model.imports import is_debug
 from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.opcodes import EXTENDED_OPCODES, LINES, MERGES
@@ -59,10 +67,9 @@ def _section_title(op: Opcode | None) -> str:
     return "" if section > Section.DECLARATIONS else _TITLES[max(first for first in _TITLES if first <= section)]
 
 
-def end_of_construct(header: Block) -> Statement | None:
-    """The label of a header's merge block, if that comes later. Only then is the construct a stretch of the text."""
-    merge_block = header.merge_block
-    return merge_block.label if merge_block and merge_block.label.position > header.label.position else None
+def end_of_construct(start: Statement, merge_block: Block | None) -> Statement | None:
+    """The merge block's label, if that comes later. Only then is the construct a stretch of the text."""
+    return merge_block.label if merge_block and merge_block.label.position > start.position else None
 
 
 def folds(module: Module) -> Steps[list[Fold]]:
@@ -84,9 +91,10 @@ def folds(module: Module) -> Steps[list[Fold]]:
         if debug:
             add(stretch(source, debug[0], debug[-1]), "debug")
             debug = []
-        if op in MERGES and (header := block_around(module, statement)) and (end := end_of_construct(header)):
+        if op in MERGES and (end := end_of_construct(statement, merge_block_of(module, statement))):
             # A loop's whole header runs on each iteration, but a selection starts only at its merge instruction.
-            add(span_up_to(source, header.label if op == "OpLoopMerge" else statement, end), "construct")
+            header = block_around(module, statement) if op == "OpLoopMerge" else None
+            add(stretch(source, header.label if header else statement, statement_above(module, end)), "construct")
         elif statement.words[-1][0] == '"' and ("\n" in statement.words[-1] or "\r" in statement.words[-1]):
             add(stretch(source, statement, statement), "string")
         yield
@@ -129,8 +137,8 @@ def selections(module: Module, line: int, column: int) -> Steps[list[Span]]:
     if (block := block_around(module, statement)) is not None:
         spans.append(stretch(source, block.label, block.last))
         for construct in block.constructs():
-            if end := end_of_construct(construct.header):
-                spans.append(span_up_to(source, construct.header.label, end))
+            if end := end_of_construct(construct.header.label, construct.merge_block):
+                spans.append(stretch(source, construct.header.label, statement_above(module, end)))
             yield
     if (function := function_around(module, statement)) is not None:
         spans.append(stretch(source, function.start, function.last))

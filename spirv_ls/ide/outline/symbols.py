@@ -10,8 +10,8 @@ from spirv_ls.ide import display
 from spirv_ls.ide.block_roles import Roles
 from spirv_ls.ide.display import shortened
 from spirv_ls.ide.outline.ranges import end_of_construct, sections
-from spirv_ls.ide.places import span_up_to, stretch
-from spirv_ls.model.functions import Function, functions
+from spirv_ls.ide.places import stretch
+from spirv_ls.model.functions import Function, functions, statement_above
 from spirv_ls.model.names import debug_name, text_in
 from spirv_ls.model.sorts import Sort, sort_of
 from spirv_ls.spec.opcodes import VARIABLES
@@ -80,12 +80,12 @@ def _blocks(module: Module, function: Function, roles: Roles) -> Steps[list[Symb
         label = block.label
         while ends and ends[-1].position <= label.position:
             ends.pop()
-        symbol = _symbol(module, label, _title(module, label), roles.text(block), Category.BLOCK, block.last)
-        symbol = symbol._replace(depth=len(ends))
-        if len(ends) < _DEEPEST and (end := end_of_construct(block)):
+        depth = len(ends)
+        if depth < _DEEPEST and (end := end_of_construct(label, block.merge_block)):
             ends.append(min([end, *ends[-1:]], key=position_of))
-            symbol = symbol._replace(span=span_up_to(module.source, label, ends[-1]))
-        symbols.append(symbol)
+        last = statement_above(module, ends[-1]) if len(ends) > depth else block.last
+        symbol = _symbol(module, label, _title(module, label), roles.text(block), Category.BLOCK, last)
+        symbols.append(symbol._replace(depth=depth))
         yield
     return symbols
 

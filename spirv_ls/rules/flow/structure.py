@@ -37,8 +37,7 @@ class Structure:
         self._edges = structural_edges(flow.successors, flow.declared)
         self._tree = Dominators(self._edges)
         constructs = flow.constructs(self._tree)
-        self._around, self._inside = constructs.around, constructs.inside
-        self._switches = flow.switches()
+        self._around, self._inside, self._switches = constructs.around, constructs.inside, constructs.switches
         self._back_edges: dict[int, int] = {}  # the back-edge block of each loop header
         self._fallthroughs: dict[int, dict[int, int]] = {}  # by case: the cases that it falls to, each from a block
 
