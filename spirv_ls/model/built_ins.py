@@ -52,7 +52,9 @@ _FLOAT = Shape("f32", lambda t: t.is_float and t.width == 32)
 _INT2, _INT3, _INT4 = (_vector(count, _INT) for count in (2, 3, 4))
 _FLOAT2, _FLOAT3, _FLOAT4 = (_vector(count, _FLOAT) for count in (2, 3, 4))
 _TRANSFORM = Shape("mat4x3<f32>", lambda t: t.is_matrix and t.count == 4 and _FLOAT3.fits(t.element))
-_FLOAT2_OR_3 = Shape(_FLOAT2.shown, lambda t: _FLOAT2.fits(t) or _FLOAT3.fits(t))  # Vulkan says both
+_FLOAT2_OR_3 = Shape(
+    _FLOAT2.shown, lambda t: _FLOAT2.fits(t) or _FLOAT3.fits(t)
+)  # Vulkan's text gives each in one place
 _ANYTHING = Shape("", lambda _: True)
 
 _IN: Final = ("Input",)
@@ -83,7 +85,7 @@ class BuiltIn(NamedTuple):
 
 def _row(models: Names, storage: Names, shape: Shape, first_rule: int) -> BuiltIn:
     """Most have consecutive rules on the model (if that is limited), the storage class and the type."""
-    storage_rule = first_rule + bool(models)
+    storage_rule = first_rule + 1 if models else first_rule
     return BuiltIn(models, first_rule, storage, storage_rule, shape, storage_rule + 1)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from spirv_ls.model.decorations import Decoration, block_decoration, decoration
+from spirv_ls.model.decorations import Decoration, block_decoration, decoration, lacks
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.syntax.statement import Related
@@ -49,6 +49,23 @@ def members_with(facts: Facts, found: Type | None, name: str) -> dict[int, Decor
 def _members_with(facts: Facts, struct: str, name: str) -> dict[int, Decoration]:
     members = member_numbers(facts.type_named(struct))
     return {member: applied for member in members if (applied := decoration(facts, struct, name, member))}
+
+
+@query
+def members_lacking(facts: Facts, struct: str, *names: str) -> list[int]:
+    """The members that surely have none of these decorations."""
+    return [
+        member for member in member_numbers(facts.type_named(struct)) if lacks(facts, struct, *names, member=member)
+    ]
+
+
+def holds(facts: Facts, found: Type, *opcodes: str) -> bool:
+    """Whether a type, or any part of it, is declared by one of these. Pointers are not followed."""
+    return not facts.fold(_opcodes_within, found).isdisjoint(opcodes)
+
+
+def _opcodes_within(_facts: Facts, found: Type, parts: list[frozenset[str]]) -> frozenset[str]:
+    return frozenset({found.op}).union(*parts)
 
 
 def declared(found: Type) -> Related:

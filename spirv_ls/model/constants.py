@@ -20,7 +20,7 @@ Value: TypeAlias = "Scalar | tuple[Value, ...] | None"
 Overrides: TypeAlias = Mapping[int | str, bool | int | float]
 
 OVERRIDABLE: Final = frozenset({"OpSpecConstant", "OpSpecConstantTrue", "OpSpecConstantFalse"})
-# A null or replicated composite can claim any length. No other can be longer than this.
+# No instruction has more operands. A null or replicated composite may be longer, and is then left unknown.
 MOST_PARTS: Final = 0xFFFF
 
 
@@ -34,7 +34,7 @@ class Constants:
     def __init__(self, facts: Facts, overrides: Overrides | None = None) -> None:
         self._facts = facts
         self._overrides = overrides or {}
-        self._values: dict[str, Value] = {}  # that of a type is its null value
+        self._values: dict[str, Value] = {}  # by id; for a type, its null value
 
     def value(self, name: str) -> Value:
         if self._facts.type_of(name) is None:
@@ -174,8 +174,8 @@ def _needs(instruction: Instruction | None) -> list[str]:
     if instruction is None or instruction.op.name == "OpTypePointer":
         return []
     if instruction.op.declares_type or makes_constant(instruction.op.name):
-        skipped = instruction.op.name in COMPOSITE_CONSTANTS
-        return [operand.text for operand in instruction.written[skipped:] if operand.is_id]
+        needed = instruction.operands if instruction.op.name in COMPOSITE_CONSTANTS else instruction.written
+        return [operand.text for operand in needed if operand.is_id]
     return []
 
 

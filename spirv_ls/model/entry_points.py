@@ -68,6 +68,12 @@ def entry_points_reaching(facts: Facts, function: str) -> tuple[EntryPoint, ...]
     return _reach(facts).get(function, ())
 
 
+def entry_points_around(facts: Facts, statement: Statement) -> tuple[EntryPoint, ...]:
+    """Those that reach the function that a statement is in."""
+    function = facts.function_around(statement)
+    return entry_points_reaching(facts, function.name) if function is not None else ()
+
+
 def entry_points_using(facts: Facts, name: str) -> tuple[EntryPoint, ...]:
     """Those that reach a function in which an id is mentioned: the static uses of a global variable."""
     return _using(facts, name) if entry_points(facts) else ()
@@ -93,9 +99,9 @@ def modes(facts: Facts, function: str) -> dict[str, list[Instruction]]:
     return found
 
 
-def lacks_mode(facts: Facts, function: str, names: str) -> bool:
+def lacks_mode(facts: Facts, function: str, *names: str) -> bool:
     """Whether a function surely has none of these modes."""
-    return facts.opcode_of(function) == "OpFunction" and modes(facts, function).keys().isdisjoint(["?", *names.split()])
+    return facts.opcode_of(function) == "OpFunction" and modes(facts, function).keys().isdisjoint(["?", *names])
 
 
 def declared_at(mode: Instruction) -> Related:
@@ -112,7 +118,7 @@ def _by_function(facts: Facts) -> dict[str, tuple[EntryPoint, ...]]:
 
 @query
 def _reach(facts: Facts) -> dict[str, tuple[EntryPoint, ...]]:
-    """Callers go first, and a function whose callers share a tuple shares it too."""
+    """The entry points that reach each function. A function with one tuple from all its callers reuses that tuple."""
     starting = _by_function(facts)
     names, successors = _call_graph(facts)
     callers: list[list[int]] = [[] for _ in names]
@@ -123,7 +129,7 @@ def _reach(facts: Facts) -> dict[str, tuple[EntryPoint, ...]]:
     for function in reverse_postorder(successors)[1:]:
         if function in reached:
             continue
-        # In this order, a caller that has not had its turn is on a cycle with the function.
+        # Callers come first in this order, so one that is not yet visited is on a cycle with the function.
         cycle, sources = [function], []
         reached[function] = ()
         for member in cycle:
@@ -136,7 +142,7 @@ def _reach(facts: Facts) -> dict[str, tuple[EntryPoint, ...]]:
 
 
 def _call_graph(facts: Facts) -> tuple[list[str], list[list[int]]]:
-    """The functions that entry points reach, and whom each calls, by number. The first calls the entry points."""
+    """The functions that entry points reach, and the numbers of their callees. Number 0 calls each entry point."""
     names, successors, numbers = [""], [], {"": 0}
     for name in names:
         called = callees(facts, name) if name else tuple(_by_function(facts))

@@ -10,7 +10,7 @@ from spirv_ls.model.pointers import PHYSICAL, pointee_of
 from spirv_ls.model.types import Type
 from spirv_ls.model.variables import variable_named
 from spirv_ls.spec.opcodes import UNTYPED_CHAINS, VARIABLES
-from spirv_ls.syntax.statement import Related, Statement, position_of
+from spirv_ls.syntax.statement import Related, Statement, at_operand, opcode_name, position_of
 from spirv_ls.syntax.wording import quote
 
 BLOCK_DECORATIONS = {
@@ -19,12 +19,12 @@ BLOCK_DECORATIONS = {
     "PushConstant": ("Block",),
 }
 
-# The words that give the type and the pointer. In a store, the first is a value of that type.
+# By opcode, the operands that give the type and the pointer. In a store, the first is a value of that type.
 _UNTYPED_ACCESSES = {
-    **dict.fromkeys(UNTYPED_CHAINS, (4, 5)),
-    "OpUntypedArrayLengthKHR": (4, 5),
-    "OpLoad": (3, 4),
-    "OpStore": (2, 1),
+    **dict.fromkeys(UNTYPED_CHAINS, ("Base Type", "Base")),
+    "OpUntypedArrayLengthKHR": ("Structure", "Pointer"),
+    "OpLoad": ("IdResultType", "Pointer"),
+    "OpStore": ("Object", "Pointer"),
 }
 
 
@@ -32,12 +32,12 @@ class Use(NamedTuple):
     type: Type
     storage: str
     statement: Statement
-    word: int  # the one that brings the type in
-    is_variable: bool = False  # and not the start of a descriptor heap
+    operand: str  # the name of the one that brings the type in
+    is_variable: bool = False  # false for the start of a descriptor heap too
 
     @property
     def related(self) -> Related:
-        return Related(self.statement, self.word, f"this puts {quote(self.type.name)} in `{self.storage}`")
+        return at_operand(self.statement, self.operand, f"this puts {quote(self.type.name)} in `{self.storage}`")
 
 
 @query
@@ -61,30 +61,31 @@ def laid_out_type(facts: Facts, use: Use) -> Type | None:
 
 @query
 def variable_uses(facts: Facts) -> tuple[Use, ...]:
-    firsts: dict[tuple[str, ...], Statement] = {}
-    for statement in facts.statements(VARIABLES[0]):
-        firsts.setdefault(statement.words[3:5], statement)
+    firsts: dict[tuple[str | None, str], Statement] = {}
+    for statement in facts.statements("OpVariable"):
+        firsts.setdefault((statement.result_type, statement.operand("StorageClass")), statement)
     found = []
-    for statement in sorted([*firsts.values(), *facts.statements(VARIABLES[1])], key=position_of):
-        variable = variable_named(facts, statement.words[0])
+    for statement in sorted([*firsts.values(), *facts.statements("OpUntypedVariableKHR")], key=position_of):
+        variable = variable_named(facts, statement.name)
         if variable is not None and variable.data is not None:
-            is_untyped = statement.words[2] == VARIABLES[1]
+            is_untyped = opcode_name(statement) == "OpUntypedVariableKHR"
             is_heap = is_untyped and variable.storage == "UniformConstant"
-            found.append(Use(variable.data, variable.storage, statement, 5 if is_untyped else 3, not is_heap))
+            operand = "Data Type" if is_untyped else "IdResultType"
+            found.append(Use(variable.data, variable.storage, statement, operand, not is_heap))
     return tuple(found)
 
 
 @query
 def _pointers(facts: Facts) -> tuple[Use, ...]:
-    """Memory that no variable declares."""
-    declared = (statement for statement in facts.statements("OpTypePointer") if statement.words[3:4] != ("Function",))
-    pointers = (facts.type_named(statement.words[0]) for statement in declared)
+    """The memory that is reached through a buffer address or a descriptor heap, with no variable of its own."""
+    declared = (each for each in facts.statements("OpTypePointer") if each.operand("StorageClass") != "Function")
+    pointers = (facts.type_named(statement.name) for statement in declared)
     makers = [_first_value(facts, pointer.name) for pointer in pointers if pointer and pointer.storage == PHYSICAL]
     found = []
     for maker in filter(None, makers + list(facts.statements("OpBufferPointerEXT"))):
         pointer = facts.type_named(maker.result_type or "")
         if pointer and (pointee := pointee_of(facts, pointer)):
-            found.append(Use(pointee, pointer.storage or "", maker, 3))
+            found.append(Use(pointee, pointer.storage or "", maker, "IdResultType"))
     return tuple(found)
 
 
@@ -94,7 +95,7 @@ def _first_value(facts: Facts, pointer_type: str) -> Statement | None:
     if pointer is None or not _has_layout(pointee_of(facts, pointer)):
         return None
     values = (user for user in facts.users(pointer_type) if user.result_type == pointer_type)
-    return next((value for value in values if value.words[2] not in VARIABLES), None)
+    return next((value for value in values if opcode_name(value) not in VARIABLES), None)
 
 
 @query
@@ -104,15 +105,12 @@ def _accesses(facts: Facts) -> tuple[Use, ...]:
         return ()
     found: dict[tuple[Type, str], Use] = {}
     for statement in sorted((s for opcode in _UNTYPED_ACCESSES for s in facts.statements(opcode)), key=position_of):
-        words = statement.words
-        data_word, pointer_word = _UNTYPED_ACCESSES[statement.op.name if statement.op else ""]
-        if max(data_word, pointer_word) >= len(words):
-            continue
-        data = (facts.type_named if statement.result else facts.type_of)(words[data_word])
-        pointer = facts.type_of(words[pointer_word]) if _has_layout(data) else None
-        is_untyped = pointer is not None and (pointer.is_untyped_pointer or data_word == 4)
-        if data and pointer and pointer.storage and is_untyped:
-            found.setdefault((data, pointer.storage), Use(data, pointer.storage, statement, data_word))
+        data_operand, pointer_operand = _UNTYPED_ACCESSES[opcode_name(statement)]
+        data = (facts.type_named if statement.result else facts.type_of)(statement.operand(data_operand))
+        pointer = facts.type_of(statement.operand(pointer_operand)) if _has_layout(data) else None
+        is_typed = opcode_name(statement) in ("OpLoad", "OpStore") and pointer is not None and pointer.is_typed_pointer
+        if data and pointer and pointer.storage and not is_typed:
+            found.setdefault((data, pointer.storage), Use(data, pointer.storage, statement, data_operand))
     return tuple(found.values())
 
 

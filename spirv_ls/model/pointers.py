@@ -19,9 +19,7 @@ VARIABLE_POINTERS = {"StorageBuffer": "VariablePointersStorageBuffer", "Workgrou
 @query
 def restricts_pointers(facts: Facts) -> bool:
     """Whether the limits on logical pointers are in force."""
-    is_relaxed = any(
-        option in facts.settings.options for option in ("relax-logical-pointer", "before-hlsl-legalization")
-    )
+    is_relaxed = facts.settings.options & {"relax-logical-pointer", "before-hlsl-legalization"}
     return not is_relaxed and addressing_model(facts) in ("Logical", "PhysicalStorageBuffer64")
 
 

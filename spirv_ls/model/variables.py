@@ -1,14 +1,17 @@
-"""Variables as an entry point sees them: which it lists, and which it uses."""
+"""Variables, and the entry points that list or use them."""
 
 from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from spirv_ls.model.entry_points import EntryPoint, entry_points, entry_points_reaching
+from spirv_ls.model.composites import built_in_members, part_of
+from spirv_ls.model.decorations import Decoration, decoration
+from spirv_ls.model.entry_points import EntryPoint, entry_points, entry_points_around
 from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.pointers import held_by, pointee_of
 from spirv_ls.model.types import Type
 from spirv_ls.spec.opcodes import VARIABLES
-from spirv_ls.syntax.statement import Related, Statement
+from spirv_ls.syntax.statement import Related, Statement, at_operand
 from spirv_ls.syntax.wording import quote
 
 IN_OR_OUT: Final = ("Input", "Output")
@@ -26,7 +29,7 @@ class Variable(NamedTuple):
 
     @property
     def at_storage(self) -> Related:
-        return self.related._replace(word=4)
+        return at_operand(self.statement, "StorageClass", self.related.message)
 
 
 @query
@@ -34,10 +37,18 @@ def variable_named(facts: Facts, name: str) -> Variable | None:
     """The variable, if its declaration is sound and agrees with its pointer type."""
     inst = facts.instruction(name) if facts.opcode_of(name) in VARIABLES else None
     pointer = facts.type_of(name)
-    if inst is None or pointer is None or pointer.storage != inst.operands[0].name:
+    if inst is None or pointer is None or pointer.storage != inst.operand("StorageClass").name:
         return None
-    data = pointer.operands[1:] if pointer.is_typed_pointer else inst.operands[1:2]
-    return Variable(name, inst.statement, inst.operands[0].name, facts.type_named(data[0]) if data else None)
+    data = pointee_of(facts, pointer) if pointer.is_typed_pointer else held_by(facts, inst.statement)
+    return Variable(name, inst.statement, pointer.storage, data)
+
+
+def built_ins_of(facts: Facts, variable: Variable) -> list[Decoration]:
+    """Its own `BuiltIn`, or else those on the members of the block, or of the array of blocks, that it holds."""
+    if own := decoration(facts, variable.name, "BuiltIn"):
+        return [own]
+    block = part_of(variable.data, 0) if variable.data is not None and variable.data.is_array else variable.data
+    return list(built_in_members(facts, block).values())
 
 
 def listed_variables(facts: Facts, entry: EntryPoint) -> list[Variable]:
@@ -67,8 +78,6 @@ def first_use(facts: Facts, name: str, entry: EntryPoint) -> tuple[Related, ...]
 @query
 def _first_use(facts: Facts, name: str, start: str) -> tuple[Related, ...]:
     for user in facts.users(name):
-        function = facts.function_around(user)
-        reaching = entry_points_reaching(facts, function.words[0]) if function is not None else ()
-        if name in user.words and any(entry.function == start for entry in reaching):
+        if name in user.words and any(entry.function == start for entry in entry_points_around(facts, user)):
             return (Related(user, user.words.index(name), f"{quote(name)} is used here"),)
     return ()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module
@@ -16,9 +15,7 @@ from spirv_ls.ide.fixes.enabling import usable_capabilities
 from spirv_ls.ide.fixes.interfaces import free_binding, free_location, listing_edit
 from spirv_ls.ide.insertion import Edit, aligned, capability_lines, fresh_name, insert_lines, lines_enabling
 from spirv_ls.model.built_ins import BUILT_INS
-from spirv_ls.model.composites import built_in_members, without_array
 from spirv_ls.model.conventions import readings
-from spirv_ls.model.decorations import decoration
 from spirv_ls.model.entry_points import (
     CONTROL,
     MESH,
@@ -30,8 +27,7 @@ from spirv_ls.model.entry_points import (
     entry_points_reaching,
     modes,
 )
-from spirv_ls.model.types import Unknown
-from spirv_ls.model.variables import IN_OR_OUT, listed_variables
+from spirv_ls.model.variables import IN_OR_OUT, built_ins_of, listed_variables
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.source import index_of
 
@@ -128,7 +124,8 @@ def _count(module: Module, entry: EntryPoint, mode: str) -> tuple[int]:
 def _built_ins(module: Module, entries: tuple[EntryPoint, ...], typed: str) -> Iterator[tuple[str, _Plan]]:
     """Those that the stage can have and has not yet, first the ones that need least."""
     entry, known = entries[0], module.source.grammar.kinds["BuiltIn"].enumerants
-    present = {name for each in entries for name in _built_ins_of(module, each)}
+    listed = (variable for each in entries for variable in listed_variables(module.facts, each))
+    present = {applied.parameters[0].name for variable in listed for applied in built_ins_of(module.facts, variable)}
     names = _KERNEL_SIZES if entry.model == "Kernel" else BUILT_INS
     enabler = Enabler(module)
     for name in sorted((name for name in names if name in known), key=lambda name: enabler.distance(known[name])):
@@ -138,14 +135,6 @@ def _built_ins(module: Module, entries: tuple[EntryPoint, ...], typed: str) -> I
         plans = {_built_in(module, each, name) for each in entries}
         if len(plans) == 1 and (plan := plans.pop()):
             yield label, plan
-
-
-def _built_ins_of(module: Module, entry: EntryPoint) -> Iterator[str]:
-    for variable in listed_variables(module.facts, entry):
-        with suppress(Unknown):
-            members = built_in_members(module.facts, variable.data and without_array(variable.data))
-            found = [decoration(module.facts, variable.name, "BuiltIn"), *members.values()]
-            yield from (applied.parameters[0].name for applied in found if applied)
 
 
 def _built_in(module: Module, entry: EntryPoint, name: str) -> _Plan | None:

@@ -52,7 +52,7 @@ def _is_resource(facts: Facts, name: str, pointer: Type) -> bool:
         # Vulkan has a rule of its own about the missing decoration.
         is_reported = (facts.settings.target or "").startswith("vulkan")
         return held.is_struct and (is_reported or not lacks(facts, held.name, *BLOCK_DECORATIONS[pointer.storage]))
-    is_storage_image = held.op == "OpTypeImage" and held.operands[5].number == 2
+    is_storage_image = held.op == "OpTypeImage" and held.declaration.operand("Sampled").number == 2
     return pointer.storage in ("UniformConstant", "TileAttachmentQCOM") and (
         is_storage_image or held.op == "OpTypeTensorARM"
     )

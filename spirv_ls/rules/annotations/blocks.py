@@ -57,14 +57,14 @@ def buffer_is_a_block(cx: Context, inst: Instruction) -> None:
     vuid = f"StandaloneSpirv-{'Uniform-06676' if storage == 'Uniform' else 'PushConstant-06675'}"
     if storage == "StorageBuffer" and (older := decoration(cx.facts, struct.name, "BufferBlock")):
         message = f"`BufferBlock` is only for `Uniform`: in `{storage}`, {quote(struct.name)} must be a `Block`"
-        cx.vulkan_error(use.word, vuid, message, older.related, declared(struct))
-    elif lacks(cx.facts, struct.name, *wanted) and not _is_told_already(cx.facts, struct):
+        cx.vulkan_error(use.related, vuid, message, older.related, declared(struct))
+    elif lacks(cx.facts, struct.name, *wanted) and not _is_reported_elsewhere(cx.facts, struct):
         message = f"{quote(struct.name)} is the type of {a_or_an(storage)} variable, so it must be decorated with "
-        cx.vulkan_error(use.word, vuid, message + one_of(wanted), declared(struct))
+        cx.vulkan_error(use.related, vuid, message + one_of(wanted), declared(struct))
 
 
-def _is_told_already(facts: Facts, struct: Type) -> bool:
-    """One that ends in a runtime array must be a block wherever it is, which is said at its declaration."""
+def _is_reported_elsewhere(facts: Facts, struct: Type) -> bool:
+    """A struct that ends in a runtime array and is no block is reported at its declaration."""
     return any(map(is_runtime_array, struct.parts[-1:])) and lacks(facts, struct.name, "Block", "BufferBlock")
 
 
@@ -87,7 +87,7 @@ def untyped_workgroup_variable(cx: Context, inst: Instruction) -> None:
     data = inst.operands[1]
     if not cx.type_named(data).is_struct or lacks(cx.facts, data.text, "Block"):
         message = f"in a shader, an untyped `Workgroup` variable must hold a `Block`, which {quote(data.text)} is not"
-        if entry_points_listing(cx.facts, cx.statement.words[0]):
+        if entry_points_listing(cx.facts, cx.statement.name):
             cx.error(data, message, *cx.defined(data))
         else:
             cx.vulkan_error(data, "StandaloneSpirv-None-10684", message, *cx.defined(data))

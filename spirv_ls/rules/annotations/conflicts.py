@@ -32,7 +32,7 @@ _RIVALS = {
 def repeated_or_in_conflict(cx: Context, inst: Instruction) -> None:
     target = inst.written[0]
     member = inst.written[1].number if inst.op.name.startswith("OpMember") else None
-    if inst.is_shape or not is_decorated_again(cx.facts, target.text, member):  # a shape's target has no other
+    if inst.is_shape or not is_decorated_again(cx.facts, target.text, member):  # only an id's sole decoration is shared
         return
     own, present = decoration_in(inst), decorations(cx.facts, target.text, member)
     same = [] if own.name in _REPEATABLE else present.get(own.name, [])[:_MOST_COMPARED]
@@ -52,5 +52,5 @@ def repeated_or_in_conflict(cx: Context, inst: Instruction) -> None:
 
 
 def _comes_first(other: Decoration, own: Decoration) -> bool:
-    """What a group brings counts as coming first."""
+    """A decoration that a group applies counts as the earlier one, so the direct one is reported."""
     return other.statement.position < own.statement.position or other.applied_by is not other.statement

@@ -148,7 +148,7 @@ def check_target(cx: Context, target: Operand, applied: Decoration) -> bool:
     """Whether the target is one id, of a kind that the decoration is for."""
     allowed, name = _TARGETS.get(applied.name), applied.operand.text
     if allowed in (None, _NOT_A_TYPE) and cx.facts.type_of(target) is not None:
-        return True  # any value will do, so like statements can share this verdict
+        return True  # any value will do, and not asking which one lets like statements share the result
     opcode = cx.facts.opcode_of(target)
     if opcode is None or opcode == "OpDecorationGroup":
         return False

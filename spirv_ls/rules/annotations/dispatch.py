@@ -1,4 +1,4 @@
-"""Rules by the name of a decoration. Modules have tens of thousands, and most need no rule at all."""
+"""Registers checks by the name of a decoration, so that they also run on the targets of a decoration group."""
 
 from __future__ import annotations
 

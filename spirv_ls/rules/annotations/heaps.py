@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.access_paths import origin
+from spirv_ls.model.composites import member_numbers
 from spirv_ls.model.decorations import Decoration, decoration_in, lacks
 from spirv_ls.model.layout import HANDLES
 from spirv_ls.model.pointers import BUFFERS, held_by
@@ -51,7 +52,7 @@ def _check_by_id(cx: Context, target: Operand, applied: Decoration) -> None:
 
 
 def _may_be_descriptor(found: Type) -> bool:
-    has_broken_part = len(found.parts) < (len(found.operands) if found.is_struct else found.is_array)
+    has_broken_part = not found.parts if found.is_array else len(found.parts) < len(member_numbers(found))
     return found.op in _DESCRIPTORS or found.op in HANDLES or has_broken_part
 
 
@@ -83,7 +84,7 @@ def buffer_pointer(cx: Context, inst: Instruction) -> None:
     is_meant_as_heap = cx.target_is("vulkan") and cx.facts.opcode_of(base) == "OpUntypedVariableKHR"
     if is_meant_as_heap and heap is None and held_by(cx.facts, cx.facts.definition(base)) is None:
         return  # its declaration is at fault
-    if heap is not None or lacks(cx.facts, base):
+    if heap is not None or lacks(cx.facts, base):  # a half-typed decoration may be the `BuiltIn`
         message = f"`{inst.name}` needs a pointer into a `ResourceHeapEXT` variable, but this one comes from "
         cx.error(buffer, message + quote(base), *([heap.related] if heap else cx.defined(buffer)))
 

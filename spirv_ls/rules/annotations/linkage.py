@@ -22,7 +22,7 @@ _LINKAGE = "LinkageAttributes"
 @rule(CODE, "OpFunction")
 def function_without_body(cx: Context, inst: Instruction) -> None:
     facts, function = cx.facts, cx.statement
-    name = function.words[0]
+    name = function.name
     if has_body(facts, function) or facts.may_hide("OpLabel") or facts.definition(name) is None:
         return
     if lacks(facts, name, _LINKAGE):

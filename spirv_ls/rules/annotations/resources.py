@@ -44,7 +44,7 @@ def binding(cx: Context, inst: Instruction) -> None:
     storage = inst.operands[0].name
     if not cx.vulkan:
         return
-    name = cx.statement.words[0]
+    name = cx.statement.name
     missing = [f"`{wanted}`" for wanted in ("DescriptorSet", "Binding") if lacks(cx.facts, name, wanted)]
     is_heap = inst.op.name != "OpVariable" and (len(inst.operands) == 1 or heap_of(cx.facts, name))
     if missing and not is_heap and variable_named(cx.facts, name):
@@ -54,7 +54,7 @@ def binding(cx: Context, inst: Instruction) -> None:
 
 @decoration_rule("decoration-target", "PerVertexKHR")
 def per_vertex_target(cx: Context, target: Operand, applied: Decoration) -> None:
-    """The rules for stage inputs see to variables."""
+    """For targets other than variables, which `interfaces/stage_io.py` checks."""
     found = cx.facts.type_of(target)
     is_input = found is not None and found.storage == "Input"
     if not is_input and cx.facts.opcode_of(target) not in VARIABLES and applied.applied_by is applied.statement:

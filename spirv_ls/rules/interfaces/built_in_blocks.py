@@ -6,9 +6,16 @@ from typing import Final
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.composites import built_in_members, declared, without_array
-from spirv_ls.model.decorations import Decoration, decorations, lacks
+from spirv_ls.model.decorations import Decoration, decoration, decorations, lacks
 from spirv_ls.model.entry_points import entry_point
-from spirv_ls.model.variables import IN_OR_OUT, Variable, entry_points_listing, listed_variables, variable_named
+from spirv_ls.model.variables import (
+    IN_OR_OUT,
+    Variable,
+    built_ins_of,
+    entry_points_listing,
+    listed_variables,
+    variable_named,
+)
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import cited
 from spirv_ls.rules.quirks import Quirk
@@ -22,7 +29,7 @@ _REPEATED: Final = {"Input": "StandaloneSpirv-OpEntryPoint-09658", "Output": "St
 
 @rule(CODE, "OpTypeStruct")
 def all_or_none(cx: Context, inst: Instruction) -> None:
-    name = cx.statement.words[0]
+    name = cx.statement.name
     members = built_in_members(cx.facts, cx.facts.type_named(name))
     for index, operand in enumerate(inst.operands):
         if inner := built_in_members(cx.facts, cx.facts.type_named(operand)):
@@ -37,7 +44,7 @@ def all_or_none(cx: Context, inst: Instruction) -> None:
 def listed_built_in(cx: Context, inst: Instruction) -> None:
     if inst.operands[0].name == "Function":
         return
-    name = cx.statement.words[0]
+    name = cx.statement.name
     variable = variable_named(cx.facts, name) if entry_points_listing(cx.facts, name) else None
     if variable is None or variable.data is None:
         return
@@ -68,15 +75,15 @@ def once_in_an_interface(cx: Context, inst: Instruction) -> None:
                 f"an entry point has one `{storage}` block of built-ins, and {quote(block.name)} is listed already"
             )
             cx.error(at, message, variable.related, block.related, *cx.defined(inst.operands[1]))
-        inner = without_array(data)
-        own = decorations(cx.facts, variable.name).get("BuiltIn", [])[:1]
-        for applied in own or built_in_members(cx.facts, inner).values():
+        for applied in built_ins_of(cx.facts, variable):
             name = applied.parameters[0].name
             first, earlier = firsts.setdefault((storage, name), (variable, applied))
             if first is variable and earlier is applied:
                 continue
             message = f"{quote(entry.function)} has the `{storage}` built-in `{name}` already, in {quote(first.name)}"
-            related = (variable.related, applied.related, earlier.related, *([] if own else [declared(inner)]))
+            related = [variable.related, applied.related, earlier.related]
+            if not decoration(cx.facts, variable.name, "BuiltIn"):
+                related.append(declared(without_array(data)))
             with Quirk.REPEATED_BUILT_IN(cx, cx.facts, name, first, variable):
                 cx.vulkan_error(at, _REPEATED[storage], message, *related)
             break

@@ -1,4 +1,4 @@
-"""Holds each built-in to Vulkan's table: first as it is declared, then as each entry point uses it."""
+"""Checks each built-in against Vulkan's table: first its declaration, then its use by each entry point."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk
 from spirv_ls.spec.opcodes import VARIABLES, makes_constant
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.statement import Related, opcode_name
+from spirv_ls.syntax.statement import Related, at_operand, opcode_name
 from spirv_ls.syntax.wording import one_of, quote
 
 _TYPE: Final = "built-in-type"
@@ -91,7 +91,7 @@ def _check_id(cx: Context, name: str, applied: Decoration) -> None:
 
 @rule(_TYPE, "OpTypeStruct")
 def decorated_members(cx: Context, inst: Instruction) -> None:
-    struct = cx.facts.type_named(cx.statement.words[0]) if cx.vulkan else None
+    struct = cx.facts.type_named(cx.statement.name) if cx.vulkan else None
     if struct is None:
         return
     for member, applied in built_in_members(cx.facts, struct).items():
@@ -113,8 +113,13 @@ def _holders(facts: Facts, struct: str) -> tuple[list[tuple[str, Related]], list
             if found is not None and (found.is_array or found.storage):
                 waiting.append(name)
                 if found.storage:
-                    storages.append((found.storage, declared(found)._replace(word=3)))
-            elif "Variable" in (facts.opcode_of(name) or ""):
+                    storages.append(
+                        (
+                            found.storage,
+                            at_operand(found.declaration.statement, "StorageClass", declared(found).message),
+                        )
+                    )
+            elif facts.opcode_of(name) in VARIABLES:
                 variables.append(name)
     return storages, variables
 
@@ -213,8 +218,8 @@ def _check_use(site: _Site, holder: str, entry: EntryPoint) -> None:
     if row.per_primitive is not None and model == "MeshEXT":
         _check_per_primitive(site, variable, entry, *row.per_primitive)
     elif row.arrayed_in is not None:
-        may_be_arrayed = site.member is None and model in row.arrayed_in
-        _check_type(site, row.type_rule, row.shape, *[array(row.shape)] * may_be_arrayed, use=(holder, entry))
+        arrayed = [array(row.shape)] if site.member is None and model in row.arrayed_in else []
+        _check_type(site, row.type_rule, row.shape, *arrayed, use=(holder, entry))
     if row.capabilities_in is not None:
         models, capabilities, vuid = row.capabilities_in
         if model in models and not facts.has_capability(*capabilities):
@@ -244,7 +249,9 @@ def _check_per_primitive(
         problem = f"needs `PerPrimitiveEXT` on {site.subject} too in a `MeshEXT` entry point"
         site.fail(site.at, _TYPE, decoration_rule, problem, entry.related)
     if variable is not None and variable.data is not None:
-        _check_length(site, variable.data, entry, length_rule + (site.member is not None), variable.related)
+        _check_length(
+            site, variable.data, entry, length_rule if site.member is None else length_rule + 1, variable.related
+        )
 
 
 def _check_length(site: _Site, found: Type, entry: EntryPoint, number: int, *related: Related) -> None:

@@ -9,7 +9,7 @@ from spirv_ls.rules.framework.registry import module_rule, rule
 from spirv_ls.rules.framework.reporting import cited
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.literals import parse_string
-from spirv_ls.syntax.statement import Related, Statement
+from spirv_ls.syntax.statement import Related, Statement, at_operand
 from spirv_ls.syntax.wording import plural, quote
 
 _NV_MESH_MODELS = ("TaskNV", "MeshNV")
@@ -62,12 +62,12 @@ def distinct_name(cx: Context, inst: Instruction) -> None:
     first = _first_by_name(cx.facts)[model.name, parse_string(name.text)]
     if first is not cx.statement:
         message = f"another `{model.text}` entry point is already named {quote(name.text)}"
-        cx.error(name, message, Related(first, 3, "the first is here"))
+        cx.error(name, message, at_operand(first, "Name", "the first is here"))
 
 
 @query
 def _first_by_name(facts: Facts) -> dict[tuple[str, str], Statement]:
-    return {(e.model, parse_string(e.statement.words[3])): e.statement for e in reversed(entry_points(facts))}
+    return {(e.model, parse_string(e.statement.operand("Name"))): e.statement for e in reversed(entry_points(facts))}
 
 
 @rule("entry-point-model", "OpEntryPoint")

@@ -6,7 +6,7 @@ from typing import Final
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.decorations import decoration_in
-from spirv_ls.model.entry_points import declared_at, entry_points_reaching, entry_points_using, modes
+from spirv_ls.model.entry_points import declared_at, entry_points_around, entry_points_using, modes
 from spirv_ls.model.variables import first_use
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.interfaces.modes import conflict
@@ -38,7 +38,7 @@ def default_flags(cx: Context, inst: Instruction) -> None:
 def _problem_with_flags(cx: Context, flags: Operand) -> str | None:
     bits, known = cx.facts.integer_named(flags) or 0, cx.facts.grammar.kinds["FPFastMathMode"].by_value
     names = {flag.name for value, flag in known.items() if bits & value}
-    if stray := bits & 0xFFFFFFFF & -2 * max(known):  # spirv-val allows the unused bits among the flags
+    if stray := bits & 0xFFFFFFFF & -2 * max(known):  # only the bits above the highest flag
         return f"has the bits {stray:#x}, which are not `FPFastMathMode` flags"
     if "Fast" in names:
         return f"has the flag `Fast`, which `{_MODE}` does not take"
@@ -56,8 +56,8 @@ def replaced_decorations(cx: Context, inst: Instruction) -> None:
     target = cx.facts.definition(inst.operands[0].text) if is_fast or applied.name == "NoContraction" else None
     if target is None:
         return
-    name, function = target.words[0], cx.facts.function_around(target)
-    for entry in entry_points_reaching(cx.facts, function.words[0]) if function else entry_points_using(cx.facts, name):
+    name, is_local = target.name, cx.facts.function_around(target) is not None
+    for entry in entry_points_around(cx.facts, target) if is_local else entry_points_using(cx.facts, name):
         if defaults := modes(cx.facts, entry.function).get(_MODE):
             what = "Fast" if is_fast else applied.name
             message = f"`{what}` cannot be used under {quote(entry.function)}, which has the mode `{_MODE}`"

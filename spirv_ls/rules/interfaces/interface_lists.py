@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from typing import Final
 
 from spirv_ls.checking.context import Context
@@ -19,7 +20,7 @@ from spirv_ls.rules.framework.registry import rule
 from spirv_ls.spec.opcodes import COMPOSITE_CONSTANTS, VARIABLES
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand
-from spirv_ls.syntax.statement import Remedy, Statement, at_operand, position_of
+from spirv_ls.syntax.statement import Remedy, Statement, at_operand, opcode_name, position_of
 from spirv_ls.syntax.wording import quote
 
 _LISTS_ALL_GLOBALS: Final = Version(1, 4)
@@ -68,7 +69,7 @@ def is_listed(cx: Context, inst: Instruction) -> None:
     storage = inst.operands[0].name
     if storage == "Function" or (storage not in IN_OR_OUT and cx.facts.settings.version < _LISTS_ALL_GLOBALS):
         return
-    name = cx.statement.words[0]
+    name = cx.statement.name
     listing = {entry.statement for entry in entry_points_listing(cx.facts, name)}
     variable = variable_named(cx.facts, name) if len(listing) < len(entry_points(cx.facts)) else None
     if variable is None:
@@ -101,9 +102,9 @@ def _used_through_globals(facts: Facts) -> dict[str, dict[Statement, EntryPoint]
     addresses: set[str] = set()
     holders: list[tuple[str, set[str]]] = []
     for statement in sorted((s for opcode in _MAY_HOLD_AN_ADDRESS for s in facts.statements(opcode)), key=position_of):
-        name, operands = statement.words[0], statement.words[4:]
-        held = addresses.intersection(operands)
-        if operands[:1] != ("Function",) and (held or statement.words[2] in VARIABLES):
+        name, held = statement.name, addresses.intersection(statement.operands_from("IdResultType")[1:])
+        is_variable = opcode_name(statement) in VARIABLES
+        if (is_variable and statement.operand("StorageClass") != "Function") or (held and not is_variable):
             addresses.add(name)
             holders += [(name, held)] if held else []
     found: dict[str, dict[Statement, EntryPoint]] = {}
@@ -124,11 +125,7 @@ def one_of_a_kind(cx: Context, inst: Instruction) -> None:
         first = firsts.setdefault(storage, variable)
         if first is not variable and (storage in _AT_MOST_ONE or storage == "TaskPayloadWorkgroupEXT"):
             message = f"an entry point has at most one `{storage}` variable, and {quote(first.name)} is listed already"
-            if storage in _AT_MOST_ONE:
-                cx.vulkan_error(
-                    operands[variable.name], _AT_MOST_ONE[storage], message, variable.related, first.related
-                )
-            else:
+            with cx.under_vulkan(_AT_MOST_ONE[storage]) if storage in _AT_MOST_ONE else nullcontext():
                 cx.error(operands[variable.name], message, variable.related, first.related)
 
 
@@ -137,7 +134,7 @@ def one_push_constant_used(cx: Context, inst: Instruction) -> None:
     """Before SPIR-V 1.4 the interface does not list them, so it is their uses that count."""
     if not cx.vulkan or cx.facts.settings.version >= _LISTS_ALL_GLOBALS:
         return
-    name = cx.statement.words[0]
+    name = cx.statement.name
     for entry in entry_points_using(cx.facts, name):
         first = _first_push_constants(cx.facts).get(entry.statement)
         if first is not None and first.name != name:
@@ -151,6 +148,8 @@ def one_push_constant_used(cx: Context, inst: Instruction) -> None:
 
 @query
 def _first_push_constants(facts: Facts) -> dict[Statement, Variable]:
-    declared = [s for opcode in VARIABLES for s in facts.statements(opcode) if "PushConstant" in s.words]
-    found = (variable_named(facts, s.words[0]) for s in sorted(declared, key=position_of, reverse=True))
+    declared = [
+        s for opcode in VARIABLES for s in facts.statements(opcode) if s.operand("StorageClass") == "PushConstant"
+    ]
+    found = (variable_named(facts, s.name) for s in sorted(declared, key=position_of, reverse=True))
     return {e.statement: variable for variable in found if variable for e in entry_points_using(facts, variable.name)}

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Final
 
 from spirv_ls.checking.context import Context
-from spirv_ls.model.composites import declared, member_numbers
+from spirv_ls.model.composites import declared, members_lacking
 from spirv_ls.model.decorations import lacks
 from spirv_ls.model.entry_points import WITH_LOCATIONS, EntryPoint, entry_point
 from spirv_ls.model.facts import Facts, query
@@ -31,13 +31,10 @@ _OVERLAP: Final = {
 
 @rule("location", VARIABLES, naming=_OVERLAP)
 def has_locations(cx: Context, inst: Instruction) -> None:
-    storage = inst.operands[0].name
-    if not cx.vulkan:
-        return
-    name = cx.statement.words[0]
-    variable = variable_named(cx.facts, name)
+    variable = variable_named(cx.facts, cx.statement.name) if cx.vulkan else None
     if variable is None:
         return
+    name, storage = variable.name, variable.storage
     models = [entry.model for entry in entry_points_listing(cx.facts, name) if entry.model in WITH_LOCATIONS]
     for model in dict.fromkeys(models):
         if storage in IN_OR_OUT:
@@ -55,7 +52,7 @@ def _check_placing(cx: Context, variable: Variable, found: Type) -> None:
         cx.vulkan_error(0, vuid, f"the `{variable.storage}` variable {name} needs a `Location` or a `BuiltIn`")
         return
     else:
-        if (member := _member_without_location(facts, found.name)) is not None:
+        for member in members_lacking(facts, found.name, "Location"):
             message = f"{name} has no `Location`, so each member of its block needs one, but member {member} has none"
             cx.vulkan_error(0, "StandaloneSpirv-Location-04919", message, declared(found))
             return
@@ -67,15 +64,9 @@ def _check_placing(cx: Context, variable: Variable, found: Type) -> None:
             cx.vulkan_error(
                 applied.related, "StandaloneSpirv-Location-04918", message, declared(struct), variable.related
             )
-        elif taken.unfit is not None and not taken.unfit.is_bool:  # that has a rule of its own
+        elif taken.unfit is not None and not taken.unfit.is_bool:  # another rule reports a `bool`
             message = f"{name} holds `{taken.unfit}`, which cannot pass between stages"
             cx.vulkan_error(0, "", message, declared(taken.unfit), code="stage-io-type")
-
-
-@query
-def _member_without_location(facts: Facts, block: str) -> int | None:
-    members = member_numbers(facts.type_named(block))
-    return next((member for member in members if lacks(facts, block, "Location", member=member)), None)
 
 
 @query

@@ -134,7 +134,7 @@ def suits_the_entry_point(cx: Context, inst: Instruction) -> None:
 
 @query
 def _all_entry_points_known(facts: Facts) -> bool:
-    """Otherwise the fault is that an `OpEntryPoint` is lost, broken or names the wrong thing."""
+    """If not, the likelier fault is an `OpEntryPoint` that is missing, broken or names no function."""
     entries = entry_points(facts)
     return (
         (bool(entries) or facts.has_capability("Linkage", "GraphARM"))
@@ -202,7 +202,9 @@ def required_modes(cx: Context, inst: Instruction) -> None:
     missing = [
         one_of(choice.names.split())
         for choice in _CHOICES
-        if choice.is_required and entry.model in choice.models and lacks_mode(cx.facts, entry.function, choice.names)
+        if choice.is_required
+        and entry.model in choice.models
+        and lacks_mode(cx.facts, entry.function, *choice.names.split())
     ]
     if missing:
         cx.error(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from spirv_ls.checking.context import Context
-from spirv_ls.model.composites import innermost
+from spirv_ls.model.composites import innermost, part_of
 from spirv_ls.model.decorations import decoration, decoration_in, decorations, lacks
 from spirv_ls.model.entry_points import EntryPoint
 from spirv_ls.model.facts import Facts
@@ -71,7 +71,7 @@ def component(cx: Context, inst: Instruction) -> None:
         return
     if inst.op.name == "OpMemberDecorate":
         struct, member = cx.facts.type_named(name), inst.operands[1].number
-        found = struct.part(member) if struct and struct.is_struct and member < len(struct.operands) else None
+        found = part_of(struct, member) if struct and struct.is_struct else None
     else:
         variable = variable_named(cx.facts, name)
         found = variable.data if variable is not None and variable.storage in IN_OR_OUT else None
@@ -91,7 +91,7 @@ def _component_problem(first: int, found: Type) -> tuple[str, str] | None:
         return "07703", f"`{found}` takes more than one location, so it cannot have a `Component`"
     if is_wide and first % 2:
         return "04923", f"`{found}` must start at component 0 or 2, not {first}"
-    if (last := first + count * (1 + is_wide) - 1) > 3:
+    if (last := first + count * (2 if is_wide else 1) - 1) > 3:
         return "04922" if is_wide else "04921", f"`{found}` would take components {first} to {last}, but the last is 3"
     return None
 
@@ -100,7 +100,7 @@ def _component_problem(first: int, found: Type) -> tuple[str, str] | None:
 def suits_each_stage(cx: Context, inst: Instruction) -> None:
     if inst.operands[0].name == "Function":
         return
-    name = cx.statement.words[0]
+    name = cx.statement.name
     entries = {entry.model: entry for entry in reversed(entry_points_listing(cx.facts, name))}
     variable = variable_named(cx.facts, name) if entries else None
     if variable is None:
@@ -131,7 +131,7 @@ def _check_decorations(cx: Context, variable: Variable, entry: EntryPoint) -> No
 
 @rule(_TYPE, VARIABLES, naming=IN_OR_OUT)
 def no_special_floats(cx: Context, inst: Instruction) -> None:
-    variable = variable_named(cx.facts, cx.statement.words[0])
+    variable = variable_named(cx.facts, cx.statement.name)
     if variable is None or variable.data is None or not cx.vulkan:
         return
     if found := cx.facts.fold(_encoded_float, variable.data):

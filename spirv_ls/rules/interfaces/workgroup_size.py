@@ -1,4 +1,4 @@
-"""A workgroup has a size, none of it zero, that suits the way it takes derivatives."""
+"""A workgroup has a size with no zero in it, which suits its derivative mode."""
 
 from __future__ import annotations
 
@@ -37,18 +37,15 @@ def _is_size_decoration(inst: Instruction) -> bool:
 
 @query
 def _has_size_built_in(facts: Facts) -> bool:
-    """It overrides the modes of every entry point."""
+    """A `WorkgroupSize` constant overrides the size modes of every entry point."""
     return any(_is_size_decoration(inst) for inst in decorating(facts, "BuiltIn"))
 
 
 @rule("missing-mode", "OpEntryPoint")
 def has_a_size(cx: Context, inst: Instruction) -> None:
-    entry, names = entry_point(inst), "LocalSize LocalSizeId TileShadingRateQCOM"
-    if (
-        entry.model in WITH_WORKGROUPS
-        and lacks_mode(cx.facts, entry.function, names)
-        and not _has_size_built_in(cx.facts)
-    ):
+    entry = entry_point(inst)
+    has_no_mode = lacks_mode(cx.facts, entry.function, *_LOCAL_SIZES, "TileShadingRateQCOM")
+    if entry.model in WITH_WORKGROUPS and has_no_mode and not _has_size_built_in(cx.facts):
         message = f"{a_or_an(entry.model)} entry point needs `LocalSize`, `LocalSizeId` or a `WorkgroupSize` constant"
         cx.vulkan_error(inst.operands[0], "StandaloneSpirv-None-10685", message)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.access_paths import origin
-from spirv_ls.model.composites import is_runtime_array, member_numbers, paired_parts, without_array
+from spirv_ls.model.composites import holds, member_numbers, paired_parts, without_array
 from spirv_ls.model.decorations import decoration
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.layout import HANDLES
@@ -31,16 +31,12 @@ _LOCAL = p.TYPED_POINTER & shape("a pointer into `Function`", lambda t: t.storag
 _READ_ONLY = ("UniformConstant", "Input", "PushConstant", "ShaderRecordBufferKHR")
 
 
-def _is_before_legalization(cx: Context) -> bool:
-    return cx.has_option("before-hlsl-legalization")
-
-
 @rule(CODE, "OpLoad")
 def load(cx: Context, inst: Instruction) -> None:
     pointer = expect(cx, inst.operands[0], p.POINTER)
     if pointer.is_typed_pointer and pointer.pointee is not cx.result_type:
         expect_result_type(cx, inst, pointer.pointee, f"{{}}, which {quote(inst.operands[0].text)} points to")
-    if cx.facts.contains(cx.result_type, is_runtime_array) and not _is_before_legalization(cx):
+    if holds(cx.facts, cx.result_type, "OpTypeRuntimeArray") and not cx.has_option("before-hlsl-legalization"):
         message = f"`{cx.result_type}` has no fixed size, so it cannot be loaded whole; load its elements"
         cx.error(inst.result_type, message, *cx.defined(inst.result_type), code="runtime-array")
 
@@ -79,13 +75,9 @@ def writable(cx: Context, inst: Instruction) -> None:
         if block := decoration(cx.facts, without_array(held).name, "Block"):
             message = f"{quote(target.text)} points into a `Uniform` block, which is read-only; use `StorageBuffer`"
             cx.vulkan_error(target, "StandaloneSpirv-Uniform-06925", message, block.related)
-    elif cx.facts.contains(cx.type_of(stored), _is_handle) and not _is_before_legalization(cx):
+    elif holds(cx.facts, cx.type_of(stored), *OPAQUE_RESOURCES) and not cx.has_option("before-hlsl-legalization"):
         message = f"images, samplers and acceleration structures cannot be stored, but {cx.describe(stored)}"
         cx.vulkan_error(stored, "StandaloneSpirv-OpTypeImage-06924", message, *cx.defined(stored))
-
-
-def _is_handle(found: Type) -> bool:
-    return found.op in OPAQUE_RESOURCES
 
 
 @rule(CODE, "OpCopyMemory")

@@ -49,6 +49,7 @@ _RAW_RESULT = (
 @rule(CODE, TYPED_CHAINS)
 def access_chain(cx: Context, inst: Instruction) -> None:
     base = expect(cx, inst.operands[0], p.TYPED_POINTER)
+    _ = base.pointee  # one that is broken or declared too late is reported there, and ends this rule
     reached = _follow(cx, inst)
     result = cx.result_type
     if not result.is_typed_pointer or result.storage != base.storage or result.pointee is not reached:

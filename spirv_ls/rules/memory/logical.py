@@ -15,7 +15,7 @@ from spirv_ls.rules.shared.opcodes import takes_ids
 from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.opcodes import VARIABLES, opcodes
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.statement import Related, Remedy
+from spirv_ls.syntax.statement import Related, Remedy, opcode_name
 from spirv_ls.syntax.wording import quote
 
 CODE = "logical-pointer"
@@ -42,7 +42,7 @@ _FAMILIES_THAT_TAKE = ("OpAtomic", "OpRayQuery", "OpHitObject", "OpReorderThread
 
 
 def _why_not(pointer: Type) -> str:
-    """Ends a message about a pointer that is not allowed to be a variable pointer."""
+    """The end of a message about a pointer that may not be a variable pointer."""
     if capability := VARIABLE_POINTERS.get(pointer.storage or ""):
         return f"a pointer into `{pointer.storage}` without the capability `{capability}`"
     return f"a pointer into `{pointer.storage}`: that is possible only for `StorageBuffer` and `Workgroup`"
@@ -60,7 +60,7 @@ def _refusal(facts: Facts, found: Type | None, if_variable: bool) -> str | None:
 
 
 def _may_give_wrongly(op: Opcode) -> bool:
-    """What a call gives and a return takes is judged once, at the function. A literal is never a pointer."""
+    """A returned pointer is reported at the `OpFunction`, not at each call. An `OpConstant` is never a pointer."""
     return op.has_type and op.name not in _GIVE and op.name not in ("OpUndef", "OpFunctionCall", "OpConstant")
 
 
@@ -94,17 +94,17 @@ def given_or_taken(cx: Context, inst: Instruction) -> None:
 
 
 def _returns_and_calls(cx: Context) -> list[Related]:
-    returns = [end for end in cx.facts.within(EXITS, cx.statement) if end.words[0] == "OpReturnValue"]
-    calls = [user for user in cx.facts.users(cx.statement.words[0]) if user.words[2:3] == ("OpFunctionCall",)]
+    returns = [end for end in cx.facts.within(EXITS, cx.statement) if opcode_name(end) == "OpReturnValue"]
+    calls = [user for user in cx.facts.users(cx.statement.name) if opcode_name(user) == "OpFunctionCall"]
     return [
         *(Related(found, 0, "the pointer is returned here") for found in returns[:1]),
-        *(Related(found, 2, "the function is called here") for found in calls[:1]),
+        *(Related(found, found.opcode_index, "the function is called here") for found in calls[:1]),
     ]
 
 
 @rule(CODE, "OpSelect OpPhi OpPtrEqual OpPtrNotEqual OpPtrDiff")
 def chosen_or_compared(cx: Context, inst: Instruction) -> None:
-    """What no option relaxes."""
+    """These limits hold even under `relax-logical-pointer`."""
     is_comparison, model = inst.op.name.startswith("OpPtr"), addressing_model(cx.facts)
     at = inst.operands[0] if is_comparison else inst.result_type
     pointer = cx.type_of(at) if is_comparison else cx.result_type

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from spirv_ls.checking.context import Context
+from spirv_ls.checking.context import At, Context
 from spirv_ls.model.built_ins import BUILT_INS
-from spirv_ls.model.composites import members_with, without_array
-from spirv_ls.model.decorations import decorations
 from spirv_ls.model.entry_points import (
     FRAGMENT,
     HIT,
@@ -23,9 +21,10 @@ from spirv_ls.model.entry_points import (
     models_in_module,
 )
 from spirv_ls.model.facts import Facts, query
-from spirv_ls.model.variables import first_use, variable_named
+from spirv_ls.model.variables import built_ins_of, first_use, variable_named
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import a_or_an, cited
+from spirv_ls.rules.shared.reach import reaching
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import one_of, quote
@@ -57,12 +56,12 @@ _LIMITS = {
 
 @rule(CODE, "OpVariable OpTypePointer", naming=_LIMITS)
 def used_by_other_model(cx: Context, inst: Instruction) -> None:
-    """Found from the declaration, so that loads and stores need not ask which function they are in."""
+    """This starts from the declaration, so that loads and stores need not ask which function they are in."""
     facts, storage = cx.facts, inst.operands[0].name
     limit = _LIMITS[storage]
     if (limit.is_vulkan_only and not cx.vulkan) or models_in_module(facts) <= set(limit.models):
         return
-    name, allowed = cx.statement.words[0], limit.models
+    name, allowed = cx.statement.name, limit.models
     if storage == "Output" and inst.op.name == "OpVariable" and _is_refused_as_built_in(facts, name):
         return
     # A pointer type is to blame only where no variable is.
@@ -78,23 +77,21 @@ def used_by_other_model(cx: Context, inst: Instruction) -> None:
 
 
 def _is_refused_as_built_in(facts: Facts, name: str) -> bool:
-    """A stage with no outputs can use no built-in output, and the rule on built-ins says more."""
+    """Whether it is a built-in output. The rule on built-ins refuses those too, with a more exact message."""
     variable = variable_named(facts, name)
-    members = members_with(facts, without_array(variable.data), "BuiltIn") if variable and variable.data else {}
-    applied = (*decorations(facts, name).get("BuiltIn", ()), *members.values())
-    rows = (BUILT_INS.get(each.parameters[0].name) for each in applied)
+    rows = (BUILT_INS.get(each.parameters[0].name) for each in (built_ins_of(facts, variable) if variable else ()))
     return any(row is not None and not row.is_niche and "Output" in row.storage for row in rows)
 
 
 @query
 def _using_variables(facts: Facts, storage: str) -> frozenset[str]:
     """The functions of the entry points that use a variable in a storage class."""
-    pointers = ((s.words[0], facts.type_named(s.result_type or "")) for s in facts.statements("OpVariable"))
+    pointers = ((s.name, facts.type_named(s.result_type or "")) for s in facts.statements("OpVariable"))
     names = [name for name, pointer in pointers if pointer is not None and pointer.storage == storage]
     return frozenset(entry.function for name in names for entry in entry_points_using(facts, name))
 
 
-def _report(cx: Context, at: Related | None, message: str, limit: _Limit, entry: EntryPoint, *more: Related) -> None:
+def _report(cx: Context, at: At, message: str, limit: _Limit, entry: EntryPoint, *more: Related) -> None:
     function = cx.facts.definition(entry.function)
     related = [entry.related, *([Related(function, 0, "the entry point starts here")] if function else []), *more]
     if limit.is_vulkan_only:
@@ -103,7 +100,7 @@ def _report(cx: Context, at: Related | None, message: str, limit: _Limit, entry:
         cx.error(at, message + cited(cx, limit.vuid and f"StandaloneSpirv-{limit.vuid}"), *related)
 
 
-# By opcode: a storage class, and the models that may use it in any other way.
+# By opcode: a storage class, the kind of access, and the models that may use the class but not in that way.
 _BARRED = {
     "OpLoad": ("Output", "read", _Limit(("MeshEXT",), "MeshEXT-07107")),
     "OpStore": ("HitAttributeKHR", "write to", _Limit(HIT, "HitAttributeKHR-04703")),
@@ -113,9 +110,6 @@ _BARRED = {
 @rule(CODE, _BARRED)
 def barred_access(cx: Context, inst: Instruction) -> None:
     pointer, (storage, verb, limit) = inst.operands[0], _BARRED[inst.op.name]
-    barred = limit.models
-    if cx.type_of(pointer).storage != storage or models_in_module(cx.facts).isdisjoint(barred):
-        return
-    if entry := next((entry for entry in cx.entry_points if entry.model in barred), None):
+    for entry in reaching(cx, limit.models)[:1] if cx.type_of(pointer).storage == storage else ():
         message = f"{a_or_an(entry.model)} entry point cannot {verb} `{storage}`"
-        _report(cx, Related(cx.statement, pointer.index, ""), message, limit, entry)
+        _report(cx, pointer, message, limit, entry)

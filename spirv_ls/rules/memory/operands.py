@@ -43,12 +43,11 @@ def copy(cx: Context, inst: Instruction) -> None:
         cx.fail(masks[1], message, code="version-too-old")
     for mask, misplaced in zip(masks, (_VISIBLE, _AVAILABLE), strict=False):
         _check_flags(cx, mask, misplaced if len(masks) > 1 else None)
-    # The first is the target's and the second the source's, but spirv-val holds each to both pointers.
+    # The first mask is for the target and the second for the source, but spirv-val refuses a module unless each suits
+    # both pointers. So that is an error here too.
     for pointer in inst.operands[:2]:
-        for mask in masks:
-            _check_access(cx, inst, pointer, mask)
-        if not masks:
-            _check_access(cx, inst, pointer, None)
+        for given in masks or (None,):
+            _check_access(cx, inst, pointer, given)
 
 
 def _flags(mask: Operand | None) -> set[str]:
@@ -73,7 +72,7 @@ def _check_access(cx: Context, inst: Instruction, pointer: Operand, mask: Operan
         message = f"`NonPrivatePointer` is for shared memory, but {quote(pointer.text)} points into `{storage}`"
         cx.fail(mask, message, *cx.defined(pointer))
     if mask and "Aligned" in flags:
-        # It is the lowest bit that has a parameter.
+        # `Aligned` is the lowest bit that has a parameter, so its parameter comes first.
         alignment = inst.written[inst.written.index(mask) + 1]
         if alignment.number.bit_count() != 1:
             cx.fail(alignment, f"an alignment is a power of two, and {alignment.number} is not")

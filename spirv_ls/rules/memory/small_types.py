@@ -19,7 +19,7 @@ from spirv_ls.syntax.wording import one_of, quote
 
 CODE = "storage-only-type"
 
-# By width and storage class, the capability that lets it be kept there.
+# By width and storage class, the capability that lets a type of that width be stored there.
 _STORAGE = {
     8: {
         "StorageBuffer": "StorageBuffer8BitAccess",
@@ -71,7 +71,7 @@ def _needs_of(_: Facts, found: Type, parts: list[frozenset[str]]) -> frozenset[s
 
 
 def _needs_with_pointees(facts: Facts, found: Type, parts: list[frozenset[str]]) -> frozenset[str]:
-    """As in spirv-val, what a pointer leads to counts too, unless the pointer may close a cycle."""
+    """A pointee's types count too, unless the pointer is declared forward and so may close a cycle."""
     if found.is_typed_pointer and found.name not in _announced(facts):
         pointee = pointee_of(facts, found)
         return facts.fold(_needs_of, pointee) if pointee is not None else frozenset()
@@ -80,7 +80,7 @@ def _needs_with_pointees(facts: Facts, found: Type, parts: list[frozenset[str]])
 
 @query
 def _announced(facts: Facts) -> frozenset[str]:
-    return frozenset(word for statement in facts.statements("OpTypeForwardPointer") for word in statement.words[1:2])
+    return frozenset(statement.operand("Pointer Type") for statement in facts.statements("OpTypeForwardPointer"))
 
 
 def _missing(facts: Facts, found: Type | None, opcode: str = "") -> list[str]:

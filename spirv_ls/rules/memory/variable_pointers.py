@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.access_paths import CHAINS, derived_from, origin, path_in
-from spirv_ls.model.composites import is_block_array
+from spirv_ls.model.composites import holds, is_block_array
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.pointers import held_by, may_vary, pointee_of, restricts_pointers
 from spirv_ls.model.types import Type
@@ -143,10 +143,6 @@ def _pointers(facts: Facts) -> dict[str, _Pointer]:
     return {user.name: found[user] for user in sorted(found, key=position_of)}
 
 
-def _is_matrix(found: Type) -> bool:
-    return found.is_matrix
-
-
 def _whole_objects(flow: _Flow) -> Iterator[_Fault]:
     """Each type or variable is reported once, at the first variable pointer to it."""
     facts, reported = flow.facts, set()
@@ -164,7 +160,7 @@ def _whole_objects(flow: _Flow) -> Iterator[_Fault]:
             continue
         if pointee is None or is_block_array(facts, pointee):
             what = "an array of blocks"
-        elif facts.contains(pointee, _is_matrix):
+        elif holds(facts, pointee, "OpTypeMatrix"):
             what = "anything that is or contains a matrix"
         else:
             continue
@@ -217,7 +213,7 @@ def _uses(flow: _Flow) -> Iterator[_Fault]:
                 accessed = (
                     facts.type_named(user.result_type) if user.result_type else facts.type_of(user.operand("Object"))
                 )
-                if accessed is not None and facts.contains(accessed, _is_matrix):
+                if accessed is not None and holds(facts, accessed, "OpTypeMatrix"):
                     message = f"{quote(name)} is a variable pointer, so no matrix can be accessed through it"
                     yield flow.misuse(user, name, message)
 
@@ -225,7 +221,7 @@ def _uses(flow: _Flow) -> Iterator[_Fault]:
 def _mixed_buffers(flow: _Flow) -> Iterator[_Fault]:
     if flow.facts.has_capability("VariablePointers"):
         return
-    # Two of the variables that a node may point into are enough to tell, and keep this linear.
+    # Each node keeps at most two of the variables that it may point into: enough to report, and it keeps this linear.
     variables = [name for name, pointer in flow.pointers.items() if pointer.opcode in VARIABLES]
     roots: defaultdict[str, list[str]] = defaultdict(list)
     waiting = [(name, name) for name in reversed(variables)]

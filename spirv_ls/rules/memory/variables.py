@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.composites import holds, member_numbers, members_lacking
 from spirv_ls.model.decorations import lacks
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.pointers import PHYSICAL
@@ -24,7 +25,7 @@ _HOLD_BOOL = (
 
 
 def storage_and_type(cx: Context, inst: Instruction) -> tuple[str, Type]:
-    """A variable's storage class and the type that it holds. Unless it is sound so far, the rule ends."""
+    """A variable's storage class and the type that it holds. If its declaration is unsound, the rule ends."""
     pointer, storage = cx.result_type, inst.operands[0].name
     is_typed = inst.op.name == "OpVariable"
     if pointer.storage != storage or pointer.is_typed_pointer != is_typed or (not is_typed and len(inst.operands) < 2):
@@ -34,11 +35,11 @@ def storage_and_type(cx: Context, inst: Instruction) -> tuple[str, Type]:
 
 def type_operand(inst: Instruction) -> Operand:
     """The operand that says what a variable holds."""
-    return inst.result_type if inst.op.name == "OpVariable" else inst.operands[1]
+    return inst.result_type if inst.op.name == "OpVariable" else inst.operand("Data Type")
 
 
 def _is_misplaced(cx: Context, storage: Operand) -> bool:
-    """Whether its storage class does not suit its place, which the rules on order report."""
+    """Whether it is `Function` outside a function, or another class inside one. The rules on order report that."""
     return (storage.name == "Function") != (cx.facts.function_around(cx.statement) is not None)
 
 
@@ -66,7 +67,7 @@ def variable_type(cx: Context, inst: Instruction) -> None:
             cx.error(storage, message)
         elif storage.name != "UniformConstant":
             cx.vulkan_error(storage, "StandaloneSpirv-OpUntypedVariableKHR-11167", message)
-        elif lacks(cx.facts, cx.statement.words[0], "BuiltIn"):
+        elif lacks(cx.facts, cx.statement.name, "BuiltIn"):
             cx.vulkan_error(storage, "StandaloneSpirv-OpUntypedVariableKHR-11347", f"{message}, unless it is a heap")
 
 
@@ -95,7 +96,9 @@ def initializer(cx: Context, inst: Instruction) -> None:
 def held_type(cx: Context, inst: Instruction) -> None:
     storage, held = storage_and_type(cx, inst)
     at, facts = type_operand(inst), cx.facts
-    if storage not in ("Function", "Private") and facts.contains(held, _is_cooperative_matrix):
+    if storage not in ("Function", "Private") and holds(
+        facts, held, "OpTypeCooperativeMatrixKHR", "OpTypeCooperativeMatrixNV"
+    ):
         message = f"a cooperative matrix can be held only in `Function` or `Private`, not `{storage}`"
         cx.fail(at, message, *cx.defined(at))
     if storage in _HOLD_BOOL or not facts.fold(_has_bool, held):
@@ -103,13 +106,9 @@ def held_type(cx: Context, inst: Instruction) -> None:
     if storage not in ("Input", "Output"):
         message = f"`bool` has no layout, so `{storage}` cannot hold `{held}`; use an integer"
         cx.error(at, message, *cx.defined(at))
-    elif facts.fold(_has_own_bool, held) and lacks(facts, cx.statement.words[0], "BuiltIn"):
+    elif facts.fold(_has_own_bool, held) and lacks(facts, cx.statement.name, "BuiltIn"):
         vuid = cited(cx, "StandaloneSpirv-Input-07290")
         cx.error(at, f"in `{storage}`, only a built-in can be or contain a `bool`{vuid}", *cx.defined(at))
-
-
-def _is_cooperative_matrix(found: Type) -> bool:
-    return found.is_cooperative_matrix
 
 
 def _has_bool(_: Facts, found: Type, parts: list[bool]) -> bool:
@@ -118,8 +117,9 @@ def _has_bool(_: Facts, found: Type, parts: list[bool]) -> bool:
 
 def _has_own_bool(facts: Facts, found: Type, parts: list[bool]) -> bool:
     """Whether it contains a `bool` outside any struct of built-ins."""
-    members = range(len(found.operands) if found.is_struct and any(parts) else 0)
-    return found.is_bool or (any(parts) and all(lacks(facts, found.name, "BuiltIn", member=m) for m in members))
+    return found.is_bool or (
+        any(parts) and len(members_lacking(facts, found.name, "BuiltIn")) == len(member_numbers(found))
+    )
 
 
 @rule("not-a-type", "OpTypePointer")

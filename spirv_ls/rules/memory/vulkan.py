@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirv_ls.checking.context import Context
-from spirv_ls.model.composites import is_block, is_runtime_array, members_with, without_array
+from spirv_ls.model.composites import holds, is_block, is_runtime_array, members_with, without_array
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.pointers import BUFFERS, LAID_OUT
 from spirv_ls.model.types import Type
@@ -65,12 +65,8 @@ def resource_type(cx: Context, inst: Instruction) -> None:
 
 
 def _has_cooperative_vector(facts: Facts, held: Type) -> bool:
-    """Long vectors are declared by the same instruction."""
-    return facts.contains(held, _is_vector_by_id) and not facts.has_capability("LongVectorEXT")
-
-
-def _is_vector_by_id(found: Type) -> bool:
-    return found.op == "OpTypeVectorIdEXT"
+    """With `LongVectorEXT`, the same instruction declares an ordinary long vector."""
+    return holds(facts, held, "OpTypeVectorIdEXT") and not facts.has_capability("LongVectorEXT")
 
 
 def _is_long_vector(found: Type) -> bool:

@@ -9,7 +9,7 @@ from spirv_ls.spec.model import Form, Kind, Opcode
 
 def may_take(op: Opcode, test: Callable[[Kind], bool]) -> bool:
     """Whether an operand after the result type can be of such a kind, as a parameter of an enumerant included."""
-    waiting, seen = [slot.kind for slot in op.slots[op.has_type :]], set()
+    waiting, seen = [slot.kind for slot in op.slots if slot.kind.name != "IdResultType"], set()
     while waiting:
         kind = waiting.pop()
         if test(kind) or kind.form in (Form.EXTENDED_INSTRUCTION, Form.SPEC_OPERATION):

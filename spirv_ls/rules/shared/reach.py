@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from spirv_ls.checking.context import At, Context
-from spirv_ls.model.entry_points import EntryPoint, entry_points_reaching, models_in_module, modes
+from spirv_ls.model.entry_points import EntryPoint, entry_points_reaching, lacks_mode, models_in_module
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.rules.quirks import Quirk
 from spirv_ls.syntax.instruction import Instruction
@@ -17,11 +17,11 @@ _DERIVATIVE_MODES = ("DerivativeGroupQuadsKHR", "DerivativeGroupLinearKHR")
 
 
 def reaching(cx: Context, models: Collection[str]) -> list[EntryPoint]:
-    """The entry points of these models that reach the statement. Where the module has none, its place is not asked."""
+    """The entry points of these models that reach the statement. If the module has none, the rule can be shared."""
     if models_in_module(cx.facts).isdisjoint(models):
         return []
     function = cx.facts.function_around(cx.statement)
-    return _of_models(cx.facts, function.words[0], frozenset(models)) if function else []
+    return _of_models(cx.facts, function.name, frozenset(models)) if function else []
 
 
 @query
@@ -32,7 +32,7 @@ def _of_models(facts: Facts, function: str, models: frozenset[str]) -> list[Entr
 def route(cx: Context, entry: EntryPoint) -> list[Related]:
     """The entry point, and the function in which it reaches the statement."""
     function = cx.facts.function_around(cx.statement)
-    inside = [Related(function, 0, f"it reaches this code in {quote(function.words[0])}")] if function else []
+    inside = [Related(function, 0, f"it reaches this code in {quote(function.name)}")] if function else []
     return [entry.related, *inside]
 
 
@@ -50,9 +50,9 @@ def only_in_models(cx: Context, at: At, what: str, models: Sequence[str]) -> Non
 
 
 def need_mode(cx: Context, at: At, what: str, models: Collection[str], wanted: tuple[str, ...]) -> None:
-    """Entry points of these models that reach the statement have one of these execution modes."""
+    """Report an entry point of these models that reaches the statement and has none of the wanted modes."""
     function = cx.facts.function_around(cx.statement) if reaching(cx, models) else None
-    if function and (entry := _first_without(cx.facts, function.words[0], frozenset(models), wanted)):
+    if function and (entry := _first_without(cx.facts, function.name, frozenset(models), wanted)):
         message = f"{what} needs the execution mode {one_of(wanted)} on the entry point {quote(entry.function)}"
         cx.error(at, message, *route(cx, entry), code="stage-needs-mode")
 
@@ -60,7 +60,7 @@ def need_mode(cx: Context, at: At, what: str, models: Collection[str], wanted: t
 @query
 def _first_without(facts: Facts, function: str, models: frozenset[str], wanted: tuple[str, ...]) -> EntryPoint | None:
     entries = _of_models(facts, function, models)
-    return next((entry for entry in entries if modes(facts, entry.function).keys().isdisjoint((*wanted, "?"))), None)
+    return next((entry for entry in entries if lacks_mode(facts, entry.function, *wanted)), None)
 
 
 def need_derivatives(cx: Context, inst: Instruction, what: str) -> None:
