@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Final, NamedTuple
 
-from spirv_ls.model.entry_points import (
+from spirv_ls.model.execution_models import (
     ALONG_A_RAY,
     CONTROL,
     EVALUATION,

@@ -1,8 +1,8 @@
-"""Entry points, their execution models and modes, and what they reach through calls."""
+"""Entry points, their execution modes, and what they reach through calls."""
 
 from __future__ import annotations
 
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from spirv_ls.engine.index import MODES
 from spirv_ls.graphs.dominators import reverse_postorder
@@ -11,23 +11,6 @@ from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.statement import Related, Statement, at_operand, position_of
 from spirv_ls.syntax.wording import quote
-
-# Families of execution models.
-VERTEX: Final = ("Vertex",)
-CONTROL: Final = ("TessellationControl",)
-EVALUATION: Final = ("TessellationEvaluation",)
-TESSELLATION: Final = (*CONTROL, *EVALUATION)
-GEOMETRY: Final = ("Geometry",)
-FRAGMENT: Final = ("Fragment",)
-WITH_LOCATIONS: Final = (*VERTEX, *TESSELLATION, *GEOMETRY, *FRAGMENT)
-MESH: Final = ("MeshEXT", "MeshNV")
-TASK: Final = ("TaskEXT", "TaskNV")
-WITH_WORKGROUPS: Final = ("GLCompute", *MESH, *TASK)
-HIT: Final = ("AnyHitKHR", "ClosestHitKHR")
-ON_GEOMETRY: Final = ("IntersectionKHR", *HIT)
-ALONG_A_RAY: Final = (*ON_GEOMETRY, "MissKHR")
-TRACING: Final = ("RayGenerationKHR", "ClosestHitKHR", "MissKHR")
-RAY_TRACING: Final = ("RayGenerationKHR", *ALONG_A_RAY, "CallableKHR")
 
 
 class EntryPoint(NamedTuple):

@@ -15,7 +15,8 @@ from itertools import takewhile
 from spirv_ls.checking.context import Context
 from spirv_ls.model.composites import without_array
 from spirv_ls.model.decorations import Decoration, lacks
-from spirv_ls.model.entry_points import WITH_LOCATIONS, entry_points_using
+from spirv_ls.model.entry_points import entry_points_using
+from spirv_ls.model.execution_models import WITH_LOCATIONS
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.layout import ADDRESS_SPACE, Extent, Member, Packing
 from spirv_ls.model.locations import Claim, footprint

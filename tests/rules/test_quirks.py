@@ -1,3 +1,5 @@
+import ast
+import inspect
 import re
 from pathlib import Path
 
@@ -13,10 +15,6 @@ def test_only_the_table_makes_warnings():
     assert making == ["quirks.py"]
 
 
-def test_the_rules_name_exactly_the_rows_of_the_table():
-    assert set(re.findall(r"Quirk\.([A-Z_]+)\(", "".join(SOURCES.values()))) == set(Quirk.__members__)
-
-
 def test_a_row_is_a_warning_only_in_the_cases_that_it_names():
     check_body(
         head="OpCapability Int16",
@@ -27,3 +25,11 @@ def test_a_row_is_a_warning_only_in_the_cases_that_it_names():
         ;                   ^ type-declaration
         """,
     )
+
+
+def test_each_row_is_used_and_given_what_it_asks_for():
+    calls = [node for text in SOURCES.values() for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Call)]
+    uses = [(call.func.attr, call.args) for call in calls if re.fullmatch(r"Quirk\.\w+", ast.unparse(call.func))]
+    assert {name for name, _ in uses} == set(Quirk.__members__)
+    for name, (_context, *case) in uses:
+        inspect.signature(Quirk[name].is_missed).bind(*case)

@@ -16,17 +16,8 @@ from spirv_ls.ide.fixes.interfaces import free_binding, free_location, listing_e
 from spirv_ls.ide.insertion import Edit, aligned, capability_lines, fresh_name, insert_lines, lines_enabling
 from spirv_ls.model.built_ins import BUILT_INS
 from spirv_ls.model.conventions import readings
-from spirv_ls.model.entry_points import (
-    CONTROL,
-    MESH,
-    RAY_TRACING,
-    TESSELLATION,
-    WITH_LOCATIONS,
-    EntryPoint,
-    entry_points,
-    entry_points_reaching,
-    modes,
-)
+from spirv_ls.model.entry_points import EntryPoint, entry_points, entry_points_reaching, modes
+from spirv_ls.model.execution_models import CONTROL, MESH, RAY_TRACING, TESSELLATION, WITH_LOCATIONS
 from spirv_ls.model.variables import IN_OR_OUT, built_ins_of, listed_variables
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.source import index_of

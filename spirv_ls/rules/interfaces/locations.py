@@ -10,7 +10,8 @@ from typing import Final
 from spirv_ls.checking.context import Context
 from spirv_ls.model.composites import declared, members_lacking
 from spirv_ls.model.decorations import lacks
-from spirv_ls.model.entry_points import WITH_LOCATIONS, EntryPoint, entry_point
+from spirv_ls.model.entry_points import EntryPoint, entry_point
+from spirv_ls.model.execution_models import WITH_LOCATIONS
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.locations import Claim, Footprint, claims_of, footprint, location_space, placed_type
 from spirv_ls.model.types import Type, Unknown

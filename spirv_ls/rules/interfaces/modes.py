@@ -6,11 +6,6 @@ from typing import Final, NamedTuple
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.entry_points import (
-    FRAGMENT,
-    GEOMETRY,
-    MESH,
-    TESSELLATION,
-    WITH_WORKGROUPS,
     EntryPoint,
     declared_at,
     entry_point,
@@ -19,6 +14,7 @@ from spirv_ls.model.entry_points import (
     lacks_mode,
     modes,
 )
+from spirv_ls.model.execution_models import FRAGMENT, GEOMETRY, MESH, TESSELLATION, WITH_WORKGROUPS
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import a_or_an

@@ -8,16 +8,9 @@ from typing import Final
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.decorations import decorating
-from spirv_ls.model.entry_points import (
-    WITH_WORKGROUPS,
-    declared_at,
-    entry_point,
-    entry_points,
-    entry_points_at,
-    lacks_mode,
-    modes,
-)
+from spirv_ls.model.entry_points import declared_at, entry_point, entry_points, entry_points_at, lacks_mode, modes
 from spirv_ls.model.environment import vulkan_release
+from spirv_ls.model.execution_models import WITH_WORKGROUPS
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import a_or_an, cited

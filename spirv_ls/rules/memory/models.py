@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from spirv_ls.checking.context import At, Context
 from spirv_ls.model.built_ins import BUILT_INS
-from spirv_ls.model.entry_points import (
+from spirv_ls.model.entry_points import EntryPoint, entry_points_using, models_in_module
+from spirv_ls.model.execution_models import (
     FRAGMENT,
     HIT,
     MESH,
@@ -16,9 +17,6 @@ from spirv_ls.model.entry_points import (
     TRACING,
     WITH_LOCATIONS,
     WITH_WORKGROUPS,
-    EntryPoint,
-    entry_points_using,
-    models_in_module,
 )
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.variables import built_ins_of, first_use, variable_named

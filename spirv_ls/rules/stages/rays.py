@@ -5,7 +5,8 @@ from __future__ import annotations
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context
-from spirv_ls.model.entry_points import TRACING, declared_at, modes
+from spirv_ls.model.entry_points import declared_at, modes
+from spirv_ls.model.execution_models import TRACING
 from spirv_ls.model.types import Unknown
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import (

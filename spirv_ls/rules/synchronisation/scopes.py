@@ -5,8 +5,8 @@ from __future__ import annotations
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context
-from spirv_ls.model.entry_points import ALONG_A_RAY, CONTROL, RAY_TRACING, WITH_WORKGROUPS
 from spirv_ls.model.environment import memory_model, vulkan_release
+from spirv_ls.model.execution_models import ALONG_A_RAY, CONTROL, RAY_TRACING, WITH_WORKGROUPS
 from spirv_ls.model.types import Unknown
 from spirv_ls.rules.framework.patterns import INT32
 from spirv_ls.rules.framework.registry import general_rule
