@@ -14,15 +14,20 @@ from setuptools.command.build_ext import build_ext
 
 COMPILED = {
     "graphs": "constructs dominators",
-    "spec": "model",
-    "syntax": "floats id_names instruction literals matcher parser scanner source statement words",
+    "spec": "grammar model",
+    "syntax": "floats id_names instruction literals matcher parser scanner source splitting statement words",
     "binary": "decoder encoder listing naming shapes spelling",
     "engine": "index recording skeleton",
-    "model": "decorations facts flow types",
-    "checking": "checker context place",
+    "model": "imports entry_points pointers decorations facts flow types",
+    "checking": "checker context place shapes",
     "diagnostics": "unused",
-    "rules/module": "ids order visibility",
-    "rules/flow": "structure",
+    "rules/module": "capabilities ids order visibility",
+    "rules/flow": "branches functions graph structure",
+    "rules/framework": "patterns",
+    "rules/shared": "operands opcodes composites",
+    "rules/values": "arithmetic composites constants uses",
+    "rules/memory": "access chains logical small_types variables",
+    "rules/annotations": "conflicts decorations dispatch linkage",
 }
 FAILURES = (Exception, SystemExit)  # mypyc exits when it cannot compile a source
 

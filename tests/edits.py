@@ -93,7 +93,8 @@ def index_of(module):
 
     return [
         *(table(entries, list) for entries in (index.definitions, index.skeleton.lists)),
-        *(table(entries, set) for entries in (index.mentions, index.filed, index.by_opcode)),
-        {word.text: (word.general.text, word.names_constant) for s in module.source.statements for word in s.terms},
+        *(table(entries, set) for entries in (index.mentions, index.filed)),
+        table(index.by_opcode, list),
+        {word.text: (word.general.text, word.narrow.text) for s in module.source.statements for word in s.terms},
         list(index.names.starting_with("%")),
     ]

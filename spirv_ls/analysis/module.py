@@ -74,6 +74,7 @@ class Module:
     def prepare_for_edits(self) -> None:
         """Build now what the first edit would otherwise wait for."""
         _ = self.index.mentions, self.index.names, self._unused_ids()
+        self.source.prepare_for_edits()
         intended_opcode("Op", self.source.grammar)
 
     def edit(self, span: Span, text: str) -> None:
@@ -90,8 +91,7 @@ class Module:
     def _follow(self, change: Change, first: list[Statement]) -> None:
         """`first` holds the statement that came first before the change, if there was one."""
         for statement in change.removed:
-            self._engine.forget(statement)
-            self._checker.record(statement, [])
+            self._checker.forget(statement)
         if self._shortlist is not None and self._shortlist.last.statement in change.removed:
             self._drop_shortlist()
         affected = self.index.update(change, self.facts.changed)
@@ -117,8 +117,11 @@ class Module:
         deadline = time.perf_counter() + seconds
         while True:
             self._engine.work(self._checker.check, _STEPS_BETWEEN_CLOCK_READS)
-            if self._engine.is_idle or time.perf_counter() >= deadline:
-                return self._engine.is_idle
+            if self._engine.is_idle:
+                self._checker.shapes.drop_unused()
+                return True
+            if time.perf_counter() >= deadline:
+                return False
 
     def diagnostics(self, limit: int | None = None) -> list[Diagnostic]:
         """Errors and warnings in the order of the text. Past `limit`, errors go first and the last counts the rest."""
@@ -220,7 +223,7 @@ def assembling(source: Source, settings: Settings) -> Steps[tuple[bytes | None, 
     keeps_numbers = settings.preserve_numeric_ids
     if source.ids_are_numbers and not keeps_numbers:  # it was analysed under other settings
         source = Source(source.text, source.grammar)
-    binary, findings = yield from encoding(source.statements, source.grammar, settings.version, keeps_numbers)
+    binary, findings = yield from encoding(source, settings.version, keeps_numbers)
     if any(found.code == "undefined-id" for found in findings):
         index = Index(Source(source.text, source.grammar))  # an editor's source has one already
         findings = [with_suggestion(found, index) for found in findings]

@@ -14,7 +14,7 @@ from spirv_ls.syntax.header import read_header
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.splitting import further_starts, split, start_above
-from spirv_ls.syntax.statement import Severity, position_of
+from spirv_ls.syntax.statement import Severity
 
 
 class Modules:
@@ -101,10 +101,10 @@ class Modules:
 
     def _is_still_one_module(self, number: int) -> bool:
         source = self.modules[number].source
-        models = self.modules[number].index.by_opcode["OpMemoryModel"]
+        models = self.modules[number].index.by_opcode.get("OpMemoryModel", [])
         if len(self.modules) > 1 and not models:
             return False
-        keeps_start = number == 0 or start_above(source, min(models, key=position_of), 0) == 0
+        keeps_start = number == 0 or start_above(source, models[0], 0) == 0
         return keeps_start and not further_starts(source, models)
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 import struct
+import sys
+from array import array
 from typing import Final, NamedTuple
 
 from spirv_ls.spec.model import Opcode
@@ -16,6 +18,7 @@ LARGEST_TEXT: Final = 100_000_000  # bytes in a file, and characters in an edito
 LARGEST_BINARY: Final = 25_000_000  # a listing is mostly about three times the size
 
 _BYTE_ORDERS: Final = {struct.pack(f"{order}I", MAGIC): order for order in "<>"}
+_NATIVE_ORDER: Final = "<" if sys.byteorder == "little" else ">"
 _HEX_START: Final = re.compile(rb"\s*+(?:0?[xX])?(?:0?7230203|03022307|0?[37](?![0-9a-fA-F]))")
 _HEX_PREFIX: Final = re.compile(rb"0?[xX]")
 
@@ -62,8 +65,11 @@ class Container(NamedTuple):
 
     def pack(self, instructions: list[int]) -> bytes:
         header = (MAGIC, self.version_word, self.generator, self.bound, self.schema)
-        layout = f"{self.byte_order}{HEADER_WORDS + len(instructions)}I"
-        return struct.pack(layout, *header, *instructions) + self.remainder
+        words = array("I", header)
+        words.fromlist(instructions)
+        if self.byte_order != _NATIVE_ORDER:
+            words.byteswap()
+        return words.tobytes() + self.remainder
 
 
 def version_problem(op: Opcode, version: Version) -> str | None:

@@ -168,7 +168,7 @@ class OpenBinary:
         if self._added:
             in_use = self._added & _numbers_used(source, known)
             container = container._replace(bound=max([container.bound, *[number + 1 for number in in_use]]))
-        (binary, findings), numbers = encode_into(container, known, source.statements, self.grammar)
+        (binary, findings), numbers = encode_into(container, known, source)
         diagnostics = sorted(locate(findings, source))
         if binary is not None:
             check_binary_size(len(binary))

@@ -14,8 +14,10 @@ from spirv_ls.steps import Steps, finish
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.literals import id_number
 from spirv_ls.syntax.matcher import NO_OPCODE, match
-from spirv_ls.syntax.statement import MOST_RIVALS, STAND_IN, Finding, Related, Severity, Statement
+from spirv_ls.syntax.source import Source
+from spirv_ls.syntax.statement import MOST_RIVALS, Finding, Related, Severity, Statement, Word
 from spirv_ls.syntax.wording import quote
+from spirv_ls.syntax.words import WordTable
 
 _STATEMENTS_IN_A_STEP: Final = 256
 
@@ -25,26 +27,25 @@ class Encoded(NamedTuple):
     findings: list[Finding]
 
 
-def encode(statements: Sequence[Statement], grammar: Grammar, version: Version, preserve_numeric_ids: bool) -> Encoded:
-    return finish(encoding(statements, grammar, version, preserve_numeric_ids))
+def encode(statements: Sequence[Statement], grammar: Grammar, version: Version) -> Encoded:
+    """Statements that were made rather than parsed."""
+    table = WordTable(grammar)
+    copies = [Statement(each.words, each.op, each.result, each.position) for each in statements]
+    return finish(_Encoder(copies, table, Container(version.word), {}, 1).run())
 
 
-def encoding(
-    statements: Sequence[Statement], grammar: Grammar, version: Version, preserve_numeric_ids: bool
-) -> Steps[Encoded]:
-    preserved = _preserved_numbers(statements) if preserve_numeric_ids else {}
+def encoding(source: Source, version: Version, preserve_numeric_ids: bool) -> Steps[Encoded]:
+    preserved = _preserved_numbers(source.statements) if preserve_numeric_ids else {}
     container = Container(version.word, bound=max(preserved.values(), default=0) + 1)
-    return _Encoder(statements, grammar, container, preserved, 1).run()
+    return _Encoder(source.statements, source.table, container, preserved, 1).run()
 
 
-def encode_into(
-    container: Container, numbers: dict[str, int], statements: Sequence[Statement], grammar: Grammar
-) -> tuple[Encoded, dict[str, int]]:
+def encode_into(container: Container, numbers: dict[str, int], source: Source) -> tuple[Encoded, dict[str, int]]:
     """Encode with an existing binary's header and id numbers. Also return the numbers, with those of new names."""
     first_free = max(container.bound, max(numbers.values(), default=0) + 1)
     # Only a damaged header leaves no room above the bound.
-    encoder = _Encoder(statements, grammar, container, numbers, first_free if first_free < 1 << 31 else 1)
-    return finish(encoder.run()), dict(encoder.numbers)
+    encoder = _Encoder(source.statements, source.table, container, numbers, first_free if first_free < 1 << 31 else 1)
+    return finish(encoder.run()), {**numbers, **{word.text: encoder.numbers[word.serial] for word in encoder.new_ids}}
 
 
 def numbering(preserved: dict[str, int], first_free: int) -> defaultdict[str, int]:
@@ -57,83 +58,142 @@ def ids_as_encoded(statements: Sequence[Statement]) -> list[str]:
     words: list[str] = []
     for statement in statements:
         if statement.op is not None and statement.op.has_type:
-            words += statement.words[3:4]
-        words += statement.words
-    return [word for word in dict.fromkeys(words) if word[0] == "%"]
+            words.append(statement.word(3))
+        words += [word.text for word in statement.terms if word.is_id]
+    return [word for word in dict.fromkeys(words) if word.startswith("%")]
+
+
+class _Template:
+    """The binary words of the statements that differ only in their values and labels."""
+
+    __slots__ = ("items", "keys")
+
+    def __init__(self, keys: list[int], items: list[int]) -> None:
+        self.keys = keys  # one for each word of the text
+        self.items = items  # `~index` stands for the id that is the statement's word at `index`
 
 
 class _Encoder:
+    """What it knows of a word is in lists, by the word's serial, since an editor's analysis shares the words."""
+
     def __init__(
         self,
-        statements: Sequence[Statement],
-        grammar: Grammar,
+        statements: list[Statement],
+        table: WordTable,
         container: Container,
         preserved: dict[str, int],
         first_free: int,
     ) -> None:
-        self.grammar = grammar
+        self.grammar = table.grammar
         self._statements = statements
+        self._table = table
         self._container = container
         self._version = container.version_in_force
         self._findings: list[Finding] = []
         self._preserved = preserved
-        self.numbers = numbering(preserved, first_free)
-        self._definitions: defaultdict[str | int, list[Statement]] = defaultdict(list)
-        self._stand_ins: dict[str, str] = {}
-        self._asked_about_stand_in = False
+        self._next_number = _free_numbers(first_free, set(preserved.values()))
+        self._spellings: dict[int, Word] = {}  # of a preserved number, the one that holds its definitions
+        self._templates: dict[int, _Template] = {}  # by a hash of their keys
+        self._has_asked_about_value = False
+        self._rivals: dict[Word, list[Statement]] = {}
+        self._first: list[Statement | None] = []  # definition
+        self._is_value: list[bool] = []  # or a label, or the like; if so its key is 0, and else its serial
+        self.numbers: list[int] = []  # -1 until it is first encoded
+        self.new_ids: list[Word] = []
 
     def definitions(self, name: str) -> Sequence[Statement]:
-        self._asked_about_stand_in |= name in self._stand_ins
-        return self._definitions.get(self._preserved.get(name, name), ())
+        word = self._main_spelling(self._table.word(name))
+        first = self._first[word.serial] if word.serial < len(self._first) else None
+        if first is None:
+            return []
+        self._has_asked_about_value |= self._is_value[self._table.word(name).serial]
+        return self._rivals.get(word) or [first]
 
     def run(self) -> Steps[Encoded]:
+        table = self._table
+        for statement in self._statements:
+            if not statement.terms or statement.op is None:
+                table.terms_of(statement)
+                table.word(statement.result or "=")
+        self._first, self._is_value, self.numbers = [None] * table.count, [False] * table.count, [-1] * table.count
         starts = range(0, len(self._statements), _STATEMENTS_IN_A_STEP)
         batches = [self._statements[start : start + _STATEMENTS_IN_A_STEP] for start in starts]
         for batch in batches:
-            for statement in batch:
-                if statement.result is not None:
-                    self._define(statement.result, statement)
+            self._define_all(batch)
             yield
         words: list[int] = []
-        # Statements that differ only in their values and labels are matched once.
-        templates: dict[tuple[str, ...], list[int]] = {}
         for batch in batches:
-            self._append(batch, templates, words)
+            self._append(batch, words)
             yield
         return self._packed(words)
 
-    def _append(
-        self, batch: Sequence[Statement], templates: dict[tuple[str, ...], list[int]], words: list[int]
-    ) -> None:
-        numbers, stand_in = self.numbers, self._stand_ins.get
+    def _append(self, batch: list[Statement], words: list[int]) -> None:
+        numbers = self.numbers
         for statement in batch:
-            text = statement.words
-            pattern = tuple(map(stand_in, text, text))
-            template = templates.get(pattern)
-            if template is None:
-                found, self._asked_about_stand_in = len(self._findings), False
-                template = self._template(match(statement, self))
-                if len(self._findings) == found and not self._asked_about_stand_in:
-                    templates[pattern] = template
-            for item in template:
-                words.append(item if item >= 0 else numbers[text[~item]])
+            terms = statement.terms
+            for item in self._items_for(statement):
+                if item < 0:
+                    word = terms[~item]
+                    item = numbers[word.serial]
+                    if item < 0:
+                        item = numbers[word.serial] = self._number_of(word)
+                words.append(item)
+
+    def _items_for(self, statement: Statement) -> list[int]:
+        terms, is_value, hashed = statement.terms, self._is_value, 0
+        for word in terms:
+            hashed = (hashed * 1009 + (0 if is_value[word.serial] else word.serial)) & 0x3FFFFFFF
+        template = self._templates.get(hashed)
+        if template is not None and len(template.keys) == len(terms):
+            for index, word in enumerate(terms):
+                if template.keys[index] != (0 if is_value[word.serial] else word.serial):
+                    break
+            else:
+                return template.items
+        found, self._has_asked_about_value = len(self._findings), False
+        items = self._template(match(statement, self))
+        if len(self._findings) == found and not self._has_asked_about_value:
+            self._templates[hashed] = _Template([0 if is_value[word.serial] else word.serial for word in terms], items)
+        return items
+
+    def _number_of(self, word: Word) -> int:
+        if self._preserved and word.text in self._preserved:
+            return self._preserved[word.text]
+        self.new_ids.append(word)
+        return self._next_number()
 
     def _packed(self, words: list[int]) -> Encoded:
-        bound, numbers = self._container.bound, self.numbers
-        if len(numbers) > len(self._preserved):
-            bound = max(bound, next(reversed(numbers.values())) + 1)  # new numbers only rise
+        bound = self._container.bound
+        if self.new_ids:
+            bound = max(bound, self.numbers[self.new_ids[-1].serial] + 1)  # new numbers only rise
         if bound > LARGEST_ID + 1:
             self._refuse_largest_id()
         if any(finding.severity is Severity.ERROR for finding in self._findings):
             return Encoded(None, self._findings)
         return Encoded(self._container._replace(bound=bound).pack(words), self._findings)
 
-    def _define(self, name: str, statement: Statement) -> None:
-        earlier, op = self._definitions[self._preserved.get(name, name)], statement.op
-        if op is not None and not op.declares_type and op.name != "OpExtInstImport":
-            self._stand_ins[name] = STAND_IN
-        elif op is not None and earlier:
-            # A second value of one name has a place in the binary. A second type or set would make literals ambiguous.
+    def _main_spelling(self, word: Word) -> Word:
+        number = self._preserved.get(word.text) if self._preserved else None
+        return word if number is None else self._spellings.setdefault(number, word)
+
+    def _define_all(self, batch: list[Statement]) -> None:
+        for statement in batch:
+            if statement.result is None:
+                continue
+            op = statement.op
+            written = statement.terms[0] if op is not None else self._table.word(statement.result)
+            if op is not None and not op.declares_type and op.name != "OpExtInstImport":
+                self._is_value[written.serial] = True
+            word = self._main_spelling(written)
+            if (first := self._first[word.serial]) is None:
+                self._first[word.serial] = statement
+            else:
+                self._define_again(statement, self._rivals.setdefault(word, [first]))
+
+    def _define_again(self, statement: Statement, earlier: list[Statement]) -> None:
+        """A second value of one name has a place in the binary. A second type or set would make literals ambiguous."""
+        op = statement.op
+        if op is not None and (op.declares_type or op.name == "OpExtInstImport"):
             first = next((s for s in earlier if s.op is op or (s.op and s.op.declares_type and op.declares_type)), None)
             if first is not None:
                 self._findings.append(duplicate_definition(statement, first))
@@ -141,7 +201,6 @@ class _Encoder:
             earlier.append(statement)
 
     def _template(self, instruction: Instruction) -> list[int]:
-        """The instruction's words, with `~index` for the id that is the statement's word at `index`."""
         self._findings += instruction.findings
         op, statement = instruction.op, instruction.statement
         raw = _items(instruction.raw)
@@ -169,12 +228,18 @@ def duplicate_definition(statement: Statement, first: Statement) -> Finding:
 
 
 def _items(operands: list[Operand]) -> list[int]:
-    return [item for operand in operands for item in operand.encoded or (~operand.index,)]
+    items: list[int] = []
+    for operand in operands:
+        if encoded := operand.encoded:
+            items += encoded
+        else:
+            items.append(~operand.index)
+    return items
 
 
-def _preserved_numbers(statements: Sequence[Statement]) -> dict[str, int]:
-    names = {word for statement in statements for word in statement.words if word[0] == "%"}
-    return {name: number for name in names if (number := id_number(name)) is not None}
+def _preserved_numbers(statements: list[Statement]) -> dict[str, int]:
+    ids = {word for statement in statements for word in statement.terms if word.is_id}
+    return {word.text: number for word in ids if (number := id_number(word.text)) is not None}
 
 
 def _free_numbers(first: int, taken: set[int]) -> Callable[[], int]:

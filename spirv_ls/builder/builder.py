@@ -82,7 +82,7 @@ class Builder(CoreInstructions):
         if undefined and any(not undefined.isdisjoint(statement.words) for statement in statements):
             found = [diagnostic for diagnostic in self.diagnostics() if diagnostic.code == "undefined-id"]
             raise error_from("a reserved id is used, but was never passed as `result`", found)
-        binary, _ = encode(statements, self._grammar, self._settings.version, False)
+        binary, _ = encode(statements, self._grammar, self._settings.version)
         assert binary is not None  # each statement was matched when it was made
         return binary
 

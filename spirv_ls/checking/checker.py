@@ -1,34 +1,20 @@
-"""Runs the rules on a statement, or finds that one just like it has passed them.
-
-Modules repeat a few shapes, such as "OpFAdd of two %float values", thousands of times. A statement's shape is its words
-with each value replaced by its type, and all labels alike. The rules judge a shape once, as a query, so an edit to a
-type that everything uses reruns the few shapes and wakes statements only if a verdict changes.
-"""
+"""Runs the rules on a statement, but for those that its shape has passed."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
 from typing import Final
 
 from spirv_ls.checking.context import Context, Rule, RuleBook
 from spirv_ls.checking.place import Place
+from spirv_ls.checking.shapes import Shape, Shapes
 from spirv_ls.engine.index import Index
-from spirv_ls.model.decorations import is_decorated_again
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.types import Unknown
-from spirv_ls.syntax.instruction import Instruction, TooSpecific
+from spirv_ls.syntax.instruction import Instruction, NeedsStatement
 from spirv_ls.syntax.matcher import NO_OPCODE, match
 from spirv_ls.syntax.source import Source
-from spirv_ls.syntax.statement import Finding, Statement, Word
+from spirv_ls.syntax.statement import Finding, Statement
 
-# Instructions of these classes are mostly one of a kind.
-_UNSHARED: Final = frozenset({"Debug", "Annotation", "Mode-Setting", "Type-Declaration", "Constant-Creation"})
-# But compilers put these on thousands of values.
-_COMMON_DECORATIONS: Final = frozenset(
-    {"RelaxedPrecision", "NoContraction", "NonUniform", "FPFastMathMode", "Alignment", "FuncParamAttr"}
-)
-_PLAIN_STRING: Final = re.compile(r'"[ !#-\[\]-~]{0,1000}"').fullmatch
 _logged: Final[set[str]] = set()  # what has failed
 
 
@@ -46,23 +32,31 @@ class Checker:
         self.checks_run = 0
         self.place = Place(facts, index, source)
         self._rules = rules
+        self._place_rules = list(rules.for_every_place)
         self._facts = facts
         self._source = source
-        self._table = source.table
-        self._any_name = source.table.word('""')
         self._engine = facts.engine
-        self._judge = self._is_sound  # bound once
+        self.shapes = Shapes(source.table, index, facts.engine, self.check)
 
-    def check(self, statement: Statement) -> None:
+    def check(self, task: Statement) -> None:
         self.checks_run += 1
-        if statement is WHOLE_MODULE:
+        if isinstance(task, Shape):
+            self._judge(task)
+            return
+        if task is WHOLE_MODULE:
             found = self._check_module()
         else:
-            found = [] if self.shares and self._has_sound_shape(statement) else self._run_rules(statement)
-            if statement.op is not None:
-                self._check_place(statement, found)
-        if found or statement in self.findings:
-            self.record(statement, found)
+            shape = self.shapes.find(task) if self.shares else None
+            found = [] if shape is not None and shape.is_sound else self._run_rules(task, shape)
+            if task.op is not None:
+                self._check_place(task, found)
+        if found or (self.findings and task in self.findings):
+            self.record(task, found)
+
+    def forget(self, statement: Statement) -> None:
+        self._engine.forget(statement)
+        self.shapes.rely_on(statement, None)
+        self.record(statement, [])
 
     def record(self, task: Statement, found: list[Finding]) -> None:
         before = self.findings.pop(task, [])
@@ -72,42 +66,12 @@ class Checker:
             self.findings[task] = found
 
     def try_out(self, statement: Statement) -> list[Finding]:
-        return self._run_rules(statement)
-
-    def _has_sound_shape(self, statement: Statement) -> bool:
-        op, terms = statement.op, self._table.terms_of(statement)
-        if op is None or statement.line_starts or (op.has_result and terms[0].general is terms[0]):
-            return False  # that result is defined twice, or is no value
-        if op.category in _UNSHARED:
-            if op.name == "OpName" and len(terms) == 3 and _PLAIN_STRING(terms[2].text):
-                terms = (terms[0], terms[1], self._any_name)
-            elif not (op.name == "OpDecorate" and len(terms) > 2 and self._is_shared_decoration(terms[1], terms[2])):
-                return False
-        elif op.name == "OpVariable" and len(terms) > 4 and terms[4].text != "Function":
-            return False  # a global variable is judged with its decorations and its entry points
-        elif op.category == "Extension" and not op.has_type:
-            return False
-        if self._is_known_sound(tuple([word.general for word in terms])):
-            return True
-        if op.category == "Extension":  # debug information asks what each operand is
-            return self._is_known_sound((terms[0].general, *terms[1:]))
-        # The values of constants may matter, as in an access chain.
-        return self._is_known_sound(tuple([word if word.names_constant else word.general for word in terms]))
-
-    def _is_known_sound(self, shape: tuple[Word, ...]) -> bool:
-        return self._engine.query(shape, self._judge)
-
-    def _is_shared_decoration(self, target: Word, decoration: Word) -> bool:
-        """Only an id's one decoration is shared, since a shape cannot conflict with others."""
-        try:
-            return decoration.text in _COMMON_DECORATIONS and not is_decorated_again(self._facts, target.text, None)
-        except Unknown:  # the module is still being built
-            return False
+        return self._run_rules(statement, None)
 
     def _check_place(self, statement: Statement, found: list[Finding]) -> None:
         self.place.move_to(statement, found)
         try:
-            for rule in self._rules.for_every_place:
+            for rule in self._place_rules:
                 rule(self.place)
         except Exception as error:
             found.append(_internal_error(statement, "placing", error))
@@ -118,40 +82,50 @@ class Checker:
             return []
         instruction = Instruction(self._source.statements[0], NO_OPCODE)
         context = Context(self._facts, instruction)
-        _apply(self._rules.for_the_module, context, instruction)
+        _apply(list(self._rules.for_the_module), context, instruction)
         return context.findings
 
-    def _is_sound(self, shape: tuple[Word, ...]) -> bool:
-        """False too if the rules cannot tell without knowing which statement it is."""
-        self.checks_run += 1
-        result = shape[0].text if shape[0].is_id else None
-        statement = Statement((), shape[2 if result else 0].op, result, 0, terms=shape)
+    def _run_rules(self, statement: Statement, shape: Shape | None) -> list[Finding]:
         try:
-            return not self._run_rules(statement, is_shape=True)
-        except TooSpecific:
-            return False
-
-    def _run_rules(self, statement: Statement, is_shape: bool = False) -> list[Finding]:
-        try:
-            instruction = match(statement, self._facts, is_shape)
-        except TooSpecific:
-            raise
+            instruction = match(statement, self._facts)
         except Exception as error:
             return [_internal_error(statement, "reading", error)]
         context = Context(self._facts, instruction)
-        _apply(self._rules.rules_for(instruction), context, instruction)
+        _apply(self._rules_left(instruction, shape), context, instruction)
         return context.findings
 
+    def _rules_left(self, instruction: Instruction, shape: Statement | None) -> list[Rule]:
+        left = shape.open_rules if isinstance(shape, Shape) and instruction.complete else None
+        return left if left is not None and not instruction.findings else self._rules.rules_for(instruction)
 
-def _apply(rules: Sequence[Rule], context: Context, instruction: Instruction) -> None:
+    def _judge(self, shape: Shape) -> None:
+        """Whatever goes wrong here goes wrong again on each statement, and is reported there."""
+        try:
+            instruction = match(shape, self._facts, is_shape=True)
+        except Exception:
+            instruction = Instruction(shape, NO_OPCODE)
+        open_rules: list[Rule] = []
+        needs_statement, is_read = False, instruction.complete and not instruction.findings
+        context = Context(self._facts, instruction)
+        for rule in self._rules_left(instruction, shape.shape) if is_read else []:
+            try:
+                rule.check(context, instruction)
+            except Unknown:
+                pass
+            except Exception as error:
+                open_rules.append(rule)
+                needs_statement = needs_statement or isinstance(error, NeedsStatement)
+        if shape.settle(open_rules if is_read else None, needs_statement):
+            self._engine.pending.update(dict.fromkeys(shape.current_users()))
+
+
+def _apply(rules: list[Rule], context: Context, instruction: Instruction) -> None:
     for rule in rules:
         context.code = rule.code
         try:
             rule.check(context, instruction)
         except Unknown:
             pass
-        except TooSpecific:
-            raise
         except Exception as error:
             context.findings.append(_internal_error(instruction.statement, f"the `{rule.code}` check of", error))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
 from spirv_ls.checking.place import Place
 from spirv_ls.model.entry_points import EntryPoint, entry_points_reaching
@@ -18,11 +18,18 @@ from spirv_ls.syntax.statement import Finding, Related, Remedy, Severity, Statem
 from spirv_ls.syntax.wording import quote
 
 
-class Rule(NamedTuple):
-    code: str
-    check: Callable[[Context, Instruction], None]
-    concerns: Callable[[Opcode], bool] | None = None  # for a general rule; None for every opcode
-    naming: Collection[str] = ()  # for an opcode's rule: what the first enumerant must be, if that matters
+class Rule:
+    def __init__(
+        self,
+        code: str,
+        check: Callable[[Context, Instruction], None],
+        concerns: Callable[[Opcode], bool] | None = None,
+        naming: Collection[str] = (),
+    ) -> None:
+        self.code = code
+        self.check = check
+        self.concerns = concerns  # for a general rule; None for every opcode
+        self.naming = naming  # for an opcode's rule: what the first enumerant must be, if that matters
 
 
 class RuleBook:

@@ -6,7 +6,6 @@ whose answers it may have changed: `edited` here, and `Index.update` for those i
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from typing import Final
 
 from spirv_ls.engine.index import Index
@@ -16,7 +15,7 @@ from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.spec.sections import ALSO_GLOBAL, UNPLACED
 from spirv_ls.syntax.heads import STRAY_CODES
 from spirv_ls.syntax.source import Change, Source
-from spirv_ls.syntax.statement import Finding, Related, Remedy, Severity, Statement, position_of
+from spirv_ls.syntax.statement import Finding, Related, Remedy, Severity, Statement, first_from
 
 # These say nothing of the section, or of the part of a function, that they are in.
 FLOATING: Final = (ALSO_GLOBAL | UNPLACED) - set(VARIABLES)
@@ -48,7 +47,7 @@ class Place:
         self.statement, self._findings = statement, findings
         index, statements, op = self._index + 1, self._statements, statement.op
         if index >= len(statements) or statements[index] is not statement or index == 0:
-            index = bisect_left(statements, statement.position, key=position_of)
+            index = first_from(statements, statement.position)
             self._enter_block(statement.position + 1)
         elif op is None or op.name in _BOUNDS:
             self._enter_block(statement.position + 1)
@@ -89,8 +88,8 @@ class Place:
         """Forget what is cached, and return the statements whose neighbours have changed."""
         self._index = -1
         statements = self._statements
-        low = bisect_left(statements, change.start, key=position_of)
-        high = bisect_left(statements, change.end, key=position_of)
+        low = first_from(statements, change.start)
+        high = first_from(statements, change.end)
         following = statements[high : high + 1]
         while high < len(statements) and (op := statements[high].op) is not None and op.name in FLOATING:
             high += 1

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, insort
-from collections import defaultdict
+from bisect import insort
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Final
 
 from spirv_ls.engine.recording import Key
-from spirv_ls.engine.skeleton import BOUNDS, LABELS, Skeleton
+from spirv_ls.engine.skeleton import BOUNDS, LABELS, Skeleton, changed_part
 from spirv_ls.engine.sorted_ids import Names
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.spec.opcodes import MODE_OPCODES
 from spirv_ls.syntax.heads import intent
 from spirv_ls.syntax.literals import as_u32
 from spirv_ls.syntax.source import Change, Source
-from spirv_ls.syntax.statement import ANY_LABEL, Statement, Word, position_of
+from spirv_ls.syntax.statement import Statement, Word, first_from, position_of
 from spirv_ls.syntax.terminals import ID_START
 from spirv_ls.syntax.words import WordTable
 
@@ -113,11 +112,10 @@ class Index:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._table = source.table
-        self._any_label = source.table.stand_in(source.table.word(ANY_LABEL))
+        self.table = source.table
         self.definitions = Definitions(source)
         self.filed: dict[Hashable, set[Statement]] = {}
-        self.by_opcode: defaultdict[str, set[Statement]] = defaultdict(set)
+        self.by_opcode = _by_opcode(source.statements)  # each in the order of the text
         self.skeleton = Skeleton(source.statements, source.grammar)
         self.function_bounds = self.skeleton.lists[BOUNDS]
         self._mentions: Mentions | None = None
@@ -129,15 +127,16 @@ class Index:
     def mentions(self) -> Mentions:
         """Gathered when first needed."""
         if self._mentions is None:
-            self._mentions = Mentions(self._table)
+            self._mentions = Mentions(self.table)
             for statement in self._source.statements:
                 self._mentions.add(statement)
         return self._mentions
 
     def is_constant(self, name: str) -> bool:
         """Whether an id has one definition, which is a constant."""
-        word = self._table.by_text.get(name)
-        return word is not None and word.names_constant
+        word = self.table.by_text.get(name)
+        definition = word.definition if word is not None and word.general is not word else None
+        return definition is not None and definition.op is not None and definition.op.is_constant
 
     @property
     def names(self) -> Names:
@@ -156,15 +155,20 @@ class Index:
             self._remove(statement)
         for statement in change.added:
             self._add(statement)
+        region = _by_opcode(change.region)
+        for opcode in _by_opcode(touched):
+            listed = self.by_opcode.setdefault(opcode, [])
+            listed[changed_part(listed, change)] = region.get(opcode, [])
+            changed((OPCODE, opcode))
         if self._names is not None:
             self._names.update(before, {name for name in before if name in self.definitions})
         for name in before:
             changed(name)
-        for statement in touched:
-            for key in self._keys(statement):
-                changed(key)
-            if statement.op is not None:
-                changed((OPCODE, statement.op.name))
+        lone: list[Statement] = []  # an id's one decoration has a shape, until it gets another
+        for key in {key: None for statement in touched for key in self._keys(statement)}:
+            changed(key)
+            if key[0] == DECORATIONS and len(self.filed.get(key, ())) <= len(change.added) + 1:
+                lone += self.filed.get(key, ())
         lost, gained = ids_in(change.removed), ids_in(change.added)
         for name in lost | gained:
             changed((USERS, name))
@@ -176,7 +180,7 @@ class Index:
         # One definition put in place of another has the same statements before and after it.
         names = {name for name, standing in before.items() if standing != self._standing(name)}
         names.update(statement.result for statement in moved if statement.result is not None)
-        return moved + [statement for name in names for statement in self.mentions.get(name, ())]
+        return moved + lone + [statement for name in names for statement in self.mentions.get(name, ())]
 
     def bound_before(self, position: int) -> Statement | None:
         """The last OpFunction or OpFunctionEnd before a position."""
@@ -189,40 +193,39 @@ class Index:
         if ends[0] is not None and (label is None or (bound is not None and label.position < bound.position)):
             ends[0] = self.skeleton.after(kind, ends[0].position)  # the next block was, or is now, the first
         statements = self._source.statements
-        low = bisect_left(statements, change.start, key=position_of)
-        indices = [bisect_left(statements, end.position, key=position_of) + 1 for end in ends if end is not None]
+        low = first_from(statements, change.start)
+        indices = [first_from(statements, end.position) + 1 for end in ends if end is not None]
         return statements[low : min(indices, default=None)]
 
     def _standing(self, name: str) -> tuple[object, ...]:
-        word, definitions = self._table.word(name), self.definitions.get(name)
-        return word.general, word.names_constant, len(definitions), [s.op is None for s in definitions[:1]]
+        word, definitions = self.table.word(name), self.definitions.get(name)
+        return word.general, word.narrow, len(definitions), [s.op is None for s in definitions[:1]]
 
     def _add(self, statement: Statement) -> None:
-        terms, op = self._table.terms_of(statement), statement.op
+        terms, op = self.table.terms_of(statement), statement.op
         if statement.result is not None:
-            word = terms[0] if op is not None else self._table.word(statement.result)
+            word = terms[0] if op is not None else self.table.word(statement.result)
             if word.definition is None:
                 self._define(word, statement)
             else:
                 rivals = word.rivals or [word.definition]
                 insort(rivals, statement, key=position_of)
                 self._define_again(word, rivals)
-        if op is not None:
-            self.by_opcode[op.name].add(statement)
         if op is None or op.name in _FILED or statement.has_raw_words:
             for key in self._keys(statement):
-                self.filed.setdefault(key, set()).add(statement)
+                if (filed := self.filed.get(key)) is None:
+                    self.filed[key] = {statement}
+                else:
+                    filed.add(statement)
         if self._mentions is not None:
             self._mentions.add(statement)
 
     def _remove(self, statement: Statement) -> None:
         if statement.result is not None:
-            word = self._table.word(statement.result)
+            word = self.table.word(statement.result)
             rivals = word.rivals or [statement]
             rivals.remove(statement)
             self._define_again(word, rivals)
-        if statement.op is not None:
-            self.by_opcode[statement.op.name].discard(statement)
         for key in self._keys(statement):
             _discard(self.filed, key, statement)
         if self._mentions is not None:
@@ -233,47 +236,63 @@ class Index:
         word.definition, op = definition, definition.op
         if op is None:
             return
-        if op.has_type and len(definition.terms) > 3 and op.name != "OpFunction":
-            word.general, word.names_constant = self._table.stand_in(definition.terms[3]), op.is_constant
+        if op.name == "OpFunction":
+            word.general = self.table.any_function
+        elif op.has_type and len(definition.terms) > 3:
+            word.general = self.table.stand_in(definition.terms[3])
+            word.narrow = word if op.is_constant else word.general
         elif op.name == "OpLabel":
-            word.general = self._any_label
+            word.general = word.narrow = self.table.any_label
 
     def _define_again(self, word: Word, definitions: list[Statement]) -> None:
         word.definition = word.rivals = None
-        word.general, word.names_constant = word, False
+        word.general = word.narrow = word
         if len(definitions) == 1:
             self._define(word, definitions[0])
         elif definitions:
             word.definition, word.rivals = definitions[0], definitions
 
-    def _keys(self, statement: Statement) -> Iterator[Hashable]:
+    def _keys(self, statement: Statement) -> list[tuple[Hashable, ...]]:
         """What a statement is filed under. A broken one counts as what it was meant to be, so as not to cascade."""
-        grammar = self._source.grammar
-        words, name = statement.words, intent(statement, grammar)
-        if statement.op is None:
-            yield MEANT, name
-        if name in _FILED and len(words) > 1:
-            yield from _annotation_keys(name, words, grammar)
+        grammar, op = self._source.grammar, statement.op
+        name = op.name if op is not None else intent(statement, grammar)
+        keys = _annotation_keys(name, statement, grammar) if name in _FILED and statement.word(1) else []
+        if op is None:
+            keys.append((MEANT, name))
         if statement.has_raw_words:
-            yield from ((RAW_MENTIONS, word) for word in words if word[0] == "%")
+            words = statement.words
+            keys += [(RAW_MENTIONS, word) for word in words if word[0] == "%"]
             firsts = [number for word in words if word[0] == "!" and (number := as_u32(word[1:]) or 0) >> 16]
             for number in firsts + [as_u32(word) or 0 for word in words[2:3] if words[0] == "OpUnknown"]:
-                if op := grammar.by_number.get(number & 0xFFFF):
-                    yield MEANT, op.name
+                if spelt := grammar.by_number.get(number & 0xFFFF):
+                    keys.append((MEANT, spelt.name))
+        return keys
 
 
-def _annotation_keys(name: str, words: tuple[str, ...], grammar: Grammar) -> Iterator[Hashable]:
+def _annotation_keys(name: str, statement: Statement, grammar: Grammar) -> list[tuple[Hashable, ...]]:
+    target, is_member = statement.word(1), name in _DECORATING_MEMBER
     if name in MODE_OPCODES:
-        yield MODES, words[1]
-    elif name == "OpGroupDecorate":
-        yield from ((DECORATIONS, target, None) for target in words[2:])
-    elif name == "OpGroupMemberDecorate":
-        yield from ((DECORATIONS, t, as_u32(member) or 0) for t, member in zip(words[2::2], words[3::2], strict=False))
-    elif name in _DECORATING or len(words) > 2:
-        at = 2 if name in _DECORATING else 3
-        yield DECORATIONS, words[1], None if name in _DECORATING else as_u32(words[2].removeprefix("!")) or 0
-        if found := grammar.kinds["Decoration"].enumerants.get("".join(words[at : at + 1])):
-            yield DECORATED_WITH, found.name
+        return [(MODES, target)]
+    if name == "OpGroupDecorate":
+        return [(DECORATIONS, each, None) for each in statement.words[2:]]
+    if name == "OpGroupMemberDecorate":
+        pairs = zip(statement.words[2::2], statement.words[3::2], strict=False)
+        return [(DECORATIONS, each, as_u32(member) or 0) for each, member in pairs]
+    if is_member and not statement.word(2):
+        return []
+    key = (DECORATIONS, target, as_u32(statement.word(2).removeprefix("!")) or 0 if is_member else None)
+    found = grammar.kinds["Decoration"].enumerants.get(statement.word(3 if is_member else 2))
+    return [key] if found is None else [key, (DECORATED_WITH, found.name)]
+
+
+def _by_opcode(statements: list[Statement]) -> dict[str, list[Statement]]:
+    lists: dict[str, list[Statement]] = {}
+    for statement in statements:
+        if (op := statement.op) is not None:
+            if (listed := lists.get(op.name)) is None:
+                listed = lists[op.name] = []
+            listed.append(statement)
+    return lists
 
 
 def ids_in(statements: list[Statement]) -> set[str]:

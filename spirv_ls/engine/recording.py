@@ -31,7 +31,7 @@ class Engine(Generic[Task]):
         self.pending: dict[Task, None] = {}  # an ordered set
         self._backlog: list[Task] = []  # never yet run, last first; a list is much cheaper than `pending`
         self._struck_off: set[Task] = set()
-        self._records = records
+        self.records = records
         self._on_read = on_read
         self._cells: dict[Hashable, _Cell] = {}
         self._reads: dict[Task | _Cell, list[_Cell]] = {}
@@ -75,7 +75,7 @@ class Engine(Generic[Task]):
                 self._pass_reads_up(cell)
                 raise
             self._cells[key] = cell
-            if self._reader is None and self._records:
+            if self._reader is None and self.records:
                 self._unread.append(cell)
         elif cell in self._stale:
             self._refresh(cell)
@@ -109,6 +109,11 @@ class Engine(Generic[Task]):
             self._struck_off.add(task)
         self.pending.pop(task, None)
         self._release(task)
+
+    def run_now(self, task: Task, run: Callable[[Task], None]) -> None:
+        """From within another task, which does not come to depend on what this one reads."""
+        self.pending.pop(task, None)
+        self._record(task, run, task)
 
     def work(self, run: Callable[[Task], None], steps: int) -> None:
         """Take up to `steps` steps. Queries are brought up to date first, so that a task sees only settled values."""
@@ -171,16 +176,18 @@ class Engine(Generic[Task]):
                 self._drop(cell)
 
     def _record(self, reader: Task | _Cell, function: Callable[[Any], Value], argument: object) -> Value:
-        if not self._records:
+        if not self.records:
             return function(argument)
         if reader in self._reads:
             self._release(reader)
         outer, outer_reading = self._reader, self._reading
         self._reader = reader
-        self._reading = self._reads[reader] = []
+        self._reading = []
         try:
             return function(argument)
         finally:
+            if self._reading:
+                self._reads[reader] = self._reading
             self._reader, self._reading = outer, outer_reading
 
     def _refresh(self, cell: _Cell) -> None:

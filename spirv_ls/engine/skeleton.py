@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from typing import Final
 
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.spec.opcodes import MERGES, TERMINATORS
 from spirv_ls.syntax.heads import intent
 from spirv_ls.syntax.source import Change
-from spirv_ls.syntax.statement import Statement, position_of
+from spirv_ls.syntax.statement import Statement, first_from
 
 # A change to a kind is announced as (kind, the bound before it).
 BOUNDS: Final = "bounds"
@@ -34,26 +33,31 @@ _KINDS: Final = {
 }
 
 
+def changed_part(statements: list[Statement], change: Change) -> slice:
+    """Of a list from before an edit. Removed statements keep their positions, so only this part is out of order."""
+    return slice(first_from(statements, change.start), first_from(statements, change.end))
+
+
 class Skeleton:
-    def __init__(self, statements: Sequence[Statement], grammar: Grammar) -> None:
+    def __init__(self, statements: list[Statement], grammar: Grammar) -> None:
         self._grammar = grammar
         self.lists = self._sort(statements)
 
     def before(self, kind: str, position: int) -> Statement | None:
         statements = self.lists[kind]
-        index = bisect_left(statements, position, key=position_of)
+        index = first_from(statements, position)
         return statements[index - 1] if index else None
 
     def after(self, kind: str, position: int) -> Statement | None:
         statements = self.lists[kind]
-        index = bisect_right(statements, position, key=position_of)
+        index = first_from(statements, position + 1)
         return statements[index] if index < len(statements) else None
 
     def within(self, kind: str, bound: Statement) -> list[Statement]:
         """Those from a bound up to the next."""
         statements, end = self.lists[kind], self.after(BOUNDS, bound.position)
-        low = bisect_left(statements, bound.position, key=position_of)
-        return statements[low : bisect_left(statements, end.position, key=position_of) if end else None]
+        low = first_from(statements, bound.position)
+        return statements[low : len(statements) if end is None else first_from(statements, end.position)]
 
     def update(self, change: Change, changed: Callable[[Hashable], None]) -> set[str]:
         """Follow an edit. Return the kinds that it added or removed."""
@@ -65,19 +69,14 @@ class Skeleton:
         same_callees = [call.words[4:5] for call in removed[CALLS]] == [call.words[4:5] for call in added[CALLS]]
         announced = set(self.lists) if BOUNDS in touched else touched - ({CALLS} if same_callees else set())
         region = self._sort(change.region)
-        for bound in (self.before(BOUNDS, change.start), *self.lists[BOUNDS][self._slice(BOUNDS, change)]):
+        for bound in (self.before(BOUNDS, change.start), *self.lists[BOUNDS][changed_part(self.lists[BOUNDS], change)]):
             for kind in announced:
                 changed((kind, bound))
         for kind in touched:
-            self.lists[kind][self._slice(kind, change)] = region[kind]
+            self.lists[kind][changed_part(self.lists[kind], change)] = region[kind]
         return touched
 
-    def _slice(self, kind: str, change: Change) -> slice:
-        # Removed statements keep their old positions, which are out of order only within the changed stretch.
-        statements = self.lists[kind]
-        return slice(*(bisect_left(statements, edge, key=position_of) for edge in (change.start, change.end)))
-
-    def _sort(self, statements: Sequence[Statement]) -> dict[str, list[Statement]]:
+    def _sort(self, statements: list[Statement]) -> dict[str, list[Statement]]:
         lists: dict[str, list[Statement]] = {kind: [] for kind in _KINDS.values()}
         for statement in statements:
             op = statement.op

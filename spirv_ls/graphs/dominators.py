@@ -11,10 +11,11 @@ class Dominators:
         self.order = finished[::-1]  # the reachable nodes, each after its dominators
         self.rank = _places(self.order, len(successors))
         self._numbers = numbers = _places(entered, len(successors))
-        predecessors: list[list[int]] = [[] for _ in entered]
+        predecessors: dict[int, list[int]] = {}  # besides the one that the search came from
         for number, node in enumerate(entered):
             for successor in successors[node]:
-                predecessors[numbers[successor]].append(number)
+                if came_from[numbers[successor]] != number:
+                    predecessors.setdefault(numbers[successor], []).append(number)
         parents = _immediate_dominators(predecessors, came_from)
         self.parent = [entered[parents[number]] if number > 0 else -1 for number in numbers]
 
@@ -44,23 +45,26 @@ def reverse_postorder(successors: list[list[int]]) -> list[int]:
 
 def depth_first(successors: list[list[int]]) -> tuple[list[int], list[int], list[int]]:
     """From node 0: the nodes in preorder, the place in that list of each one's parent, and the nodes in postorder."""
-    entered: list[int] = []
-    came_from: list[int] = []
+    if not successors:
+        return [], [], []
+    entered, came_from, current = [0], [0], 0
     finished: list[int] = []
-    seen, current = [False] * len(successors), 0
-    waiting = [0] if successors else []
-    while waiting:
-        node = waiting.pop()
-        if node < 0:
-            finished.append(~node)
+    edges_taken = [-1] * len(successors)  # by node; -1 until it is entered
+    edges_taken[0] = 0
+    while len(finished) < len(entered):
+        node = entered[current]
+        targets, taken = successors[node], edges_taken[node]
+        while taken < len(targets) and edges_taken[targets[taken]] >= 0:
+            taken += 1
+        edges_taken[node] = taken
+        if taken == len(targets):
+            finished.append(node)
             current = came_from[current]
-        elif not seen[node]:
-            seen[node] = True
+        else:
+            edges_taken[targets[taken]] = 0
             came_from.append(current)
             current = len(entered)
-            entered.append(node)
-            waiting.append(~node)
-            waiting += successors[node][::-1]
+            entered.append(targets[taken])
     return entered, came_from, finished
 
 
@@ -71,8 +75,10 @@ def _places(nodes: list[int], count: int) -> list[int]:
     return places
 
 
-def _immediate_dominators(predecessors: list[list[int]], came_from: list[int]) -> list[int]:
+def _immediate_dominators(predecessors: dict[int, list[int]], came_from: list[int]) -> list[int]:
     """Nodes are numbered here in the order in which the search entered them."""
+    if not predecessors:
+        return came_from
     semi, parents = came_from.copy(), came_from.copy()
     forest = _Forest(came_from, semi)
     unsettled: dict[int, list[int]] = {}  # by semidominator
@@ -81,7 +87,7 @@ def _immediate_dominators(predecessors: list[list[int]], came_from: list[int]) -
             for below in unsettled.pop(node):
                 least = forest.least_above(below, node)
                 parents[below] = least if semi[least] < node else node
-        if len(predecessors[node]) > 1:
+        if node in predecessors:
             for other in predecessors[node]:
                 candidate = other if other <= node else semi[forest.least_above(other, node)]
                 if candidate < semi[node]:
@@ -105,6 +111,8 @@ class _Forest:
     def least_above(self, node: int, floor: int) -> int:
         """Of a node and its ancestors numbered above `floor`, the one with the least semidominator."""
         above, least, semi = self._above, self._least, self._semi
+        if above[node] <= floor:
+            return least[node]
         path: list[int] = []
         while above[node] > floor:
             path.append(node)

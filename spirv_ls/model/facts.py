@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache, wraps
-from typing import Any, Concatenate, Final, ParamSpec
+from typing import Any, Concatenate, Final, ParamSpec, cast
 
 from spirv_ls.engine.index import MEANT, OPCODE, RAW_MENTIONS, USERS, USING_FUNCTIONS, Index
 from spirv_ls.engine.recording import Engine, Value
@@ -16,11 +16,12 @@ from spirv_ls.spec.grammar import Grammar
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.literals import LiteralError, parse_string
 from spirv_ls.syntax.matcher import match
-from spirv_ls.syntax.statement import ANY_LABEL, Statement, position_of
+from spirv_ls.syntax.statement import ANY_FUNCTION, ANY_LABEL, Statement, position_of
 from spirv_ls.syntax.wording import suggest
 
 SETTINGS: Final = ("settings", None)
 _ANYTHING: Final = "*"
+_DEFINED_BY: Final[dict[str | None, str]] = {ANY_LABEL: "OpLabel", ANY_FUNCTION: "OpFunction"}
 _CONDITIONAL: Final = {"OpCapability": "OpConditionalCapabilityINTEL", "OpExtension": "OpConditionalExtensionINTEL"}
 
 Arguments = ParamSpec("Arguments")
@@ -34,11 +35,11 @@ def query(function: Callable[Concatenate[Facts, Arguments], Value]) -> Callable[
     """
 
     @wraps(function)
-    def ask(facts: Facts, /, *arguments: Arguments.args, **_: Arguments.kwargs) -> Value:
+    def ask(facts: Facts, /, *arguments: Hashable) -> Value:
         value: Value = facts.engine.query((function, arguments), facts.answer)
         return value
 
-    return ask
+    return cast("Callable[Concatenate[Facts, Arguments], Value]", ask)
 
 
 class Facts:
@@ -52,6 +53,7 @@ class Facts:
         self._index = index
         self.engine = engine
         self._settings = settings
+        self.answer = self._answer  # bound once
         self._types: dict[str, Type | None] = {}
 
     @property
@@ -70,7 +72,7 @@ class Facts:
             self._types.pop(key, None)
         self.engine.changed(key)
 
-    def answer(self, key: tuple[Callable[..., Any], tuple[Any, ...]]) -> Any:
+    def _answer(self, key: tuple[Callable[..., Any], tuple[Any, ...]]) -> Any:
         return key[0](self, *key[1])
 
     # Statements
@@ -78,7 +80,7 @@ class Facts:
     def statements(self, opcode: str) -> list[Statement]:
         """Those with an opcode, in the order of the text. For opcodes that are rare, or from within a query."""
         self.engine.read((OPCODE, opcode))
-        return sorted(self._index.by_opcode.get(opcode, ()), key=position_of)
+        return list(self._index.by_opcode.get(opcode, ()))
 
     def lacks(self, opcode: str) -> bool:
         """Whether the module surely has no such instruction, not even a broken one or one in raw words."""
@@ -102,12 +104,14 @@ class Facts:
 
     def definition(self, name: str) -> Statement | None:
         """The id's one definition, if that has an opcode."""
-        found = self.definitions(name)
-        return found[0] if len(found) == 1 and found[0].op is not None else None
+        self.engine.read(name)
+        word = self._index.table.by_text.get(name)
+        found = word.definition if word is not None and word.rivals is None else None
+        return found if found is not None and found.op is not None else None
 
     def opcode_of(self, name: Operand | str) -> str | None:
-        if _stands_for(name) == ANY_LABEL:
-            return "OpLabel"
+        if (stands_for := _stands_for(name)) in _DEFINED_BY:
+            return _DEFINED_BY[stands_for]
         definition = self.definition(_text(name))
         return definition.op.name if definition is not None and definition.op is not None else None
 

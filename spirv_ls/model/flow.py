@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Callable, Hashable
 from itertools import compress, count
 from operator import is_not
-from typing import Any
+from typing import Any, Final
 
 from spirv_ls.engine.recording import Value
 from spirv_ls.engine.skeleton import EXITS, LABELS
@@ -14,7 +13,7 @@ from spirv_ls.graphs.constructs import ConstructTree, structural_edges
 from spirv_ls.graphs.dominators import Dominators
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.spec.opcodes import MERGES
-from spirv_ls.syntax.statement import Statement, position_of
+from spirv_ls.syntax.statement import Statement, first_from
 
 _ANSWERS_FOR_A_BLOCK = 4  # past this, those that nobody waits for are dropped
 
@@ -88,20 +87,20 @@ class Flow:
 
     def block_at(self, position: int) -> int:
         """-1 before the first label."""
-        return bisect_left(self.labels, position + 1, key=position_of) - 1
+        return first_from(self.labels, position + 1) - 1
 
     def name(self, block: int) -> str:
-        return self.labels[block].words[0]
+        return self.labels[block].name
 
     def _build(self) -> None:
         block, labels = -1, self.labels
-        self.numbers = {label.words[0]: number for number, label in enumerate(labels)}
+        self.numbers = {label.name: number for number, label in enumerate(labels)}
         self.merges, self.terminators = [None] * len(labels), [None] * len(labels)
         self._has_sound_blocks = len(self.numbers) == len(labels)
         for statement in self._exits:
             while block + 1 < len(labels) and labels[block + 1].position < statement.position:
                 block += 1
-            is_merge = statement.words[0] in MERGES
+            is_merge = statement.word(0) in MERGES
             if block < 0 or self.terminators[block] is not None or (is_merge and self.merges[block] is not None):
                 self._has_sound_blocks = False
             else:
@@ -117,7 +116,7 @@ class Flow:
         if len(changed) != 1:
             return False
         old, new = previous._exits[changed[0]], self._exits[changed[0]]
-        block, is_merge = bisect_left(self.labels, new.position, key=position_of) - 1, new.words[0] in MERGES
+        block, is_merge = first_from(self.labels, new.position) - 1, new.word(0) in MERGES
         if (
             old.op is not new.op
             or block < 0
@@ -135,31 +134,36 @@ class Flow:
         return True
 
     def _targets(self, statement: Statement | None) -> list[int]:
-        words = () if statement is None else statement.words
-        indices = label_words(statement) if statement is not None else range(0)
-        if statement is None or statement.has_raw_words or (indices and indices[-1] >= len(words)):
+        found: list[int] = []
+        if statement is None or statement.has_raw_words:
             self._has_every_target = False
-            return []
-        found = [self.numbers.get(words[index], -1) for index in indices]
-        if -1 in found:
-            self._has_every_target = False
-            return [number for number in found if number >= 0]
+            return found
+        for index in label_words(statement):
+            name = statement.word(index)
+            number = self.numbers.get(name, -1)
+            if number >= 0:
+                found.append(number)
+            else:
+                self._has_every_target = False
+                if not name:
+                    return []
         return found
 
 
-_LABEL_WORDS = {
-    "OpBranch": range(1, 2),
-    "OpBranchConditional": range(2, 4),
-    "OpSelectionMerge": range(1, 2),
-    "OpLoopMerge": range(1, 3),
+_LABEL_WORDS: Final = {
+    "OpBranch": [1],
+    "OpBranchConditional": [2, 3],
+    "OpSelectionMerge": [1],
+    "OpLoopMerge": [1, 2],
 }
 
 
-def label_words(statement: Statement) -> range:
+def label_words(statement: Statement) -> list[int]:
     """Where a merge or a terminator should name labels. A half-typed one has fewer words."""
-    if statement.words[0] == "OpSwitch":
-        return range(2, max(len(statement.words) + 1, 3), 2)
-    return _LABEL_WORDS.get(statement.words[0], range(0))
+    opcode = statement.word(0)
+    if opcode == "OpSwitch":
+        return list(range(2, max(len(statement.words) + 1, 3), 2))
+    return _LABEL_WORDS.get(opcode) or []
 
 
 class _Kept:
@@ -178,7 +182,7 @@ def _kept(_facts: Facts, _function: Statement) -> _Kept:
 
 @query
 def flow_of(facts: Facts, function: Statement) -> Flow:
-    kept = _kept(facts, function)
+    kept = _kept(facts, function) if facts.engine.records else _Kept()
     kept.flow = Flow(facts.within(LABELS, function), facts.within(EXITS, function), kept.flow)
     return kept.flow
 
@@ -189,6 +193,8 @@ def ask(facts: Facts, function: Statement, question: Callable[[Flow, Any], Value
     A query for each would all be rerun by the engine after every branch edit. These are instead asked again in one
     loop, and only those whose answer differs wake their readers.
     """
+    if not facts.engine.records:
+        return question(flow_of(facts, function), subject)
     kept, key = _watch(facts, function), (question, subject, function)
     facts.engine.read(key)
     if key not in kept.answers and kept.flow is not None:

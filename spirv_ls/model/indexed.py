@@ -24,4 +24,7 @@ class Indexed(Protocol):
 def mentions_by(module: Indexed, opcode: str, name: str) -> list[Statement]:
     """The statements with an opcode that mention an id, in the order of the text."""
     index = module.index
-    return sorted(index.by_opcode.get(opcode, set()) & index.mentions.get(name, set()), key=position_of)
+    with_opcode, mentions = index.by_opcode.get(opcode, []), index.mentions.get(name)
+    if len(with_opcode) < len(mentions):
+        return [statement for statement in with_opcode if statement in mentions]
+    return sorted((each for each in mentions if each.op and each.op.name == opcode), key=position_of)

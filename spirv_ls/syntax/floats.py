@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import struct
 
 from spirv_ls.spec.numbers import F32, F64, FIXED_POINT, POWER_OF_TWO, Float, Top
 from spirv_ls.syntax.literals import LiteralError
@@ -16,12 +17,18 @@ HEX_WITHOUT_DIGITS = re.compile(r"[+-]?0[xX]\.?p")
 
 def parse_float(text: str, kind: Float) -> int:
     negative = text[0] == "-"
+    if (kind is F32 or kind is F64) and _DECIMAL.fullmatch(text):  # by far the commonest, and the machine's own
+        value = abs(float(text)) if kind is F64 else _nearest_single(text)
+        if value == math.inf:
+            raise _too_large(text, kind)
+        bits: int = int.from_bytes(struct.pack(">d" if kind is F64 else ">f", value))
+        return bits | 1 << kind.width - 1 if negative else bits
     if match := _HEX.fullmatch(text):
         whole, fraction, exponent_sign, exponent_digits = match.groups()
         mantissa = int(whole + fraction or "0", 16)
         exponent = int(exponent_sign + exponent_digits[:12]) - 4 * len(fraction)
     elif _DECIMAL.fullmatch(text):
-        value = abs(float(text)) if kind in (F64, POWER_OF_TWO, FIXED_POINT) else _nearest_single(text)
+        value = abs(float(text)) if kind in (POWER_OF_TWO, FIXED_POINT) else _nearest_single(text)
         if value == math.inf or (kind.top is not Top.INFINITY_AND_NAN and value > _largest(kind)):
             raise _too_large(text, kind)
         mantissa, denominator = value.as_integer_ratio()

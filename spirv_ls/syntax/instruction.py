@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirv_ls.spec.model import Enumerant, Form, Kind, Opcode, Slot
-from spirv_ls.syntax.statement import STAND_IN, Finding, Statement
+from spirv_ls.syntax.statement import Finding, Statement
 
 # The slots of words that follow a `!` word or `OpUnknown`, which nothing is known about.
 UNCHECKED_ID = Slot(Kind("IdRef", Form.ID), "", "*")
@@ -14,16 +14,19 @@ class TooSpecific(Exception):
     """A rule asked something that differs among the statements of one shape, so it must be run on each of them."""
 
 
+class NeedsStatement(TooSpecific):
+    """No narrower shape would do."""
+
+
 class Operand:
-    __slots__ = ("_text", "encoded", "enumerants", "index", "slot", "stands_for")
+    __slots__ = ("_encoded", "_text", "enumerants", "index", "slot", "stands_for")
 
     def __init__(self, index: int, text: str, slot: Slot) -> None:
         self.index = index  # among the statement's words
         self._text = text
-        # In a shape, a value has no name: this is the name of its type, or for a label ANY_LABEL.
-        self.stands_for = text[len(STAND_IN) :] if text.startswith(STAND_IN) else None
+        self.stands_for: str | None = None  # in a shape; see `Word.stands_for`
         self.slot = slot
-        self.encoded: tuple[int, ...] = ()  # empty for an id
+        self._encoded: tuple[int, ...] = ()
         self.enumerants: tuple[Enumerant, ...] = ()  # the one named, or the bits of a mask
 
     @property
@@ -33,13 +36,25 @@ class Operand:
         return self._text
 
     @property
+    def encoded(self) -> tuple[int, ...]:
+        """Its words in a binary; none for an id."""
+        if self.stands_for is not None and not self.is_id:
+            raise TooSpecific
+        return self._encoded
+
+    @encoded.setter
+    def encoded(self, words: tuple[int, ...]) -> None:
+        self._encoded = words
+
+    @property
     def is_id(self) -> bool:
         return self.slot.kind.form is Form.ID
 
     @property
     def number(self) -> int:
         """A literal's bits."""
-        return self.encoded[0] if len(self.encoded) == 1 else self.encoded[0] | self.encoded[1] << 32
+        words = self.encoded
+        return words[0] if len(words) == 1 else words[0] | words[1] << 32
 
     @property
     def name(self) -> str:
@@ -52,7 +67,7 @@ class Instruction:
 
     def __init__(self, statement: Statement, op: Opcode, is_shape: bool = False) -> None:
         self._statement = statement
-        self.is_shape = is_shape  # it stands for all statements that differ from it only in their values and labels
+        self.is_shape = is_shape  # it stands for all statements that differ from it only where it has stand-ins
         self.op = op
         self.written: list[Operand] = []  # all that follows the opcode, from the result type on
         self.raw: list[Operand] = []  # words after the instruction's end, outside its word count
@@ -64,13 +79,13 @@ class Instruction:
     @property
     def statement(self) -> Statement:
         if self.is_shape:
-            raise TooSpecific
+            raise NeedsStatement
         return self._statement
 
     @property
     def name(self) -> str:
         """The opcode as written."""
-        return self._statement.words[self._statement.opcode_index]
+        return self._statement.word(self._statement.opcode_index)
 
     @property
     def result_type(self) -> Operand:

@@ -18,6 +18,10 @@ class LiteralError(ValueError):
 
 
 def parse_integer(text: str, kind: Integer) -> int:
+    if len(text) < 10 and text.isdigit() and text.isascii() and (text == "0" or not text.startswith("0")):
+        value = int(text)
+        if value.bit_length() < kind.width:  # a short decimal needs no closer look
+            return value
     match = _INTEGER.fullmatch(text)
     if match is None:
         octal_hint = " (a leading 0 makes it octal)" if text.isdigit() and text[0] == "0" else ""

@@ -13,9 +13,9 @@ from spirv_ls.spec.model import ALWAYS, Enumerant, Form, InstructionSet, Opcode,
 from spirv_ls.spec.numbers import F32, I32, U16, U32, Float, Integer, NumberType, float_type
 from spirv_ls.syntax.floats import HEX_WITHOUT_DIGITS, parse_float
 from spirv_ls.syntax.heads import bad_id, broken_head, broken_word, stray_line
-from spirv_ls.syntax.instruction import UNCHECKED_ID, UNCHECKED_LITERAL, Instruction, Operand
+from spirv_ls.syntax.instruction import UNCHECKED_ID, UNCHECKED_LITERAL, Instruction, Operand, TooSpecific
 from spirv_ls.syntax.literals import LiteralError, number_words, parse_integer, parse_string, string_words
-from spirv_ls.syntax.statement import MOST_RIVALS, Finding, Related, Remedy, Severity, Statement
+from spirv_ls.syntax.statement import ANY_NUMBER, ANY_STRING, MOST_RIVALS, Finding, Related, Remedy, Severity, Statement
 from spirv_ls.syntax.terminals import ID, UNCLOSED, first_misfit
 from spirv_ls.syntax.wording import did_you_mean, kind_title, one_of, plural, quote, slot_title, suggest, with_article
 
@@ -25,6 +25,12 @@ NO_OPCODE: Final = Opcode("", 0, "", (), ALWAYS)
 
 _MOST_STRAY_LINES: Final = 1000
 _TERMINAL_NAMES: Final = {"OPEN": "`(`", "COMMA": "`,`", "CLOSE": "`)`", "BARE": "a number"}
+_ID_FORM: Final = (Form.ID,)
+_STOOD_IN_FOR: Final[dict[str, tuple[Form, ...]]] = {
+    ANY_STRING: (Form.STRING,),
+    ANY_NUMBER: (Form.INTEGER, Form.CONSTANT),
+}
+_number_types: Final[dict[tuple[Opcode, tuple[str, ...]], NumberType]] = {}  # by the words that declare them
 _Named = TypeVar("_Named", Enumerant, Opcode)
 _OPERAND_START: Final = re.compile(r'[%"!0-9.+,()-]')
 
@@ -133,7 +139,8 @@ class _Matcher:
             message = f"`{instruction.name}` lacks {plural(len(missing), 'operand')}: {', '.join(missing)}"
             self._at -= 1
             raise self._fail("missing-operand", message, self._statement.opcode_index)
-        self._whole_instruction()
+        if not instruction.is_shape:  # none is too long, or declares a type or an import
+            self._whole_instruction()
         is_misspelt = any(finding.severity is Severity.ERROR for finding in instruction.findings)
         ends_with_line = self._at == len(words) or self._statement.starts_line(self._at)
         instruction.complete = checked and not is_misspelt and (ends_with_line or words[self._at][0] == "!")
@@ -152,9 +159,14 @@ class _Matcher:
         return (slot.kind.parts[0] if slot.kind.parts else slot).kind.form is Form.ID
 
     def _operand(self, slot: Slot, word: str) -> Operand:
-        operand, form = Operand(self._at, word, slot), slot.kind.form
-        if form is Form.ID:
-            if operand.stands_for is None and not ID.fullmatch(word):
+        operand, form, terms = Operand(self._at, word, slot), slot.kind.form, self._statement.terms
+        term = terms[self._at] if terms else None
+        if term is not None and term.stands_for is not None:
+            operand.stands_for = term.stands_for
+            if form not in _STOOD_IN_FOR.get(term.stands_for, _ID_FORM):
+                raise TooSpecific
+        elif form is Form.ID:
+            if (term is None or not term.is_result) and not ID.fullmatch(word):
                 raise _Mismatch(bad_id(self._statement, self._at))
         elif form is Form.ENUMERANT or form is Form.MASK:
             self._enumerants(operand)
@@ -206,9 +218,12 @@ class _Matcher:
     def _literal_type(self, name: str, blamed: Operand) -> NumberType:
         for definition in self._earlier(name, blamed):
             if definition.op is not None and definition.op.name in ("OpTypeInt", "OpTypeFloat"):
+                key = (definition.op, definition.words[3:])
+                if key in _number_types:
+                    return _number_types[key]
                 declaration = match(definition, self._scope)
                 if kind := number_type(declaration):
-                    return kind
+                    return _number_types.setdefault(key, kind) if declaration.complete else kind
                 if declaration.findings:
                     raise _Mismatch(None)
                 raise self._fail("literal-type", f"there are no literals as wide as {quote(name)}", blamed.index)

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from spirv_ls.spec.model import Opcode
-from spirv_ls.syntax.scanner import Lines, has_false_blanks
+from spirv_ls.syntax.scanner import Lines, has_plain_blanks
 from spirv_ls.syntax.statement import Statement, Word
 from spirv_ls.syntax.terminals import ID, ID_START, OPCODE_START, PLAIN_LINE
 from spirv_ls.syntax.words import WordTable
@@ -62,23 +62,26 @@ class Parser:
 
     def _plain_statement(self, line: str) -> tuple[Word, ...]:
         """The words of a line that holds one well-formed statement and can be cut at its spaces; else none."""
-        code, string = line, None
+        code, string, rest = line, "", ""
         if '"' in line or ";" in line:
             plain = PLAIN_LINE.fullmatch(line)
             if plain is None:
                 return ()
-            code, string = plain["code"], plain["string"]
-        if not code.isascii() or (self._text.may_have_false_blanks and has_false_blanks(code)):
+            code, string, rest = plain.groups("")
+        if not self._text.has_plain_blanks and not has_plain_blanks(code + rest):
             return ()
         table, cut = self._table, code.split()
+        string_index = len(cut)
+        if string:
+            cut += [string, *rest.split()]
         terms = tuple([table.word(text) for text in cut])
         opcode_index = 2 if len(terms) > 2 and terms[0].is_result and terms[1] is self._equals else 0
         if not terms or not terms[opcode_index].is_opcode:
             return ()
         for index in range(opcode_index + 1, len(terms)):
-            if not terms[index].is_operand:
+            if not terms[index].is_operand and index != string_index:
                 return ()
-        return terms if string is None else (*terms, table.word(string))
+        return terms
 
     def _opens_chunk(self, row: list[str]) -> bool:
         if OPCODE_START.match(row[0]):

@@ -37,31 +37,38 @@ def split_lines(text: str) -> list[str]:
     return io.StringIO(text, newline="").readlines()
 
 
-def has_false_blanks(text: str) -> bool:
-    return any(blank in text for blank in FALSE_BLANKS)
+def has_plain_blanks(text: str) -> bool:
+    """Whether Python's own `split` and `splitlines`, which are the quickest, cut it only where assembly is cut."""
+    return text.isascii() and not any(blank in text for blank in FALSE_BLANKS)
 
 
 class Lines:
     """A text's lines. Every one but the last, which may be empty, has its line end."""
 
     def __init__(self, text: str) -> None:
-        self.lines = split_lines(text)
+        self.has_plain_blanks = has_plain_blanks(text)
+        self.lines = text.splitlines(True) if self.has_plain_blanks else split_lines(text)
         if not text or text[-1] in "\r\n":
             self.lines.append("")
         # Marks the lines on which a string that comes from above would end, well-formed or not.
-        self._ends_string = _string_ends(self.lines)
+        self._ends_string: bytearray | None = None
         self._long_rows: dict[int, Row] = {}
-        self.may_have_false_blanks = has_false_blanks(text)
 
     def replace(self, first: int, end: int, lines: list[str]) -> None:
         self.lines[first:end] = lines
-        self._ends_string[first:end] = _string_ends(lines)
+        if self._ends_string is not None:
+            self._ends_string[first:end] = _string_ends(lines)
         self._long_rows.clear()
-        self.may_have_false_blanks = self.may_have_false_blanks or has_false_blanks("".join(lines))
+        self.has_plain_blanks = self.has_plain_blanks and has_plain_blanks("".join(lines))
+
+    def find_string_ends(self) -> bytearray:
+        if self._ends_string is None:
+            self._ends_string = _string_ends(self.lines)
+        return self._ends_string
 
     def closing_line(self, line: int) -> int | None:
         """Where a string that is open at the end of `line` closes, if it closes well-formed."""
-        found = self._ends_string.find(1, line + 1)
+        found = self.find_string_ends().find(1, line + 1)
         return found if found >= 0 and STRING.match('"' + self.lines[found]) else None
 
     def row(self, line: int) -> Row:

@@ -46,6 +46,9 @@ class Source:
     def text(self) -> str:
         return "".join(self.lines)
 
+    def prepare_for_edits(self) -> None:
+        self._text.find_string_ends()
+
     def id_named(self, name: str) -> str:
         """How the statements spell an id."""
         return in_decimal(name) if self.ids_are_numbers else name

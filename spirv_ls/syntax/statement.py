@@ -11,10 +11,11 @@ from typing import Final, NamedTuple
 from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.targets import Version
 
-# In a shape, a value is written as this and the name of its type, and a label as this and ANY_LABEL. No text has such
-# a word.
-STAND_IN: Final = "% "
-ANY_LABEL: Final = "label"
+# What a stand-in may stand for, besides the values of a type.
+ANY_LABEL: Final = "any label"
+ANY_FUNCTION: Final = "any function"
+ANY_STRING: Final = "any string"
+ANY_NUMBER: Final = "any number"
 # Of the definitions of one id, only the first few are consulted, so that thousands of copies of a line stay cheap.
 MOST_RIVALS: Final = 16
 
@@ -23,14 +24,14 @@ class Word:
     """A distinct word of a text. `WordTable` makes them, and the text's one `Index` fills in what an id names."""
 
     __slots__ = (
-        *("definition", "general", "is_id", "is_opcode", "is_operand", "is_result", "rivals"),
-        *("names_constant", "op", "serial", "stand_in", "text", "users"),
+        *("definition", "general", "is_id", "is_opcode", "is_operand", "is_result", "narrow", "op", "rivals"),
+        *("serial", "stand_in", "stands_for", "text", "users"),
     )
 
     def __init__(self, text: str, serial: int) -> None:
         self.text = text
         self.serial = serial
-        self.is_id = text[0] == "%"  # though it may be malformed
+        self.is_id = text.startswith("%")  # though it may be malformed
         # Where it can stand in a line that needs no closer look.
         self.is_result = self.is_opcode = self.is_operand = False
         self.op: Opcode | None = None
@@ -38,18 +39,19 @@ class Word:
         self.definition: Statement | None = None  # the first in the text
         self.rivals: list[Statement] | None = None  # all its definitions, if there are several
         self.users: list[Statement] | set[Statement] | None = None  # a set only if they are many
-        self.general = self  # in a shape: for a value or a label with one definition, a stand-in
+        # What a shape has in its place, and what a narrower shape has: a stand-in, or the word itself.
+        self.general = self.narrow = self
         self.stand_in: Word | None = None  # for the values of the type that it names
-        self.names_constant = False
+        self.stands_for: str | None = None  # of a stand-in: the name of that type, or ANY_LABEL or the like
 
     def __repr__(self) -> str:
         return self.text
 
 
 class Statement:
-    """The words from the start of one instruction to the start of the next. Only its place ever changes."""
+    """The words from the start of one instruction to the start of the next. Its words never change."""
 
-    __slots__ = ("_words", "has_raw_words", "line_starts", "op", "opens_chunk", "position", "result", "terms")
+    __slots__ = ("_words", "has_raw_words", "line_starts", "op", "opens_chunk", "position", "result", "shape", "terms")
 
     def __init__(
         self,
@@ -71,6 +73,7 @@ class Statement:
         self.opens_chunk = opens_chunk  # parsing can start afresh here
         self.line_starts = line_starts  # the words, after the first, that start a line
         self.has_raw_words = has_raw_words  # `!` or `OpUnknown`
+        self.shape: Statement | None = None  # whose verdict it relies on
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -94,20 +97,21 @@ class Statement:
     @property
     def result_type(self) -> str | None:
         """The word in the result type's place."""
-        return self._word(3) or None if self.op is not None and self.op.has_type else None
+        return self.word(3) or None if self.op is not None and self.op.has_type else None
 
     def operand(self, name: str) -> str:
         """The word for the operand that the grammar calls so, such as "Pointer". Empty if it is not typed yet.
 
         See `Opcode.word_of` for the names. A statement without an opcode has no operands.
         """
-        return self._word(self.op.word_of(name)) if self.op is not None else ""
+        return self.word(self.op.word_of(name)) if self.op is not None else ""
 
     def operands_from(self, name: str) -> tuple[str, ...]:
         """The words from that operand on, such as a call's arguments."""
         return self.words[self.op.word_of(name) :] if self.op is not None else ()
 
-    def _word(self, index: int) -> str:
+    def word(self, index: int) -> str:
+        """Empty past the end."""
         if self.terms:
             return self.terms[index].text if index < len(self.terms) else ""
         return self._words[index] if index < len(self._words) else ""
@@ -121,6 +125,18 @@ class Statement:
 
 
 position_of: Final[Callable[[Statement], int]] = attrgetter("position")
+
+
+def first_from(statements: list[Statement], position: int) -> int:
+    """The index of the first one at or after a position. Compiled, this is several times as fast as `bisect`."""
+    low, high = 0, len(statements)
+    while low < high:
+        middle = (low + high) >> 1
+        if statements[middle].position < position:
+            low = middle + 1
+        else:
+            high = middle
+    return low
 
 
 def opcode_name(statement: Statement | None) -> str:

@@ -23,10 +23,8 @@ _CUTTING = ("SPACE", "COMMENT", "NUL", "STRING", "UNCLOSED", "OPEN", "COMMA", "C
 TOKEN = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in PATTERNS.items() if name in _CUTTING))
 
 PLAIN_OPERAND = re.compile("[A-Za-z0-9_%.+|-]++")
-# A line that can be cut at its spaces, but for a final string or comment.
-PLAIN_LINE = re.compile(
-    rf'(?P<code>[^";]*+)(?:(?<=[ \t])(?P<string>"[^"\\]*+"))?[ \t]*+(?:{PATTERNS["COMMENT"]})?[\r\n]*+'
-)
+# A line that can be cut at its spaces, but for one string and a comment.
+PLAIN_LINE = re.compile(rf'([^";]*+)(?:(?<=[ \t])("[^"\\]*+")((?:[ \t][^";]*+)?))?(?:{PATTERNS["COMMENT"]})?[\r\n]*+')
 # `str.split` cuts at these too, but in assembly they are part of a word.
 FALSE_BLANKS = "\v\f\x1c\x1d\x1e\x1f"
 

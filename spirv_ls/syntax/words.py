@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from typing import Final
 
 from spirv_ls.spec.grammar import Grammar
-from spirv_ls.syntax.statement import STAND_IN, Statement, Word
+from spirv_ls.syntax.statement import ANY_FUNCTION, ANY_LABEL, ANY_NUMBER, ANY_STRING, Statement, Word
 from spirv_ls.syntax.terminals import OPCODE, OPCODE_START, PLAIN_OPERAND
 
 _SPARE_WORDS: Final = 4096
+_PLAIN_STRING: Final = re.compile(r'"[ !#-\[\]-~]{0,1000}"')
 
 
 class WordTable:
@@ -17,6 +19,8 @@ class WordTable:
         self.by_text: dict[str, Word] = {}
         self.count = 0  # above every word's serial
         self._size_in_use = 0
+        self.any_label, self.any_function = self._stand_in(ANY_LABEL), self._stand_in(ANY_FUNCTION)
+        self.any_string, self.any_number = self._stand_in(ANY_STRING), self._stand_in(ANY_NUMBER)
 
     def word(self, text: str) -> Word:
         found = self.by_text.get(text)
@@ -31,7 +35,7 @@ class WordTable:
     def stand_in(self, type_name: Word) -> Word:
         """What a shape has for any value of a type."""
         if type_name.stand_in is None:
-            type_name.stand_in = self._unlisted(STAND_IN + type_name.text)
+            type_name.stand_in = self._stand_in(type_name.text)
         return type_name.stand_in
 
     def forget_unused(self, statements: list[Statement]) -> None:
@@ -46,10 +50,18 @@ class WordTable:
         word = self.by_text[text] = self._unlisted(text)
         if word.is_id and len(text) > 1 and text.isascii() and text.replace("%", "_", 1).isidentifier():
             word.is_result = word.is_operand = True
+        elif text.startswith('"'):
+            if _PLAIN_STRING.fullmatch(text):
+                word.general = self.any_string
         elif OPCODE_START.match(text):
             word.is_opcode, word.op = OPCODE.fullmatch(text) is not None, self.grammar.opcodes.get(text)
         else:
             word.is_operand = PLAIN_OPERAND.fullmatch(text) is not None
+        return word
+
+    def _stand_in(self, stands_for: str) -> Word:
+        word = self._unlisted("% " + stands_for)  # no text has such a word
+        word.stands_for = stands_for
         return word
 
     def _unlisted(self, text: str) -> Word:

@@ -29,7 +29,7 @@ def _is_memory_object(cx: Context, name: str, opcode: str) -> bool:
     if opcode == "OpFunctionParameter":
         found = cx.facts.type_of(name)
         return found is None or found.is_pointer
-    return opcode in (*VARIABLES, "OpRawAccessChainNV", "OpBufferPointerEXT")
+    return opcode in VARIABLES or opcode in ("OpRawAccessChainNV", "OpBufferPointerEXT")
 
 
 def _is_object(cx: Context, name: str, opcode: str) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context
@@ -12,7 +11,7 @@ from spirv_ls.rules.framework.patterns import expect_result_type, expect_type
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.statement import Related, Statement, position_of
+from spirv_ls.syntax.statement import Related, Statement, first_from
 from spirv_ls.syntax.wording import plural, quote
 
 CODE = "call-type"
@@ -53,7 +52,7 @@ def parameter(cx: Context, inst: Instruction) -> None:
     found = _function_type(cx, owner)
     parameters = cx.facts.parameters_of(owner) if owner else []
     if len(parameters) == len(found.operands) - 1:
-        number = bisect_left(parameters, cx.statement.position, key=position_of) + 1
+        number = first_from(parameters, cx.statement.position) + 1
         if (wanted := found.part(number)) is not cx.result_type:
             expect_result_type(cx, inst, wanted, f"{{}}, which is parameter {number} of {quote(found.name)}")
 

@@ -20,7 +20,7 @@ _NESTING = "max-control-flow-nesting-depth"
 @rule("control-flow", "OpFunction")
 def control_flow(cx: Context, _inst: Instruction) -> None:
     flow = flow_of(cx.facts, cx.statement)
-    if not flow.is_whole or not flow.labels:
+    if not flow.is_whole or not flow.labels or (len(flow.labels) == 1 and flow.successors == flow.declared == [[]]):
         return
     for block in flow.predecessors[0]:
         message = f"{quote(flow.name(0))} is the function's first block, which nothing may branch to"

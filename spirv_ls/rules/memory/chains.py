@@ -90,10 +90,11 @@ def _follow(cx: Context, inst: Instruction) -> Type:
 @rule(CODE, "OpConstant")
 def negative_index(cx: Context, inst: Instruction) -> None:
     """This starts from the few negative constants, so that a chain's own rule need not ask for each index's value."""
-    name, facts = cx.statement.name, cx.facts
-    if not cx.result_type.is_signed or not restricts_pointers(facts) or (value := facts.integer_named(name) or 0) >= 0:
+    facts = cx.facts
+    if not cx.result_type.is_signed or not restricts_pointers(facts):
         return
-    for user in facts.users(name):
+    name = cx.statement.name
+    for user in facts.users(name) if (value := facts.integer_named(name) or 0) < 0 else ():
         if user.op is not None and user.op.name in CHAINS and name in user.operands_from("Indexes"):
             result = facts.type_named(user.result_type or "")
             if result is not None and is_logical_pointer(result):

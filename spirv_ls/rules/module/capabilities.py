@@ -5,7 +5,7 @@ from __future__ import annotations
 from spirv_ls.checking.context import Context
 from spirv_ls.rules.framework.registry import general_rule, rule
 from spirv_ls.rules.shared.opcodes import may_take
-from spirv_ls.spec.model import ALWAYS, Enumerant, Form, Needs
+from spirv_ls.spec.model import ALWAYS, Enumerant, Form, Needs, Opcode
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.literals import parse_string
@@ -51,9 +51,11 @@ _FREELY_DECLARED_BUILT_INS = ("PointSize", "ClipDistance", "CullDistance")
 _AMD_GROUP_OPERATIONS = ("Reduce", "InclusiveScan", "ExclusiveScan")
 
 
-@general_rule(
-    "missing-capability", lambda op: op.needs is not ALWAYS or may_take(op, lambda kind: bool(kind.enumerants))
-)
+def _may_need_enabling(op: Opcode) -> bool:
+    return op.needs is not ALWAYS or may_take(op, lambda kind: bool(kind.enumerants))
+
+
+@general_rule("missing-capability", _may_need_enabling)
 def enabled(cx: Context, inst: Instruction) -> None:
     if inst.op.needs is not ALWAYS and not _opcode_is_enabled(cx, inst):
         return  # its operands mostly need the same thing

@@ -13,10 +13,10 @@ from spirv_ls.checking.context import Context
 from spirv_ls.checking.place import FLOATING, Place
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.flow import ask, has_body, is_terminated
-from spirv_ls.model.imports import import_of
+from spirv_ls.model.imports import extended_name, import_of
 from spirv_ls.rules.framework.registry import module_rule, place_rule, rule
 from spirv_ls.spec.model import Opcode
-from spirv_ls.spec.opcodes import EXTENDED_OPCODES, LINES, MERGES, TERMINATORS
+from spirv_ls.spec.opcodes import EXTENDED_OPCODES, LINES, MERGES, TERMINATORS, VARIABLES
 from spirv_ls.spec.sections import UNPLACED, Section, section_of
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Remedy, Statement, opcode_name
@@ -79,10 +79,15 @@ _MAY_FOLLOW = {
     Role.LABEL: (Role.TERMINATOR, Role.FUNCTION, Role.PARAMETER),
     Role.PHI: (Role.LABEL, Role.PHI),
 }
+_MAY_FOLLOW_OUTSIDE = {Role.PARAMETER: (Role.FUNCTION, Role.PARAMETER), Role.END: (Role.TERMINATOR,)}
 
-# For each opcode, those seen before it that need no closer look.
-_routine_in_blocks: Final[dict[Opcode | None, set[Opcode | None]]] = {}
-_routine_elsewhere: Final[dict[Opcode | None, set[Opcode | None]]] = {}
+# Whether one opcode may follow another whatever else is around them. Most statements need no closer look than this.
+_NO: Final = 0
+_YES: Final = 1
+_WITH_USUAL_OPERANDS: Final = 2
+_ASK_THE_ONE_ABOVE: Final = 3
+_pairs_in_blocks: Final[dict[Opcode, dict[Opcode, int]]] = {}
+_pairs_elsewhere: Final[dict[Opcode, dict[Opcode, int]]] = {}
 
 
 @cache
@@ -91,25 +96,54 @@ def _role_of(op: Opcode) -> Role:
     return _ROLES.get(op.name) or by_section.get(section_of(op), Role.GLOBAL)
 
 
-def _is_routine(earlier: Opcode | None, op: Opcode | None, is_in_block: bool) -> bool:
-    """Whether one opcode can follow another whatever their operands, and whatever else is around them."""
-    if earlier is None or op is None:
-        return False
+def _may_follow(earlier: Opcode, op: Opcode, is_in_block: bool) -> int:
     before, role = _role_of(earlier), _role_of(op)
     if not is_in_block:
         is_same_section = before is role is Role.GLOBAL and section_of(earlier) is section_of(op)
-        return is_same_section and op.name != "OpSourceContinued"
-    return op.name in _BRANCHES_AFTER.get(earlier.name, ()) or before in _MAY_FOLLOW.get(role, ())
+        is_usual = role is Role.FUNCTION or before in _MAY_FOLLOW_OUTSIDE.get(role, ())
+        return _YES if is_usual or (is_same_section and op.name != "OpSourceContinued") else _NO
+    if role is Role.FLOATING:
+        return _WITH_USUAL_OPERANDS if before in _IN_A_BLOCK or before is Role.FLOATING else _NO
+    if role is before is Role.VARIABLE:
+        return _WITH_USUAL_OPERANDS
+    if before is Role.FLOATING and role in (Role.BODY, Role.MERGE, Role.TERMINATOR):
+        return _ASK_THE_ONE_ABOVE
+    return _YES if op.name in _BRANCHES_AFTER.get(earlier.name, ()) or before in _MAY_FOLLOW.get(role, ()) else _NO
+
+
+def _is_routine(place: Place, op: Opcode) -> bool:
+    is_in_block = place.label is not None and opcode_name(place.bound) == "OpFunction"
+    pairs = _pairs_in_blocks if is_in_block else _pairs_elsewhere
+    known = pairs.get(op) or pairs.setdefault(op, {})
+    earlier, distance = place.above, 1
+    while earlier is not None and earlier.op is not None:
+        answer = known.get(earlier.op)
+        if answer is None:
+            answer = known[earlier.op] = _may_follow(earlier.op, op, is_in_block)
+        if answer == _YES:
+            return distance == 1 or earlier.op.name not in MERGES
+        if answer != _ASK_THE_ONE_ABOVE:
+            return answer == _WITH_USUAL_OPERANDS and _is_usual_in_blocks(place.statement, op)
+        distance += 1
+        earlier = place.earlier(distance)
+    return False
+
+
+def _is_usual_in_blocks(statement: Statement, op: Opcode) -> bool:
+    if op.name in VARIABLES:
+        return statement.operand("StorageClass") == "Function"
+    called = extended_name(statement)
+    return called in _DEBUG_IN_FUNCTIONS or not (called.startswith("Debug") or called.isdigit())
 
 
 def _role(statement: Statement) -> Role:
     if statement.op is None:
         return Role.UNKNOWN
     role = _role_of(statement.op)
-    if role is Role.VARIABLE and statement.words[4:5] != ("Function",):
+    if role is Role.VARIABLE and statement.operand("StorageClass") != "Function":
         # One whose storage class cannot be read has its own error, and may be of either sort.
         storage = statement.op.slots[1].kind.enumerants
-        return Role.GLOBAL if "".join(statement.words[4:5]) in storage else Role.UNKNOWN
+        return Role.GLOBAL if statement.operand("StorageClass") in storage else Role.UNKNOWN
     return role
 
 
@@ -129,13 +163,8 @@ def _at(statement: Statement, message: str) -> Related:
 @place_rule
 def in_order(place: Place) -> None:
     statement, earlier = place.statement, place.above
-    if earlier is not None and not place.is_last:
-        routine = _routine_in_blocks if place.label is not None else _routine_elsewhere
-        if earlier.op in routine.get(statement.op, ()):
-            return
-        if _is_routine(earlier.op, statement.op, place.label is not None):
-            routine.setdefault(statement.op, set()).add(earlier.op)
-            return
+    if statement.op is not None and not place.is_last and _is_routine(place, statement.op):
+        return
     role = _role(statement)
     if role is Role.UNKNOWN or opcode_name(place.bound) == "OpGraphARM" or role is Role.GRAPH:
         _in_graph(place, role)
@@ -147,7 +176,7 @@ def in_order(place: Place) -> None:
         _fixed(place, role)
     if place.is_last and opcode_name(place.bound) == "OpFunction" and not _may_hide_more(statement):
         assert place.bound is not None
-        message = f"the text ends inside {quote(place.bound.words[0])}: it needs an `OpFunctionEnd`"
+        message = f"the text ends inside {quote(place.bound.name)}: it needs an `OpFunctionEnd`"
         place.error(None, BLOCK_ORDER, message, _at(place.bound, "it starts here"))
 
 
@@ -167,7 +196,7 @@ def _previous(place: Place) -> tuple[Statement | None, list[Statement]]:
 def _fixed(place: Place, role: Role) -> None:
     previous, skipped = _previous(place)
     before = Role.GLOBAL if previous is None else Role.UNKNOWN if _may_hide_more(previous) else _role(previous)
-    name = f"`{place.statement.words[place.statement.opcode_index]}`"
+    name = f"`{place.statement.word(place.statement.opcode_index)}`"
     if before is Role.UNKNOWN or role is Role.FUNCTION:
         return
     if role is Role.GLOBAL:
@@ -215,8 +244,8 @@ def _local(
     elif role in (Role.LABEL, Role.END):
         label = place.label_above(place.statement)
         is_open = not is_in_header and before is not Role.TERMINATOR and label and label.position > function.position
-        if is_open and label and not ask(place.facts, function, is_terminated, label.words[0]):
-            message = f"block {quote(label.words[0])} must end with a branch, a return or the like before this {name}"
+        if is_open and label and not ask(place.facts, function, is_terminated, label.name):
+            message = f"block {quote(label.name)} must end with a branch, a return or the like before this {name}"
             place.error(None, BLOCK_ORDER, message, _at(previous, "this is its last instruction"))
     elif before is Role.TERMINATOR or (is_in_header and place.label is None):
         _outside_block(place, name, previous)
@@ -252,7 +281,7 @@ def _floating(place: Place, earlier: Statement | None) -> None:
     opcode, imported = opcode_name(statement), import_of(place.facts, statement)
     if opcode in LINES or opcode in UNPLACED or (imported is None and opcode in EXTENDED_OPCODES):
         return
-    called = imported.called_by(statement) if imported else statement.words[2]
+    called = imported.called_by(statement) if imported else statement.word(statement.opcode_index)
     name = quote(called)
     is_debug = imported is not None and imported.family in _DEBUG_SETS and called.startswith("Debug")
     is_global_debug = is_debug and called not in _DEBUG_IN_FUNCTIONS
@@ -310,7 +339,7 @@ def function_order(cx: Context, _inst: Instruction) -> None:
         return
     if bound.op.name == "OpFunction":
         if not facts.may_hide("OpFunctionEnd"):
-            message = f"{quote(bound.words[0])} needs an `OpFunctionEnd` before the next function starts"
+            message = f"{quote(bound.name)} needs an `OpFunctionEnd` before the next function starts"
             cx.error(None, message, _at(bound, "it starts here"), code=BLOCK_ORDER)
     elif bound.op.name != "OpFunctionEnd":
         cx.error(None, "functions come before graphs", _at(bound, "a graph is above it"))

@@ -81,7 +81,7 @@ def _look_closer(place: Place, word: int, definition: Statement) -> None:
             problem = "is used in its own definition" if definition is statement else "is used before it is defined"
             place.error(word, "defined-too-late", f"{quote(name)} {problem}", _defined(definition))
     elif place.label is not None and definition.op.name != "OpFunction":
-        _check_path(place, word, definition, place.label.words[0])
+        _check_path(place, word, definition, place.label.name)
 
 
 def _may_refer_ahead(place: Place, word: int, definition: Statement) -> bool:
@@ -100,7 +100,7 @@ def _may_refer_ahead(place: Place, word: int, definition: Statement) -> bool:
         is_old_set = imported is not None and imported.words[3:] in (('"DebugInfo"',), ('"OpenCL.DebugInfo.100"',))
         return is_old_set and word in _DEBUG_REFERS_AHEAD.get(statement.words[5], ())
     if op.declares_type:
-        announced = _forward_pointers(place.facts).get(definition.words[0])
+        announced = _forward_pointers(place.facts).get(definition.name)
         return announced is not None and announced.position < statement.position
     return op.name in _NAMES_A_FUNCTION and definition.op.name == "OpFunction" and word > 3
 
@@ -129,12 +129,12 @@ def _check_path(place: Place, word: int, definition: Statement, block: str) -> N
     label = place.label_above(definition)
     if label is None or label.position < function.position:
         return
-    if label.words[0] != block and not ask(place.facts, function, is_visible, (label.words[0], block)):
-        name, defining = quote(definition.words[0]), quote(label.words[0])
+    if label.name != block and not ask(place.facts, function, is_visible, (label.name, block)):
+        name, defining = quote(definition.name), quote(label.name)
         message = (
             f"{name} is defined in block {defining}, but {quote(block)} can be reached without passing through that"
         )
-        start = place.label if place.label and place.label.words[0] == block else place.definitions[block][0]
+        start = place.label if place.label and place.label.name == block else place.definitions[block][0]
         using = Related(start, 0, f"block {quote(block)} starts here")
         place.error(word, "not-dominated", message, _defined(definition), using)
 
@@ -142,36 +142,38 @@ def _check_path(place: Place, word: int, definition: Statement, block: str) -> N
 def _other_function(place: Place, word: int, definition: Statement) -> None:
     owner = _function_of(place, definition)
     if owner is not None and place.bound is not None and place.bound.result is not None:
-        message = f"{quote(definition.words[0])} belongs to the function {quote(owner.words[0])}, not to this one"
+        message = f"{quote(definition.name)} belongs to the function {quote(owner.name)}, not to this one"
         place.error(
             word, "other-function", message, _defined(definition), Related(owner, 0, "its function starts here")
         )
 
 
 def _defined(definition: Statement) -> Related:
-    return Related(definition, 0, f"{quote(definition.words[0])} is defined here")
+    return Related(definition, 0, f"{quote(definition.name)} is defined here")
 
 
 def _phi(place: Place) -> None:
     """Each value needs to be defined only by the end of the block that it comes from."""
-    statement, words = place.statement, place.statement.words
-    if place.label is None or place.bound is None or statement.has_raw_words or len(words) % 2 or len(words) < 4:
+    statement, terms = place.statement, place.statement.terms
+    if place.label is None or place.bound is None or statement.has_raw_words or len(terms) % 2 or len(terms) < 4:
         return
-    if (found := place.definitions.get(words[3])) and found[0].position > statement.position:
-        place.error(3, "defined-too-late", f"{quote(words[3])} is used before it is defined", _defined(found[0]))
-    block, parents = place.label.words[0], words[5::2]
-    fits = bool(parents) and ask(place.facts, place.bound, has_predecessors, (block, *parents))
+    if (result_type := terms[3].definition) is not None and result_type.position > statement.position:
+        place.error(
+            3, "defined-too-late", f"{quote(terms[3].text)} is used before it is defined", _defined(result_type)
+        )
+    blocks = tuple([place.label.name if word == 3 else terms[word].text for word in range(3, len(terms), 2)])
+    fits = len(blocks) > 1 and ask(place.facts, place.bound, has_predecessors, blocks)
     if not fits and not _explain_parents(place, place.bound, place.label):
         return
-    for word in range(5, len(words), 2):
-        value = place.definitions.get(words[word - 1])
-        if value is not None and len(value) == 1 and value[0].op is not None and value[0].op.has_type:
-            _check_path(place, word - 1, value[0], words[word])
+    for word in range(4, len(terms), 2):
+        value = terms[word].definition
+        if value is not None and terms[word].rivals is None and value.op is not None and value.op.has_type:
+            _check_path(place, word, value, terms[word + 1].text)
 
 
 def _explain_parents(place: Place, function: Statement, label: Statement) -> bool:
     """Report how the parents differ from the block's predecessors. Return whether they can be relied on."""
-    words, block = place.statement.words, label.words[0]
+    words, block = place.statement.words, label.name
     predecessors = ask(place.facts, function, predecessors_of, block)
     parents = [place.definitions.get(name, []) for name in words[5::2]]
     if predecessors is None or any(len(found) != 1 or found[0].words[2:3] != ("OpLabel",) for found in parents):

@@ -14,7 +14,7 @@ from tests.support import analyse, words_of
 
 
 def encoders_numbers(module):
-    return encode_into(Container(0x10600, bound=1), {}, module.source.statements, module.source.grammar)[1]
+    return encode_into(Container(0x10600, bound=1), {}, module.source)[1]
 
 
 def expect_encoders_numbers(module, numbering, names=None):
