@@ -8,6 +8,9 @@ from tests.tools import ROOT, program
 ADD_PLUGIN = f"lua vim.opt.runtimepath:prepend([[{ROOT / 'nvim'}]])"
 IS_ATTACHED = "#vim.lsp.get_clients({ bufnr = 0, name = 'spirv_ls' }) == 1"
 
+IS_ANSWERED = """not vim.iter(vim.tbl_values(vim.lsp.get_clients()[1].requests))
+    :any(function(request) return request.method == 'textDocument/completion' end)"""
+
 
 class Neovim:
     def __init__(self, path, *arguments):
@@ -16,8 +19,11 @@ class Neovim:
 
     def is_prompting(self):
         """Nothing else may be asked of Neovim while it is."""
-        mode = self.api.api.get_mode()
-        return mode["mode"].startswith("r")
+        return self.mode().startswith("r")
+
+    def mode(self):
+        """Neovim answers once it has taken all keys, those that a snippet feeds itself included."""
+        return self.api.api.get_mode()["mode"]
 
     def answer(self, key):
         eventually(self.is_prompting)
@@ -48,6 +54,9 @@ class Neovim:
     def go_to(self, text):
         self.type("{}G{}|".format(*place(text)))
 
+    def text(self):
+        return "".join(f"{line}\n" for line in self.lines())
+
     def cursor(self):
         line, column = self.api.current.window.cursor
         return line, column + 1
@@ -62,11 +71,20 @@ class Neovim:
     def messages(self):
         return self.api.command_output("messages")
 
+    def offered(self):
+        return [item["abbr"] or item["word"] for item in self.api.funcs.complete_info(["items"])["items"]]
+
+    def ask_for_list(self):
+        """Give the completions at the cursor, with no other request under way whose answer could replace them."""
+        eventually(lambda: self.lua(IS_ANSWERED))
+        self.lua("vim.lsp.completion.get()")
+        eventually(lambda: self.lua(IS_ANSWERED))
+        return self.offered()
+
     def complete(self, label):
         """Ask for completions, step to one and accept it."""
         self.type("<C-x><C-o>")
-        items = eventually(lambda: self.api.funcs.complete_info(["items"])["items"])
-        self.type("<C-n>" * ([item["abbr"] for item in items].index(label) + 1) + "<C-y>")
+        self.type("<C-n>" * (eventually(self.offered).index(label) + 1) + "<C-y>")
 
     def quit(self, keys):
         self.type(keys)

@@ -91,7 +91,7 @@ def test_error_is_quick_fixed(editor):
     eventually(editor.problems, [place("OpFMul")])
     editor.api.ui_attach(120, 20, True)
     editor.type("gra")
-    eventually(lambda: editor.api.api.get_mode()["mode"] != "n")
+    eventually(lambda: editor.mode() != "n")
     editor.type("1<CR>")
     eventually(editor.line, "%doubled = OpFMul %float %value %float_2")
     eventually(editor.problems, [])
@@ -188,7 +188,7 @@ def test_status_follows_the_target_and_assembly(editor, source):
     editor.run("SpirvTarget vulkan9", "vulkan9 cannot be the target")
 
     editor.run("SpirvAssemble", "Wrote ")
-    assert editor.status() == "spv1.5 (settings), assembled"
+    eventually(editor.status, "spv1.5 (settings), assembled")
     assert source.with_suffix(".spv").read_bytes() == reference_binary(EXAMPLE, "--target-env", "spv1.3")
     assert "Set in the editor's settings." in editor.api.command_output("SpirvStatus")
 

@@ -6,7 +6,16 @@ import pytest
 
 from spirv_ls.ide.formatting import format_text
 from tests.editors.support import EXAMPLE, eventually, place
-from tests.editors.typed import MODULE, START, STORAGE_CLASSES, VARIABLES, keystrokes, storage_classes, without_margins
+from tests.editors.typed import (
+    FRAGMENT_STOPS,
+    MODULE,
+    START,
+    STORAGE_CLASSES,
+    VARIABLES,
+    keystrokes,
+    storage_classes,
+    without_margins,
+)
 from tests.tools import corpus, reference_binary, reference_complaint
 
 
@@ -27,14 +36,11 @@ def text_of(editor):
     return "".join(f"{line.rstrip()}\n" for line in editor.lines())
 
 
-def offered(editor):
-    return [item["abbr"] or item["word"] for item in editor.api.funcs.complete_info(["items"])["items"]]
-
-
 def take_first(editor, typed, label):
     editor.type(typed)
-    eventually(lambda: offered(editor)[:1] == [label] or editor.lua("vim.lsp.completion.get()"))
+    assert editor.ask_for_list()[:1] == [label]
     editor.type("<C-n><C-y>")
+    eventually(lambda: label not in editor.offered())  # a key sent sooner would come before a snippet's own
 
 
 def type_module(editor, text):
@@ -43,7 +49,7 @@ def type_module(editor, text):
         editor.type(line.replace("<", "<lt>"))
         if waits:
             eventually(editor.line, line)
-            eventually(lambda: editor.api.funcs.pumvisible() or editor.lua("vim.lsp.completion.get()"))
+            assert editor.ask_for_list()
         editor.type("".join(f"<{key}>" for key in keys))
     editor.type("<Esc>:write<CR>")
 
@@ -71,7 +77,7 @@ def test_declaring_snippets_and_their_fixes(editing):
     editor = editing(format_text(EXAMPLE.replace("%uint_0", "%uint_16")))
     choose = partial(take_first, editor)
     editor.type("/OpStore<CR>o%m = OpIAdd %uint %index %uint_1")
-    eventually(lambda: offered(editor) == ["%uint_1", "%uint_16"] or editor.lua("vim.lsp.completion.get()"))
+    assert editor.ask_for_list() == ["%uint_1", "%uint_16"]
     choose("<CR>%n = OpIAdd %uint %m %uint_1", "%uint_1")
     assert "%m = OpIAdd %uint %index %uint_1\n" in text_of(editor)
     eventually(lambda: "%uint_1 = OpConstant %uint 1" in text_of(editor))
@@ -81,9 +87,9 @@ def test_declaring_snippets_and_their_fixes(editing):
     choose("lane<Tab><CR>%at = OpAccessCh", "OpAccessChain")
     eventually(editor.line, "%at = OpAccessChain %result_type %base %indexes")
     editor.type("%more<Tab>")
-    eventually(lambda: editor.api.api.get_mode()["mode"], "s")
+    eventually(editor.mode, "s")
     editor.type("%uint_16 %lane<Tab>")
-    eventually(lambda: editor.api.api.get_mode()["mode"], "s")
+    eventually(editor.mode, "s")
     editor.type("<CR><Esc>k")
     eventually(lambda: len(editor.problems()), 1)
     editor.lua("vim.lsp.buf.code_action({ apply = true, filter = function(a) return a.title:find('result type') end })")
@@ -91,12 +97,12 @@ def test_declaring_snippets_and_their_fixes(editing):
 
     choose("o%pair = OpLoa", "OpLoad")
     editor.type("%at<Tab>")
-    eventually(lambda: editor.api.api.get_mode()["mode"], "s")
+    eventually(editor.mode, "s")
     editor.type("%v2float<CR>OpNop<Esc>")
     eventually(lambda: f"%pair = OpLoad %v2float %at\n{' ' * 15}OpNop\n" in text_of(editor))
 
     choose("6Go%second = OpExtInstIm", "OpExtInstImport")
-    eventually(lambda: offered(editor)[:1], ["GLSL.std.450"])
+    eventually(lambda: editor.offered()[:1], ["GLSL.std.450"])
     editor.type("<C-n><Tab>")
     eventually(editor.line, '%second = OpExtInstImport "GLSL.std.450"')
     text = text_of(editor)
@@ -107,12 +113,13 @@ def test_declaring_snippets_and_their_fixes(editing):
 def test_a_shader_from_an_empty_file(editing, source):
     editor = editing("")
     take_first(editor, "ifrag", "fragment")
-    eventually(lambda: editor.api.api.get_mode()["mode"], "s")
-    editor.type("<Tab>")
+    for _ in range(FRAGMENT_STOPS):
+        eventually(editor.mode, "s")
+        editor.type("<Tab>")
     eventually(editor.line, "%value = OpLoad %v4float %in_color")
     for typed, label in VARIABLES:
         take_first(editor, f"<CR>{typed}", label)
-        eventually(lambda: editor.api.api.get_mode()["mode"], "s")
+        eventually(editor.mode, "s")
     editor.type("<Esc>:write<CR>")
     eventually(editor.status, "No target, assembled")
     assert storage_classes(source.read_text()) == STORAGE_CLASSES

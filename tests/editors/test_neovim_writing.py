@@ -22,20 +22,16 @@ def editing(start, source):
     return editing
 
 
-def text_of(editor):
-    return "".join(f"{line}\n" for line in editor.api.current.buffer)
-
-
 def test_skeleton_then_a_construct(editing):
     editor = editing("")
     editor.type("i  vert")
     editor.complete("vertex")
-    eventually(lambda: "OpFunctionEnd" in text_of(editor))
+    eventually(lambda: "OpFunctionEnd" in editor.text())
     editor.type("<Esc>:lua vim.snippet.stop()<CR>/OpStore<CR>Oloo")
     editor.complete("loop")
-    eventually(lambda: "OpLoopMerge" in text_of(editor))
-    assert format_text(text_of(editor)) == text_of(editor)
-    assert [found.message.split(";")[0] for found in analyse(text_of(editor)).diagnostics()] == [
+    eventually(lambda: "OpLoopMerge" in editor.text())
+    assert format_text(editor.text()) == editor.text()
+    assert [found.message.split(";")[0] for found in analyse(editor.text()).diagnostics()] == [
         "`%condition` is not defined"
     ]
 
@@ -47,11 +43,11 @@ def test_member_by_name_then_its_pointer_type_then_a_capability(editing):
     eventually(editor.line, "%at = OpAccessChain %t %local %u1")
     editor.type("<Esc>0f=f%lcw")
     editor.complete("%_ptr_Function_v3f32")
-    eventually(lambda: "OpTypePointer Function %v3f32" in text_of(editor))
+    eventually(lambda: "OpTypePointer Function %v3f32" in editor.text())
     editor.type("<Esc>o%slope = OpDPdxF %f32 %f0<Esc>FFa")
     editor.complete("OpDPdxFine")
-    eventually(lambda: "OpCapability DerivativeControl" in text_of(editor))
-    assert analyse(text_of(editor)).diagnostics() == []
+    eventually(lambda: "OpCapability DerivativeControl" in editor.text())
+    assert analyse(editor.text()).diagnostics() == []
 
 
 def test_extension_name(editing):
@@ -67,6 +63,6 @@ def test_signature_rename_and_format(editing):
     shown = "vim.b.lsp_floating_preview and vim.fn.getbufline(vim.fn.winbufnr(vim.b.lsp_floating_preview), 1, '$')"
     assert "OpStore <Pointer> <Object> [Memory access]" in eventually(lambda: editor.lua(shown))
     editor.type("/%float_2<CR>:lua vim.lsp.buf.rename('float_9')<CR>")
-    eventually(lambda: "%float_2" not in text_of(editor))
+    eventually(lambda: "%float_2" not in editor.text())
     editor.type(":lua vim.lsp.buf.format()<CR>")
-    eventually(lambda: text_of(editor), format_text(EXAMPLE.replace("%float_2", "%float_9")))
+    eventually(editor.text, format_text(EXAMPLE.replace("%float_2", "%float_9")))

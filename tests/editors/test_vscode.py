@@ -10,14 +10,8 @@ from spirv_ls.server.preferences import read_preferences
 from spirv_ls.settings import KEYS
 from spirv_ls.spec.targets import TARGETS
 from tests.editors.support import EXAMPLE, eventually
-from tests.editors.vscode import EXTENSION, TRUSTING, break_a_type, serving, window, write_json
+from tests.editors.vscode import EXTENSION, TRUSTING, break_a_type, script, serving, window, write_json
 from tests.tools import program
-
-
-def script(path, text):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(f"#!/bin/sh\n{text}\n")
-    path.chmod(0o755)
 
 
 def counting_server(path):

@@ -114,7 +114,7 @@ def test_comparisons_show_listings(host, source, binary):
         eventually(lambda: len(code.tabs()), 3)
         code.run("View: Close All Editors")
         open_listing(code, other.with_suffix(".spv.orig"))
-        assert code.shows("%float_5 = ")
+        eventually(lambda: code.shows("%float_5 = "))
 
         code.page.get_by_role("tab", name="Source Control").click()
         code.page.mouse.move(600, 0)  # or its tooltip covers the list
@@ -225,7 +225,7 @@ def test_auto_save_and_names(host, source, binary):
         eventually(lambda: b"factor" in binary.read_bytes() and not code.is_modified())
         close_tab(code)
         open_listing(code, binary)
-        assert code.shows("%factor = OpConstant %float 3")
+        eventually(lambda: code.shows("%factor = OpConstant %float 3"))
 
         # A refused Save As leaves no file, and its text is as safe from auto save as any.
         new = binary.with_name("new.spv")

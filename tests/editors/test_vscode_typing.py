@@ -1,14 +1,28 @@
 """In real VS Code, what is typed in full stays as typed, and the rest takes few keys."""
 
+import os
+import signal
+
 from spirv_ls.ide.formatting import format_text
 from tests.editors.support import EXAMPLE, eventually
-from tests.editors.typed import MODULE, START, STORAGE_CLASSES, VARIABLES, keystrokes, storage_classes, without_margins
-from tests.editors.vscode import window, write_json
-from tests.tools import reference_binary, reference_complaint
+from tests.editors.typed import (
+    FRAGMENT_STOPS,
+    MODULE,
+    START,
+    STORAGE_CLASSES,
+    VARIABLES,
+    keystrokes,
+    storage_classes,
+    without_margins,
+)
+from tests.editors.vscode import TRUSTING, script, serving, window, write_json
+from tests.tools import program, reference_binary, reference_complaint
 
 
 def saved(code, source):
-    return code.press("Control+s") or "\n".join(line.rstrip() for line in source.read_text().split("\n"))
+    """Ask for a save, and give what the file holds now: maybe older text, or none while VS Code writes it."""
+    code.press("Control+s")
+    return "\n".join(line.rstrip() for line in source.read_text().split("\n"))
 
 
 def test_a_module_typed_key_by_key_gives_the_same_binary(host, source):
@@ -16,9 +30,11 @@ def test_a_module_typed_key_by_key_gives_the_same_binary(host, source):
     with window(host, source) as code:
         code.press("Control+End")
         for line, waits, keys in keystrokes(MODULE):
-            code.page.keyboard.type(line)
             if waits:
-                eventually(lambda last=line[-1]: code.offered() or code.press("Backspace", last))
+                code.type_for_list(line)
+                eventually(code.offered)
+            else:
+                code.page.keyboard.type(line)
             code.press(*keys)
         eventually(lambda: without_margins(saved(code, source)), without_margins(MODULE))
         binary = source.with_suffix(".spv")
@@ -34,17 +50,25 @@ def test_declaring_snippets_and_their_fixes(host, source):
                 code.press(*["Tab"] * bool(number))
                 code.type(part)
 
+        def end_line(aligned):
+            code.press("Enter")
+            eventually(lambda: f"\n{aligned}\n" in saved(code, source))
+
+        def finished():
+            text = saved(code, source)
+            return '%second = OpExtInstImport "GLSL.std.450"\n' in text and format_text(text) == text and text
+
         code.go_to("OpBranch %done")
         code.press("Control+Shift+Enter")
-        write("%m = OpIAdd %uint %index %uint_1")
+        code.type_for_list("%m = OpIAdd %uint %index %uint_1")
         eventually(code.offered, ["%uint_1", "%uint_16"])
-        code.press("Enter")
-        eventually(lambda: "%m = OpIAdd %uint %index %uint_1\n" in saved(code, source))
+        end_line("          %m = OpIAdd %uint %index %uint_1")
         eventually(code.error_count, 1)
         code.complete("%n = OpIAdd %uint %m %uint_1", "%uint_1")
         eventually(lambda: code.shows("%uint_1 = OpConstant %uint 1"))
+        end_line("          %n = OpIAdd %uint %m %uint_1")
 
-        code.complete("\n%more = buffer_v2f", "buffer_v2float")
+        code.complete("%more = buffer_v2f", "buffer_v2float")
         code.complete("builtin_LocalInvocationIn", "builtin_LocalInvocationIndex")
         write("lane\t")
         code.complete("\n%at = OpAccessCh", "OpAccessChain")
@@ -66,10 +90,8 @@ def test_declaring_snippets_and_their_fixes(host, source):
         code.complete("OpExtInstIm", "OpExtInstImport")
         eventually(lambda: code.offered()[:1], ["GLSL.std.450"])
         write("GLSL.std.450\t")
-        eventually(lambda: '%second = OpExtInstImport "GLSL.std.450"\n' in saved(code, source))
+        text = eventually(finished)
         eventually(code.error_count, 0)
-        eventually(lambda: format_text(saved(code, source)) == saved(code, source))
-        text = source.read_text()
         assert reference_complaint(reference_binary(text, "--target-env", "spv1.3"), "--target-env", "vulkan1.1") == ""
 
 
@@ -78,10 +100,27 @@ def test_a_shader_from_an_empty_file_with_auto_save(host, source):
     with window(host, source) as code:
         code.press("Control+a", "Delete")
         code.complete("frag", "fragment")
-        code.press("Tab")
+        code.press(*["Tab"] * FRAGMENT_STOPS)
         for typed, label in VARIABLES:
             code.complete(f"\n{typed}", label)
         eventually(lambda: storage_classes(source.read_text()), STORAGE_CLASSES)
         eventually(code.status, "No target assembled")
         assert reference_complaint(source.with_suffix(".spv").read_bytes(), "--target-env", "vulkan1.1") == ""
         assert code.notifications() == ""
+
+
+def test_a_list_opens_although_the_typing_has_overtaken_the_server(package, source, tmp_path):
+    home, heard, process = tmp_path / "code", tmp_path / "heard", tmp_path / "process"
+    script(tmp_path / "server", f'echo $$ > "{process}"\nexec "{program("spirv-ls")}" "$@"')
+    script(home / "bin/spirv-ls", f'[ "$1" = --version ] || tee "{heard}" | "{tmp_path}/server" "$@"')
+    with serving(home, package, TRUSTING) as host, window(host, source) as code:
+        code.go_to("%value %float_2")
+        code.press("Shift+End")
+        server = int(process.read_text())
+        os.kill(server, signal.SIGSTOP)
+        code.type("%value")
+        eventually(lambda: b"textDocument/completion" in heard.read_bytes())
+        code.type(" %lim")
+        eventually(lambda: b'"text":"m"' in heard.read_bytes())
+        os.kill(server, signal.SIGCONT)
+        eventually(code.offered, ["%limit"])

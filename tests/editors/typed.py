@@ -30,6 +30,7 @@ MODULE = format_text(
 )
 # The start is there, to show the layout. The rest is typed without its indentation.
 START = "".join(MODULE.splitlines(keepends=True)[:7])
+FRAGMENT_STOPS = 3  # before its block: the entry point's name and two locations
 # What to type in a fragment shader's block, and the item to choose.
 VARIABLES = [
     ("unif", "uniform"),

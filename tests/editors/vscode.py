@@ -55,6 +55,12 @@ def write_json(path, values):
     path.write_text(json.dumps(values))
 
 
+def script(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{text}\n")
+    path.chmod(0o755)
+
+
 @contextmanager
 def serving(home, package, *flags):
     """Run code-server with a package installed, and give its `Host`.
@@ -218,10 +224,18 @@ class Window:
     def offered(self):
         return self.texts(".suggest-widget.visible .label-name")
 
+    def type_for_list(self, typed):
+        """Type so that a list opens for the last word, however late the answer for an earlier one reaches the page."""
+        head, space, word = typed.rpartition(" ")
+        if space:
+            self.page.keyboard.type(head + space)
+            self.press("Shift+ArrowLeft", "ArrowRight")  # a selection cancels the request
+        self.type(word)
+
     def complete(self, typed, label):
         """Type, and take the first suggestion once the list is for the whole word. A new list drops a choice."""
         first, word = '.suggest-widget.visible [data-index="0"]', typed.split()[-1]
-        self.type(typed)
+        self.type_for_list(typed)
         eventually(lambda: (self.offered()[:1], "".join(self.texts(f"{first} .highlight"))), ([label], word))
         self.press("ArrowDown")
         eventually(lambda: self.texts(f"{first}.focused .label-name"), [label])

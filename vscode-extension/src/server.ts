@@ -12,6 +12,7 @@ import {
   WillSaveTextDocumentNotification,
 } from "vscode-languageclient/node";
 import { alignWhileTyping } from "./aligning";
+import { dropOvertaken } from "./completing";
 import { BINARY_SCHEME, LANGUAGE, PATH_SETTING, PYTHON_SETTING, SECTION } from "./names";
 import { WITHOUT_STICKY_SECTIONS } from "./outline";
 import { findProgram } from "./program";
@@ -127,7 +128,11 @@ export class Server {
     const client = new LanguageClient(SECTION, "spirv-ls", await findProgram(this.bundle, this.log), {
       documentSelector: SELECTOR,
       outputChannel: this.log,
-      middleware: { ...WITHOUT_STICKY_SECTIONS, provideOnTypeFormattingEdits: alignWhileTyping },
+      middleware: {
+        ...WITHOUT_STICKY_SECTIONS,
+        provideCompletionItem: dropOvertaken,
+        provideOnTypeFormattingEdits: alignWhileTyping,
+      },
       // So that the first files are not checked, or listed, before the settings arrive.
       initializationOptions: () => vscode.workspace.getConfiguration().get(SECTION),
     });
