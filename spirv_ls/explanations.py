@@ -7,10 +7,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-_SECTION = re.compile(
-    r"^## (?P<code>\S+)\n+(?P<text>.*?)\n+"
-    r"(?:```spvasm wrong\n(?P<wrong>.*?)```\n+```spvasm right\n(?P<right>.*?)```|(?=^## |\Z))",
-    re.DOTALL | re.MULTILINE,
+_SECTION = (
+    r"(?ms)^## (?P<code>\S+)\n+(?P<text>.*?)\n+"
+    r"(?:```spvasm wrong\n(?P<wrong>.*?)```\n+```spvasm right\n(?P<right>.*?)```|(?=^## |\Z))"
 )
 
 
@@ -27,7 +26,7 @@ def explanations() -> list[Explanation]:
     return [
         Explanation(path.parent.name, *section.groups(""))
         for path in sorted(Path(__file__).parent.glob("rules/*/*.md"))
-        for section in _SECTION.finditer(path.read_text(encoding="utf-8"))
+        for section in re.finditer(_SECTION, path.read_text(encoding="utf-8"))
     ]
 
 

@@ -93,8 +93,8 @@ def index_of(module):
 
     return [
         *(table(entries, list) for entries in (index.definitions, index.skeleton.lists)),
-        *(table(entries, set) for entries in (index.mentions, index.filed)),
-        table(index.by_opcode, list),
+        *(table(entries, list) for entries in (index.mentions, index.by_opcode)),
+        table(index.filed, set),
         {word.text: (word.general.text, word.narrow.text) for s in module.source.statements for word in s.terms},
         list(index.names.starting_with("%")),
     ]

@@ -199,7 +199,7 @@ class Module:
 
     def _unused_ids(self) -> Unused:
         if self._unused is None:
-            self._unused = Unused(self.index, self.source.grammar)
+            self._unused = Unused(self.index, self.source)
         return self._unused
 
     def _version_diagnostics(self) -> list[Diagnostic]:

@@ -18,9 +18,8 @@ LARGEST_TEXT: Final = 100_000_000  # bytes in a file, and characters in an edito
 LARGEST_BINARY: Final = 25_000_000  # a listing is mostly about three times the size
 
 _BYTE_ORDERS: Final = {struct.pack(f"{order}I", MAGIC): order for order in "<>"}
-_NATIVE_ORDER: Final = "<" if sys.byteorder == "little" else ">"
 _HEX_START: Final = re.compile(rb"\s*+(?:0?[xX])?(?:0?7230203|03022307|0?[37](?![0-9a-fA-F]))")
-_HEX_PREFIX: Final = re.compile(rb"0?[xX]")
+_HEX_PREFIX: Final = rb"0?[xX]"
 
 
 class NoHeader(ValueError):
@@ -67,9 +66,13 @@ class Container(NamedTuple):
         header = (MAGIC, self.version_word, self.generator, self.bound, self.schema)
         words = array("I", header)
         words.fromlist(instructions)
-        if self.byte_order != _NATIVE_ORDER:
-            words.byteswap()
-        return words.tobytes() + self.remainder
+        return _in_order(words, self.byte_order).tobytes() + self.remainder
+
+
+def _in_order(words: array[int], byte_order: str) -> array[int]:
+    if byte_order != ("<" if sys.byteorder == "little" else ">"):
+        words.byteswap()
+    return words
 
 
 def version_problem(op: Opcode, version: Version) -> str | None:
@@ -91,7 +94,7 @@ def unpack(data: bytes) -> tuple[Container, list[int]]:
     if len(data) < 4 * HEADER_WORDS:
         raise NoHeader(f"the file ends at byte {len(data)}, inside its {4 * HEADER_WORDS}-byte header")
     order = _BYTE_ORDERS[data[:4]]
-    words: list[int] = list(struct.unpack_from(f"{order}{len(data) // 4}I", data))
+    words = _in_order(array("I", data[: len(data) & ~3]), order).tolist()
     return Container(words[1], words[2], words[3], words[4], order), words
 
 
@@ -99,7 +102,7 @@ def from_hex(data: bytes) -> bytes:
     """The binary that a hex dump of words or bytes spells. Any other data comes back as it is."""
     if not _HEX_START.match(data):
         return data
-    groups = [_HEX_PREFIX.sub(b"", group, 1) for group in data.replace(b",", b" ").split()]
+    groups = [re.sub(_HEX_PREFIX, b"", group, count=1) for group in data.replace(b",", b" ").split()]
     width = 8 if len(groups[0]) > 2 else 2
     try:
         spelt = bytes.fromhex(b"".join([group.zfill(width) for group in groups]).decode("ascii"))

@@ -43,7 +43,11 @@ class _Family:
 
     def __init__(self) -> None:
         self.deciding: list[int] = []
-        self.shapes: dict[tuple[int, ...], Shape] = {}
+        self.shapes: dict[object, Shape] = {}
+
+    def key(self, words: list[int], at: int) -> object:
+        deciding = self.deciding
+        return words[at + deciding[0]] if len(deciding) == 1 else tuple([words[at + index] for index in deciding])
 
 
 class _Decoder:
@@ -94,7 +98,7 @@ class _Decoder:
     def _shared_shape(self, at: int) -> Shape | None:
         words = self._words
         family = self._families.get(words[at])
-        return None if family is None else family.shapes.get(tuple([words[at + index] for index in family.deciding]))
+        return None if family is None else family.shapes.get(family.key(words, at))
 
     def _read(self, at: int, size: int) -> Shape:
         words, known = self._words[at : at + size], self._known
@@ -135,7 +139,7 @@ class _Decoder:
         if shape.deciding != family.deciding:
             # Keys of different lengths never meet, and the list only grows.
             family.deciding = sorted({*family.deciding, *shape.deciding})
-        family.shapes[tuple([words[index] for index in family.deciding])] = shape
+        family.shapes[family.key(words, 0)] = shape
 
     def _check_end(self, at: int, file_size: int) -> None:
         bound, highest = self._container.bound, max(self._known.types, default=0)

@@ -22,10 +22,14 @@ from spirv_ls.binary.shapes import Field, Role, Shape
 from spirv_ls.spec.grammar import Grammar, generator_name
 from spirv_ls.syntax.diagnostic import Diagnostic
 from spirv_ls.syntax.scanner import Span, split_lines
+from spirv_ls.syntax.source import Source
+from spirv_ls.syntax.statement import Word
 from spirv_ls.syntax.wording import printable
+from spirv_ls.syntax.words import WordTable
 
 KEEP_NUMBERS: Final = "; spirv-ls: preserve-numeric-ids"
 
+_HEADER_LINES: Final = 5
 _INDENT: Final = 15
 _COMMENT_COLUMN: Final = 50
 _WIDEST_ALIGNMENT: Final = 256
@@ -58,6 +62,35 @@ class Listing(NamedTuple):
     names: dict[int, str]  # of each id in the text, without `%`
 
 
+def source_of(listing: Listing, grammar: Grammar) -> Source:
+    """The text of a listing in the plain style. Its words are taken from the binary, rather than found in it again."""
+    table, decoded = WordTable(grammar), listing.decoded
+    if decoded is None or decoded.problems or not all(shape.is_plain for shape in decoded.shapes):
+        return Source(listing.text, grammar)
+    ids = {number: table.word("%" + name) for number, name in listing.names.items()}
+    words, starts = decoded.words, decoded.starts
+    templates: dict[Shape, list[Word]] = {}
+    lines: list[tuple[Word, ...]] = [()] * _HEADER_LINES
+    for index, shape in enumerate(decoded.shapes):
+        if shape not in templates and shape.op is not None:
+            # `=` also holds the place of each id.
+            texts = ["=", "=", shape.op.name] if shape.result else [shape.op.name]
+            texts += ["=" if field.role is Role.ID else field.written for field in shape.fields]
+            if "\n" in (whole := "".join(texts)) or "\r" in whole:  # the parser reads a string of several lines
+                lines += [()] * len(split_lines(whole))
+                continue
+            templates[shape] = [table.word(text) for text in texts]
+        at, terms, place = starts[index], templates[shape], 3 if shape.result else 1
+        if shape.result:
+            terms[0] = ids[words[at + shape.result]]
+        for field in shape.fields:
+            if field.role is Role.ID:
+                terms[place] = ids[words[at + field.at]]
+            place += 1
+        lines.append(tuple(terms))
+    return Source(listing.text, grammar, table, lines)
+
+
 def disassemble(data: bytes, grammar: Grammar, style: Style = PLAIN) -> Listing:
     """List a binary of either byte order, or a hex dump of one. Whatever the data, this does not raise."""
     try:
@@ -80,7 +113,10 @@ class _Lister:
         self._style = style
         self._names = Names(decoded, not style.raw_id)
         self._indent = " " * _INDENT if style.indent else ""
-        self._templates: dict[Shape, str] = {}
+        # What stands before a result's name, by its length, and after it.
+        colour, width = _RESULT if style.colour else "", _INDENT - 3 if style.indent else 0
+        self._result_starts = [colour + "%".rjust(width - length) for length in range(_INDENT + 1)]
+        self._result_end = (_RESET if style.colour else "") + " = "
         self._pieces: list[str] = []  # each is a line, unless a string has line breaks
         self._places: dict[int, int] = {}  # from a word to its piece, for what can have a problem
         self._alignment = 0
@@ -91,20 +127,23 @@ class _Lister:
         decoded, style, pieces = self._decoded, self._style, self._pieces
         self._header()
         count = len(decoded.shapes)
-        opcodes = sum(len(shape.op.name) for shape in decoded.shapes if shape.op is not None and shape.is_plain)
-        self._check_size(opcodes + count * (len(self._indent) + 1))  # the least that it can come to
-        order, depths = list(range(count)), [0] * count
-        if style.nested_indent or style.reorder_blocks:
-            order, depths = arrange(decoded, style.reorder_blocks)
+        least = count * (len(self._indent) + 1)  # that the text can come to
+        for shape in decoded.shapes:
+            least += len(shape.op.name) if shape.op is not None and shape.is_plain else 0
+        self._check_size(least)
+        order, depths = (
+            arrange(decoded, style.reorder_blocks) if style.nested_indent or style.reorder_blocks else ([], [])
+        )
         starts, shapes = decoded.starts, decoded.shapes
         is_bare = not (style.nested_indent or style.comment or style.offsets)
         size = 0
-        for index in order:
+        for place in range(count):
+            index = order[place] if order else place
             shape = shapes[index]
             if is_bare and shape.is_plain:
                 pieces.append(self._line(shape, starts[index], ""))
             else:
-                self._annotated(shape, starts[index], depths[index])
+                self._annotated(shape, starts[index], depths[index] if depths else 0)
             size += len(pieces[-1]) + 1
             if size > LARGEST_TEXT:
                 self._check_size(size)
@@ -139,26 +178,27 @@ class _Lister:
 
     def _line(self, shape: Shape, at: int, nesting: str) -> str:
         words, names = self._words, self._names
-        if shape.is_plain:
-            template = self._templates.get(shape)
-            if template is None:
-                template = self._templates[shape] = self._template(shape)
-            body = template % tuple([names.of(words[at + index]) for index in shape.ids])
-        else:
-            body = self._unchecked(shape, at)
         if not shape.result or shape.is_unknown:
-            return f"{self._indent}{nesting}{body}"
-        result = "%" + names.of(words[at + shape.result])
-        if self._indent:
-            result = result.rjust(_INDENT - 3)
-        return f"{self._paint(_RESULT, result)} = {nesting}{body}"
+            parts = [self._indent, nesting]
+        else:
+            name = names.of(words[at + shape.result])
+            parts = [self._result_starts[min(len(name), _INDENT)], name, self._result_end, nesting]
+        if not shape.is_plain:
+            return "".join([*parts, self._unchecked(shape, at)])
+        between = shape.text_between_ids or self._fill_in_text(shape)
+        for number, index in enumerate(shape.ids):
+            parts.append(between[number])
+            parts.append(names.of(words[at + index]))
+        parts.append(between[-1])
+        return "".join(parts)
 
-    def _template(self, shape: Shape) -> str:
+    def _fill_in_text(self, shape: Shape) -> list[str]:
         assert shape.op is not None
         parts = [shape.op.name]
         for field in shape.fields:
-            parts.append(self._paint(_ID, "%%%s") if field.role is Role.ID else self._literal(field).replace("%", "%%"))
-        return " ".join(parts)
+            parts.append(self._paint(_ID, "%\0") if field.role is Role.ID else self._literal(field))
+        shape.text_between_ids = " ".join(parts).split("\0")  # no string holds a NUL
+        return shape.text_between_ids
 
     def _paint(self, colour: str, text: str) -> str:
         return f"{colour}{text}{_RESET}" if self._style.colour else text

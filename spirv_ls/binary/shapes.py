@@ -50,7 +50,10 @@ class Field:
 class Shape:
     """An instruction but for its ids. Instructions that differ only in those share one."""
 
-    __slots__ = ("code", "deciding", "fields", "ids", "is_plain", "is_unknown", "message", "op", "result", "size")
+    __slots__ = (
+        *("code", "deciding", "fields", "ids", "is_plain", "is_unknown", "message", "op", "result", "size"),
+        "text_between_ids",
+    )
 
     def __init__(self, op: Opcode | None, size: int) -> None:
         self.op = op
@@ -63,6 +66,7 @@ class Shape:
         self.is_unknown = False  # needs `OpUnknown`
         self.code = ""  # of its first fault
         self.message = ""
+        self.text_between_ids: list[str] = []  # the listing fills this in
 
 
 class Known:

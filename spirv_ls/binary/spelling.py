@@ -19,6 +19,8 @@ def spell_number(words: list[int], kind: NumberType) -> str | None:
 
 def is_extended_rightly(words: list[int], kind: NumberType) -> bool:
     """Whether the bits above the type's width are copies of the sign, for a signed integer, and else zero."""
+    if kind.width == 32 * len(words):
+        return True
     value = _bits(words) & (1 << kind.width) - 1
     if isinstance(kind, Integer) and kind.signed and value >> kind.width - 1:
         value -= 1 << kind.width

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import NoReturn
 
 from spirv_ls.checking.place import Place
-from spirv_ls.model.entry_points import EntryPoint, entry_points_reaching
+from spirv_ls.model.entry_points import EntryPoint, entry_points_around
 from spirv_ls.model.environment import has_option, vulkan_release
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.types import Type, Unknown
@@ -90,8 +90,7 @@ class Context:
     @property
     def entry_points(self) -> tuple[EntryPoint, ...]:
         """Those that reach this statement."""
-        function = self.facts.function_around(self.statement)
-        return entry_points_reaching(self.facts, function.words[0]) if function is not None else ()
+        return entry_points_around(self.facts, self.statement)
 
     @property
     def vulkan(self) -> bool:

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import argparse
 import sys
+from argparse import ArgumentParser as Parser
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from spirv_ls import __version__
 from spirv_ls.settings import LIMITS, VALIDATOR_OPTIONS, VALUED_OPTIONS, problem_with, typed
@@ -24,16 +27,15 @@ _READ_STANDARD_INPUT = ("check", "as", "dis")
 
 
 class _PathsOrStandardInput(argparse.Action):
-    def __call__(
-        self, parser: argparse.ArgumentParser, options: argparse.Namespace, paths: object, _flag: object = None
-    ) -> None:
+    def __call__(self, parser: Parser, options: argparse.Namespace, paths: object, _flag: object = None) -> None:
         if not paths and sys.stdin.isatty():
             parser.error("give a PATH, or pipe a module in; - reads from the terminal")
         options.paths = paths or ["-"]
 
 
-def new_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+def new_parser(wanted: str = "") -> Parser:
+    """Given a command's name, it knows only that one, and is made several times sooner."""
+    parser = Parser(
         prog="spirv-ls",
         description="Tools for SPIR-V assembly. With no command, runs the language server.",
         epilog="Exit status: 0 fine, 1 errors in the input, 2 wrong usage or a path that cannot be read or written.",
@@ -41,56 +43,21 @@ def new_parser() -> argparse.ArgumentParser:
     _add_version(parser)
     parser.add_argument("--stdio", action="store_true", help="run the language server on standard input and output")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-
-    check = _command(commands, "check", "report every problem in each file")
-    _add_target(check, "the environment whose rules apply; a `; Version:` comment stays in force")
-    check.add_argument("--format", choices=("text", "json", "github"), default="text")
-    check.add_argument("--fix", action="store_true", help="first make, in place, the fixes that have one right answer")
-    relaxations = check.add_argument_group("validator options, as in spirv-val")
-    for option in VALIDATOR_OPTIONS:
-        relaxations.add_argument(f"--{option}", action="store_true", default=None)
-    for option in VALUED_OPTIONS:
-        shape, meaning = ("N", f"by default {LIMITS[option]}") if option in LIMITS else ("SIZE:ALIGN", "in bytes")
-        relaxations.add_argument(f"--{option}", type=partial(_setting, option), metavar=shape, help=meaning)
-
-    assemble = _command(commands, "as", "assemble each file, by default to NAME.spv beside it, without validating")
-    _add_target(assemble, "the environment whose SPIR-V version is written, whatever a `; Version:` comment says")
-    _add_destination(assemble)
-    assemble.add_argument(
-        "--preserve-numeric-ids", action="store_true", default=None, help="keep the number of each %%N"
-    )
-
-    disassemble = _command(commands, "dis", "list each binary as text, by default to standard output")
-    _add_destination(disassemble)
-    for flag, meaning in _LISTING_FLAGS.items():
-        disassemble.add_argument(flag, action="store_true", help=meaning)
-    disassemble.add_argument(
-        "--color", action=argparse.BooleanOptionalAction, help="colour standard output; by default, on a terminal"
-    )
-
-    formatting = _command(commands, "fmt", "align each file in place as spirv-dis does; - goes to standard output")
-    formatting.add_argument("--check", action="store_true", help="change nothing; name the files that would change")
-
-    for name, job in (("defs", "list the lines that define an id"), ("refs", "list the lines that mention an id")):
-        matches = _command(commands, name, job, subject="such as %%main or main; in a binary, also its number")
-        matches.add_argument("--format", choices=("text", "json"), default="text")
-
-    graph = _command(commands, "cfg", "write control-flow graphs as Graphviz text")
-    graph.add_argument("--function", metavar="ID", help="only this one: its id, its OpName, or in a binary its number")
-
-    explain = commands.add_parser("explain", help="explain a diagnostic code, with a wrong and a right example")
-    explain.add_argument("code", nargs="?", metavar="CODE", help="with none, the codes are listed")
+    for name in [wanted] if wanted in _COMMANDS else _COMMANDS:
+        job, add_flags, function = _COMMANDS[name]
+        command = commands.add_parser(name, help=job, description=job[0].upper() + job[1:] + ".", allow_abbrev=False)
+        command.set_defaults(run_by=function)
+        if name in ("defs", "refs"):
+            command.add_argument("id", metavar="ID", help="such as %%main or main; in a binary, also its number")
+        if name != "explain":
+            _add_inputs(command, name in _READ_STANDARD_INPUT)
+        add_flags(command)
     return parser
 
 
-def _command(
-    commands: argparse._SubParsersAction[argparse.ArgumentParser], name: str, job: str, subject: str = ""
-) -> argparse.ArgumentParser:
-    command = commands.add_parser(name, help=job, description=job[0].upper() + job[1:] + ".", allow_abbrev=False)
-    if subject:
-        command.add_argument("id", metavar="ID", help=subject)
+def _add_inputs(command: Parser, reads_standard_input: bool) -> None:
     paths = "a file, a folder to search, or - for standard input"
-    if name in _READ_STANDARD_INPUT:
+    if reads_standard_input:
         command.add_argument(
             "paths", nargs="*", action=_PathsOrStandardInput, metavar="PATH", help=f"{paths}, the default"
         )
@@ -98,20 +65,88 @@ def _command(
         command.add_argument("paths", nargs="+", metavar="PATH", help=paths)
     _add_version(command)
     command.add_argument("--grammar-dir", metavar="DIR", help="a folder of newer or private Khronos-format grammars")
-    return command
 
 
-def _add_version(parser: argparse.ArgumentParser) -> None:
+def _check_flags(command: Parser) -> None:
+    _add_target(command, "the environment whose rules apply; a `; Version:` comment stays in force")
+    command.add_argument("--format", choices=("text", "json", "github"), default="text")
+    command.add_argument(
+        "--fix", action="store_true", help="first make, in place, the fixes that have one right answer"
+    )
+    relaxations = command.add_argument_group("validator options, as in spirv-val")
+    for option in VALIDATOR_OPTIONS:
+        relaxations.add_argument(f"--{option}", action="store_true", default=None)
+    for option in VALUED_OPTIONS:
+        shape, meaning = ("N", f"by default {LIMITS[option]}") if option in LIMITS else ("SIZE:ALIGN", "in bytes")
+        relaxations.add_argument(f"--{option}", type=partial(_setting, option), metavar=shape, help=meaning)
+
+
+def _assemble_flags(command: Parser) -> None:
+    _add_target(command, "the environment whose SPIR-V version is written, whatever a `; Version:` comment says")
+    _add_destination(command)
+    command.add_argument(
+        "--preserve-numeric-ids", action="store_true", default=None, help="keep the number of each %%N"
+    )
+
+
+def _disassemble_flags(command: Parser) -> None:
+    _add_destination(command)
+    for flag, meaning in _LISTING_FLAGS.items():
+        command.add_argument(flag, action="store_true", help=meaning)
+    command.add_argument(
+        "--color", action=argparse.BooleanOptionalAction, help="colour standard output; by default, on a terminal"
+    )
+
+
+def _flag(name: str, **settings: Any) -> Callable[[Parser], object]:
+    return lambda command: command.add_argument(name, **settings)
+
+
+_TEXT_OR_JSON = _flag("--format", choices=("text", "json"), default="text")
+# Each command's job, what adds its flags, and the module and function that run it.
+_COMMANDS: dict[str, tuple[str, Callable[[Parser], object], str]] = {
+    "check": ("report every problem in each file", _check_flags, "check.check"),
+    "as": (
+        "assemble each file, by default to NAME.spv beside it, without validating",
+        _assemble_flags,
+        "assemble.assemble_files",
+    ),
+    "dis": (
+        "list each binary as text, by default to standard output",
+        _disassemble_flags,
+        "disassemble.disassemble_files",
+    ),
+    "fmt": (
+        "align each file in place as spirv-dis does; - goes to standard output",
+        _flag("--check", action="store_true", help="change nothing; name the files that would change"),
+        "format.format_files",
+    ),
+    "defs": ("list the lines that define an id", _TEXT_OR_JSON, "matches.list_matches"),
+    "refs": ("list the lines that mention an id", _TEXT_OR_JSON, "matches.list_matches"),
+    "cfg": (
+        "write control-flow graphs as Graphviz text",
+        _flag("--function", metavar="ID", help="only this one: its id, its OpName, or in a binary its number"),
+        "cfg.write_graph",
+    ),
+    "explain": (
+        "explain a diagnostic code, with a wrong and a right example",
+        _flag("code", nargs="?", metavar="CODE", help="with none, the codes are listed"),
+        "explain.explain",
+    ),
+}
+
+
+def _add_version(parser: Parser) -> None:
     parser.add_argument("--version", action="version", version=f"spirv-ls {__version__}")
 
 
-def _add_destination(command: argparse.ArgumentParser) -> None:
+def _add_destination(command: Parser) -> None:
     destination = command.add_mutually_exclusive_group()
     destination.add_argument("-o", dest="output", metavar="FILE", help="write here; - is standard output")
     destination.add_argument("--out-dir", metavar="DIR", help="write under this folder, mirroring subfolders")
 
 
-def _add_target(command: argparse.ArgumentParser, meaning: str) -> None:
+def _add_target(command: Parser, meaning: str) -> None:
     examples = "such as vulkan1.3, spv1.6 or opencl2.2"
     command.add_argument(
         "--target-env", type=partial(_setting, "target-env"), metavar="ENV", help=f"{examples}: {meaning}"

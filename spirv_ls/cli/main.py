@@ -6,6 +6,7 @@ import gc
 import os
 import sys
 from contextlib import suppress
+from importlib import import_module
 from typing import NoReturn
 
 from spirv_ls.cli.arguments import new_parser
@@ -33,36 +34,12 @@ def main() -> NoReturn:
 
 
 def run(arguments: list[str]) -> int:
-    options = new_parser().parse_args(arguments)
-    # Each command imports only what it needs: the protocol alone takes a quarter of a second.
-    if options.command == "check":
-        from spirv_ls.cli.check import check
-
-        return check(options)
-    if options.command == "as":
-        from spirv_ls.cli.assemble import assemble_files
-
-        return assemble_files(options)
-    if options.command == "dis":
-        from spirv_ls.cli.disassemble import disassemble_files
-
-        return disassemble_files(options)
-    if options.command == "fmt":
-        from spirv_ls.cli.format import format_files
-
-        return format_files(options)
-    if options.command in ("defs", "refs"):
-        from spirv_ls.cli.matches import list_matches
-
-        return list_matches(options)
-    if options.command == "cfg":
-        from spirv_ls.cli.cfg import write_graph
-
-        return write_graph(options)
-    if options.command == "explain":
-        from spirv_ls.cli.explain import explain
-
-        return explain(options)
+    options = new_parser("".join(arguments[:1])).parse_args(arguments)
+    if options.command:
+        # Each command imports only what it needs: the protocol alone takes a quarter of a second.
+        module, function = options.run_by.split(".")
+        status: int = getattr(import_module(f"spirv_ls.cli.{module}"), function)(options)
+        return status
     if not options.stdio and sys.stdin.isatty():
         print(
             "spirv-ls: waiting for an editor on standard input; `spirv-ls --help` lists the commands", file=sys.stderr

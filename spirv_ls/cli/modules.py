@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from spirv_ls.analysis.listed import binary_diagnostics
 from spirv_ls.analysis.modules import Modules
-from spirv_ls.binary.listing import Listing, disassemble
+from spirv_ls.binary.listing import Listing, disassemble, source_of
 from spirv_ls.checking.context import RuleBook
 from spirv_ls.cli.inputs import Loaded, Run
 from spirv_ls.files.sources import decode
@@ -47,6 +47,6 @@ class Opened(NamedTuple):
 
 def open_module(run: Run, loaded: Loaded, rules: RuleBook) -> Opened:
     listing = disassemble(loaded.data, loaded.grammar) if loaded.is_binary else None
-    source = Source(decode(loaded.data) if listing is None else listing.text, loaded.grammar)
+    source = Source(decode(loaded.data), loaded.grammar) if listing is None else source_of(listing, loaded.grammar)
     modules = Modules(source, rules, Configuration(run.flags, loaded.project.values), editable=False)
     return Opened(modules, listing, source.lines)

@@ -8,7 +8,6 @@ from functools import cache, partial
 from itertools import filterfalse
 
 from spirv_ls.diagnostics.causes import Causes
-from spirv_ls.diagnostics.suggestions import advice, sorts_wanted
 from spirv_ls.engine.index import Index
 from spirv_ls.spec.grammar import Grammar, bundled_grammar
 from spirv_ls.syntax.diagnostic import Diagnostic, locate
@@ -25,6 +24,8 @@ def by_priority(findings: list[Finding], source: Source, index: Index, ignored: 
         for number, found in enumerate(findings)
         if found.code not in ignored
     ]
+    if not heap:
+        return
     heapq.heapify(heap)
 
     def distinct() -> Iterator[Finding]:
@@ -55,6 +56,8 @@ def with_suggestion(finding: Finding, index: Index) -> Finding:
 
 def _suggester(grammar: Grammar, index: Index) -> Callable[[Finding], Finding]:
     """A suggestion depends on every name in the module, so it is made on publishing rather than in a check."""
+    from spirv_ls.diagnostics.suggestions import advice, sorts_wanted  # a module with no findings does without
+
     advised = cache(partial(advice, grammar=grammar, index=index))
 
     def suggest(finding: Finding) -> Finding:

@@ -9,8 +9,8 @@ from typing import Final
 from spirv_ls.engine.index import Index
 from spirv_ls.model.imports import extended_name
 from spirv_ls.model.names import describes
-from spirv_ls.spec.grammar import Grammar
-from spirv_ls.syntax.statement import Finding, Severity, Statement, opcode_name, position_of
+from spirv_ls.syntax.source import Source
+from spirv_ls.syntax.statement import Finding, Severity, Statement, Word, opcode_name, position_of
 from spirv_ls.syntax.wording import quote
 
 _PURE_CLASSES: Final = frozenset(
@@ -24,18 +24,22 @@ _WRITES_THROUGH_A_POINTER: Final = ("Modf", "Frexp")
 
 
 class Unused:
-    def __init__(self, index: Index, grammar: Grammar) -> None:
+    def __init__(self, index: Index, source: Source) -> None:
         self._index = index
-        glsl = grammar.instruction_set("GLSL.std.450")
+        glsl = source.grammar.instruction_set("GLSL.std.450")
         self._pure_extended = set(glsl.instructions if glsl else ()).difference(_WRITES_THROUGH_A_POINTER)
         self._unused: dict[str, Statement] = {}
         self._first: list[Finding] | None = None
-        self.update(index.definitions)
+        _ = index.mentions
+        for statement in source.statements:
+            if statement.op is not None and statement.result is not None and self._is_unused(statement.terms[0]):
+                self._unused[statement.result] = statement
 
     def update(self, names: Iterable[str]) -> None:
         """Look again at ids whose mentions have changed."""
         for name in names:
-            definition = self._unused_definition(name)
+            word = self._index.table.word(name)
+            definition = word.definition if self._is_unused(word) else None
             if definition is not self._unused.get(name):
                 self._first = None
                 if definition is None:
@@ -51,20 +55,18 @@ class Unused:
             ]
         return self._first
 
-    def _unused_definition(self, name: str) -> Statement | None:
-        definitions = self._index.definitions.get(name)
-        if len(definitions) != 1:
-            return None
-        definition = definitions[0]
-        for other in self._index.mentions[name]:
-            if other is not definition and not _only_describes(other, name):
-                return None
+    def _is_unused(self, name: Word) -> bool:
+        definition = name.definition
+        if definition is None or definition.op is None or name.rivals is not None:
+            return False
         op = definition.op
-        if op is None or any("Volatile" in word for word in definition.words if word[0] != "%"):
-            return None
         is_pure = op.category in _PURE_CLASSES or op.name in _PURE
-        is_pure_extended = op.name == "OpExtInst" and extended_name(definition) in self._pure_extended
-        return definition if is_pure or is_pure_extended else None
+        if not is_pure and not (op.name == "OpExtInst" and extended_name(definition) in self._pure_extended):
+            return False
+        for other in reversed(name.users or []):  # the last is the likeliest to be a real use
+            if other is not definition and (other.result is not None or not _only_describes(other, name.text)):
+                return False
+        return not any("Volatile" in word for word in definition.words if word[0] != "%")
 
 
 def _only_describes(statement: Statement, name: str) -> bool:

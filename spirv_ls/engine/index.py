@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import insort
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Final
 
 from spirv_ls.engine.recording import Key
@@ -30,7 +30,6 @@ OPCODE: Final = "opcode"
 USERS: Final = "users"
 USING_FUNCTIONS: Final = "using functions"
 
-_MOST_LISTED_USERS: Final = 16  # a set takes several times the memory of a short list
 _DECORATING: Final = frozenset({"OpDecorate", "OpDecorateId", "OpDecorateString"})
 _DECORATING_MEMBER: Final = frozenset({"OpMemberDecorate", "OpMemberDecorateIdEXT", "OpMemberDecorateString"})
 _FILED: Final = frozenset(
@@ -63,48 +62,46 @@ class Definitions:
 
 
 class Mentions:
-    """By name, the statements in which an id appears, its definitions included. It reads as a `dict` does."""
+    """By name, the statements in which an id appears, its definitions included, in the order of the text."""
 
-    def __init__(self, table: WordTable) -> None:
+    def __init__(self, table: WordTable, statements: list[Statement]) -> None:
         self._table = table
+        for statement in statements:
+            for word in self._words(statement):
+                if word.is_id:
+                    users = word.users
+                    if users is None:
+                        word.users = [statement]
+                    elif users[-1] is not statement:
+                        users.append(statement)
 
-    def get(self, name: str, default: Iterable[Statement] = ()) -> set[Statement]:
+    def __getitem__(self, name: str) -> list[Statement]:
+        """Empty for an id that is nowhere. The list is the index's own."""
         word = self._table.by_text.get(name)
-        users = word.users if word is not None else None
-        return users if isinstance(users, set) else set(users or default)
-
-    def __getitem__(self, name: str) -> set[Statement]:
-        return self.get(name)
+        return word.users or [] if word is not None else []
 
     def __contains__(self, name: str) -> bool:
-        word = self._table.by_text.get(name)
-        return word is not None and word.users is not None
+        return bool(self[name])
 
     def __iter__(self) -> Iterator[str]:
         return iter([word.text for word in self._table.by_text.values() if word.users])
 
-    def add(self, statement: Statement) -> None:
-        for word in self._ids(statement):
-            users = word.users
-            if users is None:
-                word.users = [statement]
-            elif isinstance(users, set):
-                users.add(statement)
-            elif len(users) == _MOST_LISTED_USERS:
-                word.users = {*users, statement}
-            elif users[-1] is not statement:
-                users.append(statement)
+    def update(self, change: Change) -> None:
+        now: dict[Word, list[Statement]] = {
+            word: [] for statement in change.removed + change.added for word in self._words(statement) if word.is_id
+        }
+        for statement in change.region:
+            for word in [word for word in dict.fromkeys(self._words(statement)) if word in now]:
+                now[word].append(statement)
+        for word, statements in now.items():
+            users = word.users or []
+            users[changed_part(users, change)] = statements
+            word.users = users or None
 
-    def remove(self, statement: Statement) -> None:
-        for word in self._ids(statement):
-            if word.users is not None and statement in word.users:
-                word.users.remove(statement)
-                word.users = word.users or None
-
-    def _ids(self, statement: Statement) -> list[Word]:
+    def _words(self, statement: Statement) -> tuple[Word, ...]:
         if statement.op is None:
-            return [self._table.word(name) for name in mentioned_ids(statement)]
-        return [word for word in statement.terms if word.is_id]
+            return tuple([self._table.word(name) for name in mentioned_ids(statement)])
+        return statement.terms
 
 
 class Index:
@@ -127,9 +124,7 @@ class Index:
     def mentions(self) -> Mentions:
         """Gathered when first needed."""
         if self._mentions is None:
-            self._mentions = Mentions(self.table)
-            for statement in self._source.statements:
-                self._mentions.add(statement)
+            self._mentions = Mentions(self.table, self._source.statements)
         return self._mentions
 
     def is_constant(self, name: str) -> bool:
@@ -155,6 +150,8 @@ class Index:
             self._remove(statement)
         for statement in change.added:
             self._add(statement)
+        if self._mentions is not None:
+            self._mentions.update(change)
         region = _by_opcode(change.region)
         for opcode in _by_opcode(touched):
             listed = self.by_opcode.setdefault(opcode, [])
@@ -180,7 +177,7 @@ class Index:
         # One definition put in place of another has the same statements before and after it.
         names = {name for name, standing in before.items() if standing != self._standing(name)}
         names.update(statement.result for statement in moved if statement.result is not None)
-        return moved + lone + [statement for name in names for statement in self.mentions.get(name, ())]
+        return moved + lone + [statement for name in names for statement in self.mentions[name]]
 
     def bound_before(self, position: int) -> Statement | None:
         """The last OpFunction or OpFunctionEnd before a position."""
@@ -217,8 +214,6 @@ class Index:
                     self.filed[key] = {statement}
                 else:
                     filed.add(statement)
-        if self._mentions is not None:
-            self._mentions.add(statement)
 
     def _remove(self, statement: Statement) -> None:
         if statement.result is not None:
@@ -228,8 +223,6 @@ class Index:
             self._define_again(word, rivals)
         for key in self._keys(statement):
             _discard(self.filed, key, statement)
-        if self._mentions is not None:
-            self._mentions.remove(statement)
 
     def _define(self, word: Word, definition: Statement) -> None:
         """Record an id's one definition and its type, so that `%a` and `%b` of type `%float` share one verdict."""

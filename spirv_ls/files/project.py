@@ -5,7 +5,6 @@ from __future__ import annotations
 import errno
 import os
 import re
-import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,6 +60,8 @@ def nearest_project(folder: Path) -> Project:
 
 
 def _load(root: Path) -> Project:
+    import tomllib  # most runs have no such file
+
     text = ""
     try:
         text = decode(read_bytes(root / PROJECT_FILE))

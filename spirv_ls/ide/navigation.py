@@ -9,7 +9,7 @@ from typing import NamedTuple
 from spirv_ls.analysis.module import Module
 from spirv_ls.engine.index import RAW_MENTIONS, id_in
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.statement import Statement, position_of
+from spirv_ls.syntax.statement import Statement, first_from, position_of
 from spirv_ls.syntax.terminals import ID_START
 
 # Editors ask for highlights whenever the cursor rests, and can show only a screen of them.
@@ -42,17 +42,18 @@ def definitions(module: Module, name: str) -> list[Span]:
 def references(module: Module, name: str) -> Iterator[Occurrence]:
     """They are placed as they are taken, which must be before the next edit."""
     name = module.source.id_named(name)
-    return _occurrences(module, name, sorted(module.index.mentions.get(name, ()), key=position_of))
+    return _occurrences(module, name, module.index.mentions[name].copy())
 
 
 def highlights(module: Module, name: str, line: int) -> list[Occurrence]:
     """All references, or where there are very many, those around a line."""
-    mentions, statements = module.index.mentions.get(name, set()), module.source.statements
+    mentions, statements = module.index.mentions[name], module.source.statements
     if len(mentions) <= 2 * _HIGHLIGHT_REACH:
         return list(references(module, name))
     middle = bisect_left(statements, line, key=module.source.line_of)
     nearby = statements[max(middle - _HIGHLIGHT_REACH, 0) : middle + _HIGHLIGHT_REACH]
-    return list(_occurrences(module, name, [statement for statement in nearby if statement in mentions]))
+    low, high = first_from(mentions, nearby[0].position), first_from(mentions, nearby[-1].position + 1)
+    return list(_occurrences(module, name, mentions[low:high]))
 
 
 def _id(statement: Statement, index: int) -> str | None:

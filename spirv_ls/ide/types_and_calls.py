@@ -46,7 +46,7 @@ def function_at(module: Module, line: int, column: int) -> Function | None:
 
 def reference_count(module: Module, function: Function) -> int:
     """As many as finding references lists, without the definition."""
-    return len(module.index.mentions.get(function.name)) - 1
+    return len(module.index.mentions[function.name]) - 1
 
 
 def callers(module: Module, function: Function) -> Steps[Calls]:

@@ -101,7 +101,7 @@ def parse(
     listed = listing.disassemble(_bytes(module), grammar)
     if listed.decoded is None and listed.diagnostics[0].code == "file-too-large":
         raise error_from("the bytes cannot be parsed", published(listed.diagnostics))
-    return Module(Source(listed.text, grammar), configuration, listed)
+    return Module(listing.source_of(listed, grammar), configuration, listed)
 
 
 def split(text: str) -> list[str]:

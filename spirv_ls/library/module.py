@@ -25,7 +25,7 @@ from spirv_ls.syntax.instruction import Operand
 from spirv_ls.syntax.literals import parse_string
 from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.source import Source
-from spirv_ls.syntax.statement import Statement, position_of
+from spirv_ls.syntax.statement import Statement
 from spirv_ls.syntax.wording import did_you_mean, quote
 
 Literal: TypeAlias = str | int | float
@@ -96,7 +96,7 @@ class Module:
     def uses(self, id: object) -> list[Instruction]:
         """The instructions that have the id as an operand or as their result type, in the order of the text."""
         name = self._name(id)
-        mentions = sorted(self._module.index.mentions[name], key=position_of)
+        mentions = self._module.index.mentions[name]
         return [self._instruction(found) for found in mentions if found.result != name or name in found.words[1:]]
 
     @locked

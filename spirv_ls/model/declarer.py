@@ -87,7 +87,7 @@ class Declarer:
 
     def _existing(self, words: tuple[str, ...]) -> Statement | None:
         index = self.index
-        pools = [index.by_opcode.get(words[0], set()), *[index.mentions.get(w, set()) for w in words if w[0] == "%"]]
+        pools = [index.by_opcode.get(words[0], []), *[index.mentions[w] for w in words if w[0] == "%"]]
         found = [other for other in min(pools, key=len) if other.words[2:] == words]
         found = found or [other for other in self._new.values() if other.words[2:] == words]
         return min(found, key=position_of, default=None)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache, wraps
 from typing import Any, Concatenate, Final, ParamSpec, cast
@@ -16,7 +15,7 @@ from spirv_ls.spec.grammar import Grammar
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.literals import LiteralError, parse_string
 from spirv_ls.syntax.matcher import match
-from spirv_ls.syntax.statement import ANY_FUNCTION, ANY_LABEL, Statement, position_of
+from spirv_ls.syntax.statement import ANY_FUNCTION, ANY_LABEL, Statement, first_from
 from spirv_ls.syntax.wording import suggest
 
 SETTINGS: Final = ("settings", None)
@@ -92,9 +91,9 @@ class Facts:
 
     def users(self, name: str) -> list[Statement]:
         """The statements that mention an id, but for its definition. Only for ids that cannot have many."""
-        definitions = self.definitions(name)
+        self.engine.read(name)
         self.engine.read((USERS, name))
-        return sorted(self._index.mentions.get(name, set()).difference(definitions), key=position_of)
+        return [statement for statement in self._index.mentions[name] if statement.result != name]
 
     # Ids
 
@@ -271,14 +270,13 @@ class Facts:
 
     def functions_mentioning(self, name: str) -> list[str]:
         self.engine.read((USING_FUNCTIONS, name))
-        positions = sorted(map(position_of, self._index.mentions.get(name, ())))
-        found, at = [], 0
-        while at < len(positions):
-            bound = self._index.bound_before(positions[at] + 1)
+        mentions, found, at = self._index.mentions[name], [], 0
+        while at < len(mentions):
+            bound = self._index.bound_before(mentions[at].position + 1)
             if bound is not None and bound.result is not None:
                 found.append(bound.result)
-            following = self._index.skeleton.after(BOUNDS, positions[at])
-            at = bisect_left(positions, following.position) if following else len(positions)
+            following = self._index.skeleton.after(BOUNDS, mentions[at].position)
+            at = first_from(mentions, following.position) if following else len(mentions)
         return found
 
 

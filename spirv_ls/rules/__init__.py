@@ -1,7 +1,7 @@
 """Validation: a folder per area, and in it a file per instruction family. Importing a file registers its rules."""
 
 from importlib import import_module
-from pkgutil import iter_modules
+from pathlib import Path
 
 from spirv_ls.rules.framework.registry import RULES
 
@@ -22,6 +22,6 @@ _AREAS = (
 )
 
 for _area in _AREAS:
-    _package = import_module(f"{__name__}.{_area}")
-    for _family in iter_modules(_package.__path__):
-        import_module(f"{_package.__name__}.{_family.name}")
+    for _family in sorted(path.name for path in (Path(__file__).parent / _area).iterdir()):
+        if _family.endswith(".py") and _family[0].isalpha():
+            import_module(f"{__name__}.{_area}.{_family.removesuffix('.py')}")

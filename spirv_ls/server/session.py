@@ -179,13 +179,13 @@ class Session(LanguageServer):
         if not document.modules.check(_SLICE_SECONDS):
             self._unpublished[document] = None
             return
+        self.protocol.notify_json(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, document.diagnostics())
+        self._send_status(document.uri)
         if document in self._loading:
             for module in document.modules.modules:
                 module.prepare_for_edits()
             self._loading.remove(document)
             self._settle_collector()
-        self.protocol.notify_json(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, document.diagnostics())
-        self._send_status(document.uri)
 
     def part_at(self, uri: str, position: types.Position) -> Part | None:
         return self.documents[uri].part_at(position) if uri in self.documents else None

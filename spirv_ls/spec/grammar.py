@@ -34,16 +34,13 @@ SET_FILES = {
 _IMPORTABLE_WITHOUT_GRAMMAR = ("NonSemantic.", "Arm.ExperimentalMLOperations.")
 
 # Nor do they say which operations OpSpecConstantOp takes.
-_SPEC_OPERATIONS = re.compile(
-    r"""Op( (Untyped)?(InBounds)?(Ptr)?AccessChain(KHR)? | VectorShuffle | Composite(Extract|Insert)
+_SPEC_OPERATIONS = r"""(?x)Op( (Untyped)?(InBounds)?(Ptr)?AccessChain(KHR)? | VectorShuffle | Composite(Extract|Insert)
           | Convert(FTo[US]|[US]ToF|PtrToU|UToPtr) | [USF]Convert | QuantizeToF16
           | PtrCastToGeneric | GenericCastToPtr | Bitcast
           | [SF](Negate|Rem) | [IF](Add|Sub|Mul) | [USF](Div|Mod)
           | Logical(Equal|NotEqual|Or|And|Not) | Select | I(Not)?Equal | [US](Greater|Less)Than(Equal)?
           | Shift(Right(Logical|Arithmetic)|LeftLogical) | Bitwise(Or|Xor|And) | Not
-          | CooperativeMatrixLength(KHR|NV) )""",
-    re.VERBOSE,
-)
+          | CooperativeMatrixLength(KHR|NV) )"""
 
 _FORMS = {
     "Id": Form.ID,
@@ -71,7 +68,14 @@ class Grammar:
         self._shape_pairs()
         self.opcodes = _opcodes(core, self.kinds)  # aliases included
         self.by_number = _by_number(self.opcodes)
-        self.spec_operations = {name[2:]: op for name, op in self.opcodes.items() if _SPEC_OPERATIONS.fullmatch(name)}
+        self._spec_operations: dict[str, Opcode] = {}
+
+    @property
+    def spec_operations(self) -> dict[str, Opcode]:
+        if not self._spec_operations:
+            matches = re.compile(_SPEC_OPERATIONS).fullmatch
+            self._spec_operations = {name[2:]: op for name, op in self.opcodes.items() if matches(name)}
+        return self._spec_operations
 
     def instruction_set(self, name: str) -> InstructionSet | None:
         """The set that `OpExtInstImport name` imports, or None if that cannot be imported."""
@@ -186,15 +190,15 @@ def _slots(operands: list[Json], kinds: dict[str, Kind]) -> tuple[Slot, ...]:
 
 
 def _needs(item: Json) -> Needs:
-    needs = Needs(
-        tuple(map(str, item.get("capabilities", ()))),
-        tuple(map(str, item.get("extensions", ()))),
-        _version(item.get("version", "1.0")),
-        _version(item.get("lastVersion", "None")),
-    )
-    return ALWAYS if needs == ALWAYS else needs
+    capabilities, extensions = tuple(item.get("capabilities", ())), tuple(item.get("extensions", ()))
+    return _shared_needs(capabilities, extensions, item.get("version", "1.0"), item.get("lastVersion", "None"))
 
 
 @cache
+def _shared_needs(capabilities: tuple[object, ...], extensions: tuple[object, ...], first: str, last: str) -> Needs:
+    needs = Needs(tuple(map(str, capabilities)), tuple(map(str, extensions)), _version(first), _version(last))
+    return ALWAYS if needs == ALWAYS else needs
+
+
 def _version(text: str) -> Version | None:
     return None if text == "None" else Version(*map(int, text.split(".")))

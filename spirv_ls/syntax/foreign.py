@@ -21,10 +21,10 @@ USUAL_LINE = re.compile(
     r"[ \t]*+(?:(?:%\w++ = )?+Op[A-Z]\w*+(?: (?:%\w++|[A-Z]\w*+|[0-9]++))*+)?+[ \t]*+(?:;[^\0]*+)?+[\r\n]*+", re.ASCII
 )
 # Where assembly has other signs than those of operands, with the placeholders of a template.
-_OWN_SIGNS = re.compile(r"%[^ =]*+ ?=|^\w+ = (?=Op[A-Z])|OpUnknown \( \S+ , \S+ \)|\$\{[\w:]*\}|\$[0-9]")
-_NOT_OPERANDS = re.compile(r"[^\w%.+|!, -]|(?:^| )[a-z]\w* (?:, )?[a-z]|(?:^| )[A-Za-z]+\.(?: |$)")
-_OPCODE_OR_ID = re.compile(r"%\w|(?:^| )Op[A-Z]|^op[a-zA-Z]+(?: |$)")
-_PLAIN_WORD = re.compile(r"(?:^| )[a-z]")
+_OWN_SIGNS = r"%[^ =]*+ ?=|^\w+ = (?=Op[A-Z])|OpUnknown \( \S+ , \S+ \)|\$\{[\w:]*\}|\$[0-9]"
+_NOT_OPERANDS = r"[^\w%.+|!, -]|(?:^| )[a-z]\w* (?:, )?[a-z]|(?:^| )[A-Za-z]+\.(?: |$)"
+_OPCODE_OR_ID = r"%\w|(?:^| )Op[A-Z]|^op[a-zA-Z]+(?: |$)"
+_PLAIN_WORD = r"(?:^| )[a-z]"
 
 # The first that matches the start of the text names the cause.
 _CAUSES = [
@@ -71,9 +71,9 @@ def _cause(source: Source) -> str | None:
 def is_assembly(words: Sequence[str]) -> bool:
     """Whether a line could be an instruction or further operands, slips included."""
     code = " ".join(["0" if word[0] == '"' else word for word in words])
-    if _NOT_OPERANDS.search(_OWN_SIGNS.sub("", code)):
+    if re.search(_NOT_OPERANDS, re.sub(_OWN_SIGNS, "", code)):
         return False
-    return _OPCODE_OR_ID.search(code) is not None or not _PLAIN_WORD.search(code)
+    return re.search(_OPCODE_OR_ID, code) is not None or not re.search(_PLAIN_WORD, code)
 
 
 def stray_line(text: Lines) -> int | None:

@@ -15,13 +15,10 @@ _BLANKS = r"[ \t\ufeff]*+"
 _VERSION = re.compile(_BLANKS + r"(;+[ \t]*version[ \t]*:[ \t]*([0-9]{1,3})\.([0-9]{1,3})(?![0-9]))", re.IGNORECASE)
 _DIRECTIVE = re.compile(_BLANKS + r";+[ \t]*spirv-ls[ \t]*:", re.IGNORECASE)
 _RUN = re.compile(_BLANKS + r";+[ \t]*RUN:")
-_RUN_ANYWHERE = re.compile(r"(?:\A|[\r\n])" + _RUN.pattern)
 # In a shell command: a program that we know, a target, and the end of a command.
-_RUN_WORD = re.compile(r"spirv-(as|val|ls as)\b|--target-env[ =]+[\"']?([\w.]+)|[|;]|&&")
+_RUN_WORD = r"spirv-(as|val|ls as)\b|--target-env[ =]+[\"']?([\w.]+)|[|;]|&&"
 # Commas may part settings, or the codes of `ignore`.
-_SETTING = re.compile(
-    r"(ignore)[ \t]*=[ \t]*([\w-]+(?:,[ \t]*[\w-]++(?![ \t]*=))*)|([^\s=,]+)(?:[ \t]*=[ \t]*([^\s,]*))?"
-)
+_SETTING = r"(ignore)[ \t]*=[ \t]*([\w-]+(?:,[ \t]*[\w-]++(?![ \t]*=))*)|([^\s=,]+)(?:[ \t]*=[ \t]*([^\s,]*))?"
 _IGNORE = re.compile(r";[ \t]*spirv-ls[ \t]*:[ \t]*ignore[ \t]*=[ \t]*([\w-]+(?:,[ \t]*[\w-]+)*)")
 
 
@@ -60,7 +57,7 @@ def read_header(source: Source) -> Header:
                 message = f"there is no SPIR-V {version}, so this comment is ignored; the latest is {LATEST}"
                 diagnostics.append(Diagnostic(span, "version-comment", message, Severity.WARNING))
         elif found := _DIRECTIVE.match(line):
-            for setting in _SETTING.finditer(line, found.end()):
+            for setting in re.compile(_SETTING).finditer(line, found.end()):
                 directives.append(
                     Directive(
                         setting[1] or setting[3],
@@ -90,7 +87,7 @@ def _run_targets(runs: list[tuple[int, str]]) -> dict[str, tuple[str, Span]]:
     targets: dict[str, tuple[str, Span]] = {}
     program = ""
     for number, line in runs:
-        for word in _RUN_WORD.finditer(line, line.index("RUN:")):
+        for word in re.compile(_RUN_WORD).finditer(line, line.index("RUN:")):
             if word[2] is None:
                 program = (word[1] or "").removeprefix("ls ")
             elif word[2] in TARGETS:
@@ -102,7 +99,7 @@ def _run_targets(runs: list[tuple[int, str]]) -> dict[str, tuple[str, Span]]:
 
 def is_lit_test(text: str) -> bool:
     """lit takes RUN lines from anywhere in a file."""
-    return "RUN:" in text and _RUN_ANYWHERE.search(text) is not None
+    return "RUN:" in text and re.search(r"(?:\A|[\r\n])" + _RUN.pattern, text) is not None
 
 
 def ignored_at(source: Source, line: int) -> list[str]:

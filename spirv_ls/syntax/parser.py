@@ -31,11 +31,11 @@ class Parser:
         self._positions: list[int] = []
         self._line_starts: list[int] = []
 
-    def parse(self, line: int, earliest_stop: int, can_stop: Callable[[int], bool]) -> int:
+    def parse(self, line: int, earliest_stop: int, can_stop: Callable[[int], bool], cut: list[tuple[Word, ...]]) -> int:
         """Parse from the chunk at `line` up to a chunk at which `can_stop`, or the end. Return the line reached."""
         lines, keys, statements = self._text.lines, self._keys, self.statements
         while line < len(lines):
-            terms = self._plain_statement(lines[line])
+            terms = cut[line] if line < len(cut) and cut[line] else self._plain_statement(lines[line])
             if not terms or (self._words and self._words[-1] == "="):
                 row = self._text.scan(line)
                 if row.words:

@@ -9,7 +9,7 @@ from spirv_ls.spec.grammar import Grammar
 from spirv_ls.syntax.literals import in_decimal
 from spirv_ls.syntax.parser import Parser
 from spirv_ls.syntax.scanner import MANY_WORDS, Lines, Span, split_lines
-from spirv_ls.syntax.statement import Statement, position_of
+from spirv_ls.syntax.statement import Statement, Word, position_of
 from spirv_ls.syntax.terminals import ID_START
 from spirv_ls.syntax.words import WordTable
 
@@ -30,17 +30,20 @@ class Change(NamedTuple):
 
 
 class Source:
-    def __init__(self, text: str, grammar: Grammar) -> None:
+    def __init__(
+        self, text: str, grammar: Grammar, table: WordTable | None = None, cut: list[tuple[Word, ...]] | None = None
+    ) -> None:
+        """`cut` has, by line, the words of one well-formed statement, where those are already known."""
         self.grammar = grammar
         self.ids_are_numbers = False  # if so, statements have `%8` where the text has `%010`
-        self.table = WordTable(grammar)
+        self.table = table or WordTable(grammar)
         self._text = Lines(text)
         self.lines = self._text.lines
         step = _SPACING * _WORDS_PER_LINE
         self._keys = list(range(0, len(self.lines) * step, step))
         self._open_strings = bytearray(len(self.lines))
         self._long_spans: dict[Statement, list[Span]] = {}
-        self.statements, _ = self._parse(0, len(self.lines))
+        self.statements, _ = self._parse(0, len(self.lines), cut or [])
 
     @property
     def text(self) -> str:
@@ -124,7 +127,7 @@ class Source:
         return self._parse_again(start, start_position, first + len(lines))
 
     def _parse_again(self, start: int, start_position: int, earliest_stop: int) -> Change:
-        parsed, stop = self._parse(start, earliest_stop)
+        parsed, stop = self._parse(start, earliest_stop, [])
         low = bisect_left(self.statements, start_position, key=position_of)
         if stop < len(self.lines):
             end_position = self._keys[stop]
@@ -161,9 +164,9 @@ class Source:
                 return self.line_of(self.statements[earlier])
         return 0
 
-    def _parse(self, start: int, earliest_stop: int) -> tuple[list[Statement], int]:
+    def _parse(self, start: int, earliest_stop: int, cut: list[tuple[Word, ...]]) -> tuple[list[Statement], int]:
         parser = Parser(self._text, self._keys, self.table)
-        stop = parser.parse(start, earliest_stop, self._chunk_opened_at)
+        stop = parser.parse(start, earliest_stop, self._chunk_opened_at, cut)
         self._open_strings[start:stop] = bytes(stop - start)
         for line in parser.open_strings:
             self._open_strings[line] = 1

@@ -38,7 +38,7 @@ class Word:
 
         self.definition: Statement | None = None  # the first in the text
         self.rivals: list[Statement] | None = None  # all its definitions, if there are several
-        self.users: list[Statement] | set[Statement] | None = None  # a set only if they are many
+        self.users: list[Statement] | None = None  # in the order of the text
         # What a shape has in its place, and what a narrower shape has: a stand-in, or the word itself.
         self.general = self.narrow = self
         self.stand_in: Word | None = None  # for the values of the type that it names

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import chain
 
@@ -72,6 +71,8 @@ def closest(word: str, candidates: tuple[str, ...]) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _closest(word: str, candidates: tuple[str, ...]) -> str | None:
+    from difflib import SequenceMatcher  # only a mistake needs it
+
     lowered = word.lower()
     matcher = SequenceMatcher(None, "", lowered, autojunk=False)
     best, best_likeness = None, _LEAST_LIKENESS

@@ -216,7 +216,7 @@ def _unlisted_id(cursor: Cursor, wanted: Wanted, listed: list[Item]) -> list[Ite
     if found and found.result == name and (edits := declarations.edits(first_declaration_using(module, name))):
         return [Item(name, sort_of(found.op), f"{' '.join(found.words[2:])} (declares it)", edits=tuple(edits))]
     may_come_later = wanted.looks_ahead or wanted.sorts & {Sort.LABEL, Sort.FUNCTION}
-    is_known = found or len(module.index.mentions.get(name, ())) > 1
+    is_known = found or len(module.index.mentions[name]) > 1
     return [Item(name, Sort.OTHER, _AS_TYPED)] if listed and (may_come_later or is_known) else []
 
 
@@ -261,7 +261,7 @@ def _result_types(cursor: Cursor, at: Statement, wanted: Wanted, result: Result)
     wish = f"%_ptr_{result.storage}_{pointee[1:]}"
     if names or not ID.fullmatch(wish):
         return items
-    is_only_here = module.index.mentions.get(wish) == {cursor.statement}
+    is_only_here = module.index.mentions[wish] == [cursor.statement]
     name = wish if is_only_here and wish != at.result else fresh_name(module, wish)
     edits = insert_lines(module, [f"{name} = OpTypePointer {result.storage} {pointee}"], cursor.statement)
     detail = printable(f"ptr<{result.storage}, {result.type}> (declares it)")

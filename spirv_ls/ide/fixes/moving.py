@@ -131,7 +131,7 @@ def first_declaration_using(module: Module, name: str) -> Statement | None:
     if start >= end:
         return None
     low, high = module.source.statements[start].position, module.source.statements[end - 1].position
-    users = [user for user in module.index.mentions.get(name, ()) if low <= user.position <= high]
+    users = [user for user in module.index.mentions[name] if low <= user.position <= high]
     return min(
         (user for user in users if name in ids_used_by(user) and _section(user) == Section.DECLARATIONS),
         key=position_of,

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Final, NamedTuple
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.engine.index import DECORATIONS
+from spirv_ls.engine.index import DECORATIONS, mentioned_ids
 from spirv_ls.ide import display
 from spirv_ls.ide.block_roles import Roles
 from spirv_ls.ide.hover import reference
@@ -171,10 +171,10 @@ def _block_facts(page: Page, module: Module, block: Block) -> list[str]:
 def _uses(module: Module, name: str) -> str:
     """Naming or decorating an id does not use it."""
     index = module.index
-    mentions = index.mentions.get(name, set())
+    mentions = index.mentions[name]
     others = {*index.definitions[name], *index.filed.get((DECORATIONS, name, None), ())}
     others.update(each for op in DESCRIBING for each in mentions_by(module, op, name) if describes(each, name))
-    count = len(mentions) - len(others & mentions)
+    count = len(mentions) - sum(name in mentioned_ids(other) for other in others)
     return f"Used by {plural(count, 'instruction')}" if count else "Not used"
 
 
