@@ -114,13 +114,22 @@ def test_a_list_opens_although_the_typing_has_overtaken_the_server(package, sour
     script(tmp_path / "server", f'echo $$ > "{process}"\nexec "{program("spirv-ls")}" "$@"')
     script(home / "bin/spirv-ls", f'[ "$1" = --version ] || tee "{heard}" | "{tmp_path}/server" "$@"')
     with serving(home, package, TRUSTING) as host, window(host, source) as code:
+
+        def overtake(asked, rest):
+            """The answer for what is typed first comes only after the rest."""
+            server, before = int(process.read_text()), len(heard.read_bytes())
+            os.kill(server, signal.SIGSTOP)
+            code.type(asked)
+            eventually(lambda: b"textDocument/completion" in heard.read_bytes()[before:])
+            code.type(rest)
+            eventually(lambda: f'"text":"{rest[-1]}"'.encode() in heard.read_bytes()[before:])
+            os.kill(server, signal.SIGCONT)
+
         code.go_to("%value %float_2")
         code.press("Shift+End")
-        server = int(process.read_text())
-        os.kill(server, signal.SIGSTOP)
-        code.type("%value")
-        eventually(lambda: b"textDocument/completion" in heard.read_bytes())
-        code.type(" %lim")
-        eventually(lambda: b'"text":"m"' in heard.read_bytes())
-        os.kill(server, signal.SIGCONT)
-        eventually(code.offered, ["%limit"])
+        overtake("%value", " %float_")
+        eventually(lambda: code.offered()[:1], ["%float_2"])
+        overtake("n", "7")  # nothing starts with `%float_n`
+        eventually(code.offered, ["%float_n7"])
+        code.press("Backspace")
+        eventually(code.offered, [])

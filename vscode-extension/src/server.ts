@@ -12,7 +12,7 @@ import {
   WillSaveTextDocumentNotification,
 } from "vscode-languageclient/node";
 import { alignWhileTyping } from "./aligning";
-import { dropOvertaken } from "./completing";
+import { completeWhileTyping } from "./completing";
 import { BINARY_SCHEME, LANGUAGE, PATH_SETTING, PYTHON_SETTING, SECTION } from "./names";
 import { WITHOUT_STICKY_SECTIONS } from "./outline";
 import { findProgram } from "./program";
@@ -130,7 +130,7 @@ export class Server {
       outputChannel: this.log,
       middleware: {
         ...WITHOUT_STICKY_SECTIONS,
-        provideCompletionItem: dropOvertaken,
+        provideCompletionItem: completeWhileTyping,
         provideOnTypeFormattingEdits: alignWhileTyping,
       },
       // So that the first files are not checked, or listed, before the settings arrive.
