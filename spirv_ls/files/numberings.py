@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from spirv_ls.files.records import cache_folder, digest
+from spirv_ls.files.records import cache_folder, text_digest
 
 _KEY = re.compile("[0-9a-f]{16}")
 _MOST_FOR_ONE_URI = 4  # several editors may have it open
@@ -47,7 +47,7 @@ def _newest_first(pattern: str) -> list[Path]:
 
 
 def _prefix(uri: str) -> str:
-    return digest(uri.encode("utf-8", "surrogatepass"))[:16]
+    return text_digest(uri)[:16]
 
 
 def _folder() -> Path:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from spirv_ls.binary.container import HEADER_WORDS, NoHeader, is_binary, unpack
 from spirv_ls.files.project import binary_name, numbered, with_number
-from spirv_ls.files.records import Record, digest, forget, recall, remember
+from spirv_ls.files.records import Record, digest, forget, recall, remember, text_digest
 from spirv_ls.files.sources import BINARY_SUFFIXES, decode, has_suffix, read_plain_file, real
 from spirv_ls.files.writing import keep_copy, replace, require_writable
 from spirv_ls.spec.targets import Version
@@ -65,7 +65,7 @@ def write_binaries(output: Path, binaries: list[bytes], source: SourceFile, is_n
             raise FileExistsError(errno.EEXIST, f"it is the binary of {rival}, and two sources cannot share one")
         if not same_module(before, binary):
             require_writable(target)
-    made = Record("assembled", "", _name(source), _text_digest(source.text), is_named, len(binaries) > 1)
+    made = Record("assembled", "", _name(source), text_digest(source.text), is_named, len(binaries) > 1)
     copies = []
     for target, before, binary in zip(targets, previous, binaries, strict=True):
         is_replaceable = _own_record(target, before) is not None
@@ -175,7 +175,7 @@ def _own_record(target: Path, content: bytes) -> Record | None:
 
 def _is_made_from(content: bytes, binary: bytes, source: SourceFile) -> bool:
     """Whether a file is what the source assembles to. If the source was listed from it, the file is the original."""
-    is_listing = source.path is not None and recall(real(source.path)) == Record("listed", _text_digest(source.text))
+    is_listing = source.path is not None and recall(real(source.path)) == Record("listed", text_digest(source.text))
     return _is_assembled(content) and _module_digest(content) == _module_digest(binary) and not is_listing
 
 
@@ -186,10 +186,6 @@ def _is_assembled(content: bytes) -> bool:
 def _module_digest(binary: bytes) -> str:
     """Without the version and the generator, which only say how the assembler was called."""
     return digest(binary[:4] + binary[12:])
-
-
-def _text_digest(text: str) -> str:
-    return digest(text.encode("utf-8", "surrogatepass"))
 
 
 def _name(source: SourceFile) -> str:
@@ -206,7 +202,7 @@ def write_edited_binary(path: Path, data: bytes) -> Path | None:
     is_replaceable = recall(target) == Record("edited", digest(before))
     if record := _own_record(target, before):
         with suppress(OSError):
-            is_replaceable = record.text == _text_digest(decode(read_plain_file(Path(record.source))))
+            is_replaceable = record.text == text_digest(decode(read_plain_file(Path(record.source))))
     return _write_keeping(target, before, data, is_replaceable, Record("edited", digest(data)))
 
 
@@ -221,15 +217,15 @@ def write_listing(path: Path, text: str, is_named: bool = False) -> Path | None:
     if is_named and before == data:
         with suppress(OSError):
             os.utime(target)
-    is_replaceable = recall(target) == Record("listed", _text_digest(decode(before)))
-    return _write_keeping(target, before, data, is_replaceable, Record("listed", _text_digest(text)))
+    is_replaceable = recall(target) == Record("listed", text_digest(decode(before)))
+    return _write_keeping(target, before, data, is_replaceable, Record("listed", text_digest(text)))
 
 
 def write_edited_listing(path: Path, text: str) -> Path | None:
     """It holds the user's work, so it is kept in turn."""
     target, data = _plain_target(path, (".spvasm",)), text.encode("utf-8", "surrogateescape")
     before = _content(target)
-    is_replaceable = recall(target) == Record("listed", _text_digest(decode(before)))
+    is_replaceable = recall(target) == Record("listed", text_digest(decode(before)))
     return _write_keeping(target, before, data, is_replaceable, Record("edited", digest(data)))
 
 

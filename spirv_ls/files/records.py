@@ -26,6 +26,10 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
+def text_digest(text: str) -> str:
+    return digest(text.encode("utf-8", "surrogatepass"))
+
+
 def recall(target: Path) -> Record | None:
     with suppress(OSError, ValueError, TypeError):
         return Record(*json.loads(_place(target).read_bytes()))

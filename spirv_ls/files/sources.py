@@ -7,10 +7,11 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from spirv_ls.binary.container import LARGEST_TEXT
+from spirv_ls.binary.container import LARGEST_TEXT, is_binary
 
 TEXT_SUFFIXES = (".spvasm", ".spvasm32", ".spvasm64")
 BINARY_SUFFIXES = (".spv",)
@@ -44,6 +45,14 @@ def read_plain_file(path: Path) -> bytes:
     if path.exists() and not path.is_file():  # reading a pipe would stall the server
         raise OSError(errno.EINVAL, "it is not a plain file")
     return read_bytes(path)
+
+
+def is_binary_file(path: Path) -> bool:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as stream:
+                return is_binary(stream.read(4))
+    return False
 
 
 def decode(data: bytes) -> str:

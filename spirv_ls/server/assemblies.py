@@ -1,21 +1,68 @@
-"""The saves that are under way. A large one runs in slices, and they are written in the order of their saving."""
+"""Saves, from the editor's notice until the binary is written."""
 
 from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from time import monotonic
 
 from lsprotocol.types import MessageType
 
-from spirv_ls.server.faults import Faults
 from spirv_ls.server.outcomes import Outcome
+from spirv_ls.server.protocol import Faults
 from spirv_ls.server.saving import Assembly
 from spirv_ls.steps import Steps
 
 _LARGEST_AT_ONCE = 50_000  # characters
+_SECONDS_FOR_AN_ANSWER = 3
+
+
+class SaveNotices:
+    """Holds the editor's notices of saves until it is known what to do about them."""
+
+    def __init__(self, assemble: Callable[[str, bool], None]) -> None:
+        """`assemble` takes a document's URI, and whether the editor saved it unasked."""
+        self._assemble = assemble
+        self._automatic: set[str] = set()
+        self._announced: set[str] = set()
+        self._held: dict[str, bool] = {}
+        self._hold_until = 0.0
+
+    def will_save(self, uri: str, is_automatic: bool) -> None:
+        (self._automatic.add if is_automatic else self._automatic.discard)(uri)
+
+    def announce(self, uri: str) -> None:
+        """The next save is automatic, though the editor will call it manual, as an extension makes it."""
+        self._announced.add(uri)
+
+    def did_save(self, uri: str) -> None:
+        self._held[uri] = uri in self._automatic | self._announced and self._held.get(uri, True)
+        self._automatic.discard(uri)
+        self._announced.discard(uri)
+        self.release_if_due()
+
+    def hold(self) -> None:
+        """Wait for the editor's settings, since those of a folder may say whether to assemble, and where to."""
+        self._hold_until = monotonic() + _SECONDS_FOR_AN_ANSWER
+
+    def release_if_due(self) -> None:
+        if monotonic() >= self._hold_until:
+            self.release()
+
+    def closing(self, uri: str) -> None:
+        self._announced.discard(uri)
+        if uri in self._held:
+            self.release()
+
+    def release(self) -> None:
+        held, self._held, self._hold_until = self._held, {}, 0.0
+        for uri, is_automatic in held.items():
+            self._assemble(uri, is_automatic)
 
 
 class Assemblies:
+    """The saves that are under way. A large one runs in slices, and they are written in the order of their saving."""
+
     def __init__(self, tell: Callable[[Assembly, Outcome], None], faults: Faults) -> None:
         self._tell = tell
         self._faults = faults
@@ -70,7 +117,7 @@ class Assemblies:
         except Exception as error:
             del self._pending[assembly]
             self._faults.report("assembling", error)
-            # Each time, or a stale binary would pass for a new one.
+            # A fault is reported only once, but without this message a stale binary would pass for a new one.
             self._tell(assembly, Outcome(MessageType.Warning, f"Could not assemble {assembly.path.name}"))
 
 

@@ -12,11 +12,10 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from spirv_ls.binary.container import NoHeader, TooLarge
 from spirv_ls.binary.editing import OpenBinary
 from spirv_ls.files.sources import read_plain_file, reason
-from spirv_ls.server.documents import path_of
 from spirv_ls.server.open_binaries import Held
 from spirv_ls.server.positions import Json
-from spirv_ls.server.routes import Route
 from spirv_ls.server.session import Session
+from spirv_ls.server.uris import path_of
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.syntax.diagnostic import Diagnostic
 from spirv_ls.syntax.wording import plural
@@ -36,7 +35,7 @@ def open_binary(ls: Session, params: Any) -> Json:
 
 
 def list_binary(ls: Session, params: Any) -> Json:
-    """Leaves the open text's numbering alone: this text may be only for a comparison."""
+    """The open text keeps its numbering, since this listing may be wanted only for a comparison."""
     uri, content = string_in(params, "uri"), given(params, "content")
     path = local_path(uri)
     try:
@@ -74,7 +73,7 @@ def hold_binary(ls: Session, params: Any) -> Json:
 
 
 def for_uri(held: Held, uri: str) -> Held:
-    """A text that goes to another file takes a copy of its numbering along, as the first may stay open."""
+    """A text that is saved under another URI gets a copy of its numbering, since the original may stay open."""
     if held.uri == uri:
         return held
     return Held.new(uri, b"", OpenBinary.from_json(held.binary.as_json(), held.binary.grammar))
@@ -112,10 +111,3 @@ def local_path(uri: str) -> Path:
 
 def failure(message: str, data: Json | None = None) -> JsonRpcException:
     return JsonRpcException(message, types.LSPErrorCodes.RequestFailed.value, data)
-
-
-ROUTES: list[Route] = [
-    ("spirv-ls/openBinary", open_binary, None),
-    ("spirv-ls/listBinary", list_binary, None),
-    ("spirv-ls/holdBinary", hold_binary, None),
-]

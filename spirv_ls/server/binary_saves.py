@@ -7,7 +7,6 @@ from typing import Any
 from lsprotocol.types import MessageType
 from pygls.exceptions import JsonRpcException
 
-from spirv_ls.analysis.module import Module
 from spirv_ls.analysis.modules import Modules
 from spirv_ls.binary.container import TooLarge
 from spirv_ls.files.output import write_edited_binary
@@ -17,15 +16,13 @@ from spirv_ls.ide.storing_names import storing_names
 from spirv_ls.rules import RULES
 from spirv_ls.server.binaries import failure, for_uri, given, local_path, string_in
 from spirv_ls.server.open_binaries import Held, is_revision_of
-from spirv_ls.server.outcomes import Outcome, first_error, written
+from spirv_ls.server.outcomes import Outcome, first_error, only_if_valid, written
 from spirv_ls.server.positions import Json, Positions
-from spirv_ls.server.routes import Route
+from spirv_ls.server.saving import count_errors
 from spirv_ls.server.session import Session
 from spirv_ls.steps import Steps, finish
 from spirv_ls.syntax.source import Source
-from spirv_ls.syntax.wording import plural
 
-_SECONDS_IN_A_STEP = 0.001
 _NAMES_SHOWN = 3
 
 
@@ -56,7 +53,7 @@ class _Text:
         return self.shown or Modules(Source(self.text, self.source.grammar), RULES, self._configuration, editable=True)
 
     def require_revision(self, revision: str) -> None:
-        """A file that is gone is made again, as any other would be."""
+        """Refuse if the file has changed on disk. One that is gone is simply written again."""
         try:
             is_as_it_was = is_revision_of(revision, read_plain_file(self.path))
         except FileNotFoundError:
@@ -67,14 +64,11 @@ class _Text:
             raise failure(f"Not saved: {self.path.name} has changed on disk.", {"isConflict": True})
 
     def require_no_question(self) -> Steps[None]:
-        """Refuse an automatic save that would write an error, or that needs the user's word."""
+        """Refuse an automatic save that would write an error, or that the user would have to confirm."""
         if not self.source.statements:
             raise self.refusal("the text has no instruction")
-        modules = self.analysis()
-        while not modules.check(_SECONDS_IN_A_STEP):
-            yield
-        if errors := modules.error_count():
-            raise self.refusal(f"an automatic save writes only a valid module, and this has {plural(errors, 'error')}")
+        if errors := (yield from count_errors(self.analysis())):
+            raise self.refusal(only_if_valid(errors))
         if self.held.binary.lost_comments(self.text) or self.held.binary.lost_names(self.source):
             raise self.refusal("comments or names would be lost; save by hand to choose")
         if not self.path.exists():
@@ -160,23 +154,10 @@ def lost_comments(ls: Session, params: Any) -> Json | None:
         more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
         listed = f"name{'s' * (len(names) > 1)} {', '.join(names[:_NAMES_SHOWN])}{more}"
         sentences.append(f"The {listed} will be lost, unless stored as OpName.")
-        edits = _name_edits(saved.analysis().modules[0], names, ls.encoding)
+        module = saved.analysis().modules[0]
+        edits = Positions(module.source.lines, ls.encoding).edits(storing_names(module, names))
     if comments:
         line = text.count("\n", 0, comments[0]) + 1
-        which = (
-            f"the one on line {line}" if len(comments) == 1 else f"{len(comments)} of them, the first on line {line}"
-        )
-        sentences.append(f"A binary cannot store comments. {saved.path.name} will not keep {which}.")
+        which = "the one" if len(comments) == 1 else f"{len(comments)} of them, the first"
+        sentences.append(f"A binary cannot store comments. {saved.path.name} will not keep {which} on line {line}.")
     return {"message": " ".join(sentences), "hasComments": bool(comments), "edits": edits} if sentences else None
-
-
-def _name_edits(module: Module, names: list[str], encoding: str) -> list[Json]:
-    positions = Positions(module.source.lines, encoding, 0)
-    return [{"range": positions.range(edit.span), "newText": edit.text} for edit in storing_names(module, names)]
-
-
-ROUTES: list[Route] = [
-    ("spirv-ls/saveBinary", save_binary, None),
-    ("spirv-ls/mayAutoSave", may_auto_save, None),
-    ("spirv-ls/lostComments", lost_comments, None),
-]

@@ -13,7 +13,6 @@ from spirv_ls.files.output import write_edited_listing, write_listing
 from spirv_ls.files.sources import reason
 from spirv_ls.server.binaries import failure, given, local_path, read_binary, string_in, word_problems
 from spirv_ls.server.positions import Json
-from spirv_ls.server.routes import Route
 from spirv_ls.server.session import Session
 
 
@@ -54,10 +53,3 @@ def target_choices(ls: Session, params: Any) -> list[Json]:
     uri, line = string_in(params, "uri"), getattr(params, "line", 0)
     part = ls.part_at(uri, types.Position(line if isinstance(line, int) and 0 <= line < 2**31 else 0, 0))
     return ls.statuses[uri].choices(part) if part else []
-
-
-ROUTES: list[Route] = [
-    ("spirv-ls/assemble", assemble_now, None),
-    ("spirv-ls/disassemble", disassemble_to_file, None),
-    ("spirv-ls/targetChoices", target_choices, None),
-]

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
 from itertools import chain, islice
-from pathlib import Path
 
 from lsprotocol import types
 
@@ -15,7 +12,7 @@ from spirv_ls.binary.container import LARGEST_TEXT
 from spirv_ls.rules import RULES
 from spirv_ls.server.plain_text import plain
 from spirv_ls.server.positions import Json, Positions
-from spirv_ls.server.uris import to_fs_path
+from spirv_ls.server.uris import path_of
 from spirv_ls.settings import Configuration
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.syntax.diagnostic import Diagnostic
@@ -24,7 +21,7 @@ from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.statement import Severity
 
 MOST_DIAGNOSTICS = 500
-_WHOLE = types.Range(types.Position(0, 0), types.Position(2**31 - 1, 0))
+WHOLE_TEXT = types.Range(types.Position(0, 0), types.Position(2**31 - 1, 0))
 _TOO_LARGE = Diagnostic(
     Span(0, 0, 0, 0),
     "file-too-large",
@@ -32,10 +29,9 @@ _TOO_LARGE = Diagnostic(
 )
 
 
-def path_of(uri: str) -> Path | None:
-    uri = re.sub("^spirv-binary:", "file:", uri)  # under which an editor may show a binary's text
-    path = to_fs_path(uri) if uri.startswith("file:") else None
-    return Path(path) if path and "\0" not in path else None
+def diagnostic_at(place: Json, diagnostic: Diagnostic) -> Json:
+    _, code, message, severity, _ = diagnostic
+    return {"range": place, "severity": int(severity), "code": code, "source": "spirv-ls", "message": plain(message)}
 
 
 class Part:
@@ -51,13 +47,7 @@ class Part:
         return {"uri": self.document.uri, "range": self.positions.range(span)}
 
     def diagnostic(self, diagnostic: Diagnostic) -> Json:
-        found: Json = {
-            "range": self.positions.range(diagnostic.span),
-            "severity": int(diagnostic.severity),
-            "code": diagnostic.code,
-            "source": "spirv-ls",
-            "message": plain(diagnostic.message),
-        }
+        found = diagnostic_at(self.positions.range(diagnostic.span), diagnostic)
         if diagnostic.severity is Severity.HINT:
             found["tags"] = [types.DiagnosticTag.Unnecessary.value]
         if diagnostic.related:
@@ -84,22 +74,20 @@ class Document:
 
     @property
     def parts(self) -> list[Part]:
-        """They hold until the next edit."""
+        """They are valid until the next edit."""
         return [Part(self, number) for number in range(len(self.modules.modules))]
 
     def part_at(self, position: types.Position) -> Part:
         return Part(self, self.modules.number_at(position.line))
 
-    def change(self, version: int, changes: Sequence[types.TextDocumentContentChangeEvent]) -> None:
-        self.version = version
-        for change in changes:
-            edited = change.range if isinstance(change, types.TextDocumentContentChangePartial) else _WHOLE
-            if self._is_refused and edited is not _WHOLE:
-                continue  # its text was not kept
-            self._is_refused = len(change.text) > LARGEST_TEXT
-            edited, text = (_WHOLE, "") if self._is_refused else (edited, change.text)
-            start, end = sorted([self._place(edited.start), self._place(edited.end)])
-            self.modules.edit(Span(*start, *end), text)
+    def change(self, change: types.TextDocumentContentChangeEvent) -> None:
+        edited = change.range if isinstance(change, types.TextDocumentContentChangePartial) else WHOLE_TEXT
+        if self._is_refused and edited is not WHOLE_TEXT:
+            return  # its text was not kept
+        self._is_refused = len(change.text) > LARGEST_TEXT
+        edited, text = (WHOLE_TEXT, "") if self._is_refused else (edited, change.text)
+        start, end = sorted([self._place(edited.start), self._place(edited.end)])
+        self.modules.edit(Span(*start, *end), text)
 
     def diagnostics(self) -> Json:
         parts = self.parts
@@ -112,7 +100,7 @@ class Document:
         return {"uri": self.uri, "version": self.version, "diagnostics": found}
 
     def _hints(self, part: Part) -> list[Json]:
-        """Converting them again would be most of a keystroke's time."""
+        """Their JSON is kept, because converting them again would take most of a keystroke's time."""
         hints = part.module.hints()
         if hints is not self._sent_hints[0] or part.first_line != self._sent_hints[1]:
             self._sent_hints = hints, part.first_line, [part.diagnostic(hint) for hint in hints]

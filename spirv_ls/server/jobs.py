@@ -12,7 +12,7 @@ _NUMBERS_IN_A_SLICE = 10_000
 
 
 class Written(str):
-    """JSON that a handler has written as it went: an edit would have to wait for a large tree to be freed."""
+    """JSON that a handler has written piece by piece, because freeing a large tree of objects would delay an edit."""
 
 
 class Job:

@@ -1,4 +1,4 @@
-"""Notifications: start-up, settings and document sync."""
+"""Start-up, shutdown, and changes to the settings and the workspace."""
 
 from __future__ import annotations
 
@@ -8,26 +8,26 @@ from lsprotocol import types
 
 from spirv_ls.files.project import PROJECT_FILE
 from spirv_ls.server.features.calls_and_graphs import lens_commands
-from spirv_ls.server.features.requests import supported
 from spirv_ls.server.loop import is_running
-from spirv_ls.server.preferences import SECTION, own_section
 from spirv_ls.server.session import Session
+from spirv_ls.server.setups import SECTION, Preferences, own_section
 
 
 def initialize(ls: Session, params: types.InitializeParams) -> None:
-    ls.set_initial_preferences(params.initialization_options)
+    ls.setups.initial = Preferences.of(params.initialization_options)
+    ls.show_setting_problems()
     # From inside a container the editor's process cannot be seen, which must not count as its death.
     if params.process_id and params.process_id > 0 and is_running(params.process_id):
         ls.editor_process = params.process_id
     # The server's capabilities are made from these features once this returns.
     if not lens_commands(ls):
         del ls.protocol.fm.features[types.TEXT_DOCUMENT_CODE_LENS]
-    if not supported(ls, "text_document.code_action.code_action_literal_support"):
+    if not ls.supported("text_document.code_action.code_action_literal_support"):
         del ls.protocol.fm.features[types.TEXT_DOCUMENT_CODE_ACTION]
 
 
 def shutdown(ls: Session, _params: None) -> None:
-    """An editor may kill the server as soon as it has the answer."""
+    """Saves are finished first, because an editor may kill the server as soon as it has the answer."""
     ls.finish_saves()
     ls.activity.show(None)
 
@@ -35,8 +35,7 @@ def shutdown(ls: Session, _params: None) -> None:
 def initialized(ls: Session, _params: types.InitializedParams) -> None:
     ls.protocol.warm_up()
     _ask_for_preferences(ls)
-    workspace = ls.client_capabilities.workspace
-    if workspace and workspace.did_change_watched_files and workspace.did_change_watched_files.dynamic_registration:
+    if ls.supported("workspace.did_change_watched_files.dynamic_registration"):
         watchers = [types.FileSystemWatcher(f"**/{name}") for name in (PROJECT_FILE, "*.grammar.json")]
         watch = types.DidChangeWatchedFilesRegistrationOptions(watchers)
         registration = types.Registration(PROJECT_FILE, types.WORKSPACE_DID_CHANGE_WATCHED_FILES, watch)
@@ -45,7 +44,7 @@ def initialized(ls: Session, _params: types.InitializedParams) -> None:
 
 def did_change_configuration(ls: Session, params: types.DidChangeConfigurationParams) -> None:
     values = own_section(params.settings)
-    if values or not supported(ls, "workspace.configuration"):
+    if values or not ls.supported("workspace.configuration"):
         ls.set_preferences(values)
     if not values or len(ls.workspace_folders()) > 1:
         _ask_for_preferences(ls, values)
@@ -61,7 +60,7 @@ def did_change_workspace_folders(ls: Session, params: types.DidChangeWorkspaceFo
 
 
 def _ask_for_preferences(ls: Session, pushed: object = None) -> None:
-    """Those of the whole workspace, and those of each folder."""
+    """Ask for the settings of the whole workspace and of each folder."""
     folders = ls.workspace_folders()
 
     def take(answers: Sequence[object] | None) -> None:
@@ -71,7 +70,7 @@ def _ask_for_preferences(ls: Session, pushed: object = None) -> None:
             ls.set_preferences(pushed or answers[0], own)
         ls.saves.release()
 
-    if supported(ls, "workspace.configuration"):
+    if ls.supported("workspace.configuration"):
         items = [types.ConfigurationItem(scope, SECTION) for scope in (None, *folders.values())]
         ls.saves.hold()
         ls.workspace_configuration(types.ConfigurationParams(items), take)
@@ -79,23 +78,3 @@ def _ask_for_preferences(ls: Session, pushed: object = None) -> None:
 
 def did_change_watched_files(ls: Session, _params: types.DidChangeWatchedFilesParams) -> None:
     ls.reconfigure()
-
-
-def did_open(ls: Session, params: types.DidOpenTextDocumentParams) -> None:
-    ls.open(params.text_document)
-
-
-def did_change(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
-    ls.change(params)
-
-
-def will_save(ls: Session, params: types.WillSaveTextDocumentParams) -> None:
-    ls.saves.will_save(params.text_document.uri, params.reason != types.TextDocumentSaveReason.Manual)
-
-
-def did_save(ls: Session, params: types.DidSaveTextDocumentParams) -> None:
-    ls.save(params.text_document.uri)
-
-
-def did_close(ls: Session, params: types.DidCloseTextDocumentParams) -> None:
-    ls.close(params.text_document.uri)

@@ -9,12 +9,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from spirv_ls.binary.container import NoHeader, TooLarge, is_binary
+from spirv_ls.binary.container import NoHeader, TooLarge
 from spirv_ls.binary.editing import OpenBinary
 from spirv_ls.files import numberings
-from spirv_ls.files.records import digest
-from spirv_ls.files.sources import read_plain_file
-from spirv_ls.server.documents import path_of
+from spirv_ls.files.records import digest, text_digest
+from spirv_ls.files.sources import is_binary_file, read_plain_file
+from spirv_ls.server.uris import path_of
 from spirv_ls.spec.grammar import Grammar
 
 _MOST_SPARE = 4
@@ -28,10 +28,10 @@ class Held(NamedTuple):
 
     @classmethod
     def new(cls, uri: str, data: bytes, binary: OpenBinary) -> Held:
-        return cls(f"{digest(data)}.{secrets.token_hex(8)}", binary, uri, _digest_of(binary.text))
+        return cls(f"{digest(data)}.{secrets.token_hex(8)}", binary, uri, text_digest(binary.text))
 
     def was_listed_as(self, text: str) -> bool:
-        return self.listed == _digest_of(text)
+        return self.listed == text_digest(text)
 
     def after_writing(self, data: bytes) -> Held:
         return self.at(digest(data))
@@ -43,10 +43,6 @@ class Held(NamedTuple):
 
 def is_revision_of(revision: str, data: bytes) -> bool:
     return revision.partition(".")[0] == digest(data)
-
-
-def _digest_of(text: str) -> str:
-    return digest(text.encode("utf-8", "surrogatepass"))
 
 
 def _key(revision: str) -> str:
@@ -77,7 +73,7 @@ class OpenBinaries(dict[str, Held]):
     def resume(self, uri: str) -> None:
         """A document opens that this server has not listed: the server or the editor may have been restarted."""
         path = path_of(uri)
-        if uri in self or path is None or (uri.startswith("file:") and not _is_binary_file(path)):
+        if uri in self or path is None or (uri.startswith("file:") and not is_binary_file(path)):
             return
         held = next((each for each in self._spare if each.uri == uri), None)
         if held := held or self._restored(numberings.latest(uri), path) or self._listed(uri, path):
@@ -105,11 +101,3 @@ class OpenBinaries(dict[str, Held]):
             data = read_plain_file(path)
             return Held.new(uri, data, OpenBinary(data, self._grammar_for(path)))
         return None
-
-
-def _is_binary_file(path: Path) -> bool:
-    with suppress(OSError):
-        if path.is_file():
-            with path.open("rb") as stream:
-                return is_binary(stream.read(4))
-    return False

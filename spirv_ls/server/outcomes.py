@@ -36,6 +36,10 @@ def not_assembled(cause: str, binary_name: str, level: MessageType = MessageType
     return Outcome(level, f"Not assembled: {cause} ({binary_name} is unchanged)")
 
 
+def only_if_valid(errors: int) -> str:
+    return f"an automatic save writes only a valid module, and this has {plural(errors, 'error')}"
+
+
 def first_error(diagnostics: list[Diagnostic]) -> str:
     first = next(found for found in diagnostics if found.severity is Severity.ERROR)
     return f"line {first.span.line + 1}: {first.message}"

@@ -1,4 +1,4 @@
-"""Editors show a message as it is, so the marks that a terminal's reader takes for code become quotes."""
+"""Editors show a message as it is, so the backticks around code are replaced by quotes."""
 
 from __future__ import annotations
 

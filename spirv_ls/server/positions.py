@@ -1,11 +1,13 @@
-"""Between the protocol's positions, in any of its encodings, and columns in code points."""
+"""Converts between the protocol's positions, in any of its encodings, and columns in code points."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from lsprotocol import types
 
+from spirv_ls.ide.insertion import Edit
 from spirv_ls.syntax.scanner import Span
 
 Json = dict[str, Any]
@@ -42,6 +44,9 @@ class Positions:
 
     def range(self, span: Span) -> Json:
         return {"start": self._position(span.line, span.column), "end": self._position(span.end_line, span.end_column)}
+
+    def edits(self, edits: Iterable[Edit]) -> list[Json]:
+        return [{"range": self.range(span), "newText": text} for span, text in edits]
 
     def _position(self, line: int, column: int) -> Json:
         text = self._lines[line]

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import logging
+import traceback
 from collections.abc import Callable, Generator
 from enum import Enum
 from functools import partial
@@ -16,7 +17,6 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.protocol import JsonRPCResponseMessage, LanguageServerProtocol
 
-from spirv_ls.server.faults import Faults
 from spirv_ls.server.jobs import Job
 from spirv_ls.server.plain_text import plain
 from spirv_ls.server.positions import Json
@@ -36,6 +36,25 @@ def _member_or_value(value: object, kind: type[Enum]) -> object:
     if not isinstance(value, int | str):
         raise ValueError(f"{value!r} is no {kind.__name__}")
     return next((member for member in kind if member.value == value), value)
+
+
+class Faults:
+    """The server's own bugs. An editor repeats its requests at each keystroke, so each is reported only once."""
+
+    def __init__(self, show: Callable[[str], None]) -> None:
+        self._show = show
+        self._seen: set[object] = set()
+
+    def report(self, doing: str, error: BaseException) -> bool:
+        """Return whether it is new. A fault is known by where it was raised, since its message varies with the text."""
+        places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+        fault = doing, type(error), *places[-1:]
+        if fault in self._seen:
+            return False
+        self._seen.add(fault)
+        _log.error("failed in %s", doing, exc_info=error)
+        self._show(f"spirv-ls failed in {doing}; please report it, with the log: {error!r:.200}")
+        return True
 
 
 class Protocol(LanguageServerProtocol):
@@ -148,7 +167,7 @@ class Protocol(LanguageServerProtocol):
             self._send_response(request, error=error.to_response_error())
         elif self.faults.report(method, error) or not method.startswith("textDocument/"):
             self._refuse(request, types.ErrorCodes.InternalError, repr(error))
-        else:  # editors show every error that they are answered with, and send these unasked
+        else:  # editors send these requests unasked, and would show the error each time
             self._send_response(request, result=None)
 
     def _handle_cancel_notification(self, msg_id: int | str) -> None:
@@ -178,9 +197,8 @@ class Protocol(LanguageServerProtocol):
         return None
 
     def _refuse(self, request: object, code: types.ErrorCodes | types.LSPErrorCodes, message: str) -> None:
-        self._send_data(
-            {"jsonrpc": self.VERSION, "id": request, "error": {"code": code.value, "message": _as_shown(message)}}
-        )
+        error = {"code": code.value, "message": _as_shown(message)}
+        self._send_data({"jsonrpc": self.VERSION, "id": request, "error": error})
 
     def _serialize_message(self, data: Any) -> Json:
         if isinstance(data, JsonRPCResponseMessage):

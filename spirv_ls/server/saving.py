@@ -14,7 +14,7 @@ from spirv_ls.files.project import binary_name, binary_path
 from spirv_ls.files.sources import decode, read_plain_file, reason
 from spirv_ls.rules import RULES
 from spirv_ls.server.documents import Document
-from spirv_ls.server.outcomes import Outcome, first_error, not_assembled, written
+from spirv_ls.server.outcomes import Outcome, first_error, not_assembled, only_if_valid, written
 from spirv_ls.server.setups import Setup
 from spirv_ls.settings import Configuration, resolve
 from spirv_ls.spec.grammar import Grammar
@@ -23,14 +23,13 @@ from spirv_ls.syntax.header import is_lit_test, read_header
 from spirv_ls.syntax.scanner import Span, split_lines
 from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.splitting import split
-from spirv_ls.syntax.wording import plural
 
 _LINES_IN_A_STEP = 200
 _SECONDS_IN_A_STEP = 0.001
 
 
 class Assembly:
-    """One save. It holds the text as that was, and borrows the editor's analysis for as long as that is the same."""
+    """One save. It keeps the text that was saved, and uses the editor's analysis until the next edit."""
 
     def __init__(self, document: Document, setup: Setup, earlier_text: str, is_automatic: bool = False) -> None:
         """`earlier_text` is the one that the binary on disk may have been built from."""
@@ -46,7 +45,7 @@ class Assembly:
         self._source: Source | None = None
 
     def on_save(self) -> Steps[Outcome | None] | Outcome | None:
-        """Take what is on disk: the editor's text has lost its stray bytes, and may have moved on since."""
+        """Assemble the file on disk: the editor's text lacks bytes that are not UTF-8, and may have changed since."""
         if self._shown.modules[0].settings.assemble_on_save is False:
             return None
         try:
@@ -69,7 +68,7 @@ class Assembly:
         if is_binary(data):
             return Outcome(MessageType.Warning, f"{self.path.name} is a binary. Save it to write your edits.")
         self._take(self._shown.text if is_modified else decode(data))
-        return self._aloud()
+        return self._with_notice()
 
     def _take(self, text: str) -> None:
         self.text, shown = text, self._shown.text
@@ -89,7 +88,7 @@ class Assembly:
             return None
         return (yield from self._assemble())
 
-    def _aloud(self) -> Steps[Outcome]:
+    def _with_notice(self) -> Steps[Outcome]:
         outcome = yield from self._assemble()
         return outcome._replace(level=MessageType.Info) if outcome.level is MessageType.Log else outcome
 
@@ -98,9 +97,7 @@ class Assembly:
         if setup.obstacle:
             return not_assembled(setup.obstacle, name)
         if self.is_automatic and (errors := (yield from self._error_count())):
-            return not_assembled(
-                f"an automatic save writes only a valid module, and this has {plural(errors, 'error')}", name
-            )
+            return not_assembled(only_if_valid(errors), name)
         encoded = yield from _until(lambda: self.is_outdated, assembling_parts(self._shown.parts, setup.configuration))
         if encoded is None:
             source = yield from self._parsed()
@@ -124,7 +121,7 @@ class Assembly:
         return outcome
 
     def _recognise_builds(self, output: Path, binaries: list[bytes]) -> Steps[None]:
-        """What another assembler made of the earlier text can be made again, and so needs no copy."""
+        """A binary that another assembler built from the earlier text can be rebuilt, so it needs no `.orig` copy."""
         adopt(output, binaries, SourceFile(self.path, self.text))
         parts = None
         for keeps_numbers in (False, True):
@@ -135,10 +132,10 @@ class Assembly:
             adopt(output, earlier, SourceFile(self.path, self._earlier_text))
 
     def _error_count(self) -> Steps[int]:
-        errors = yield from _until(lambda: self.is_outdated, _count_errors(self._shown))
+        errors = yield from _until(lambda: self.is_outdated, count_errors(self._shown))
         if errors is None:
             source = yield from self._parsed()
-            errors = yield from _count_errors(Modules(source, RULES, self._setup.configuration, editable=False))
+            errors = yield from count_errors(Modules(source, RULES, self._setup.configuration, editable=False))
         return errors
 
     def _parsed(self) -> Steps[Source]:
@@ -166,7 +163,7 @@ def _until(is_given_up: Callable[[], bool], steps: Steps[Result]) -> Steps[Resul
     return None
 
 
-def _count_errors(modules: Modules) -> Steps[int]:
+def count_errors(modules: Modules) -> Steps[int]:
     while not modules.check(_SECONDS_IN_A_STEP):
         yield
     return modules.error_count()

@@ -7,30 +7,31 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from spirv_ls import __version__
-from spirv_ls.server.assemblies import Assemblies
-from spirv_ls.server.documents import Document, Part, path_of
-from spirv_ls.server.last_assembly import LastAssembly
+from spirv_ls.server.assemblies import Assemblies, SaveNotices
+from spirv_ls.server.documents import Document, Part
 from spirv_ls.server.loop import is_running
 from spirv_ls.server.open_binaries import OpenBinaries
 from spirv_ls.server.outcomes import Outcome
 from spirv_ls.server.plain_text import plain
+from spirv_ls.server.positions import Json
 from spirv_ls.server.progress import Progress
 from spirv_ls.server.protocol import Protocol
-from spirv_ls.server.save_notices import SaveNotices
 from spirv_ls.server.saving import Assembly
 from spirv_ls.server.setting_problems import SettingProblems
 from spirv_ls.server.setups import Preferences, Setup, Setups
-from spirv_ls.server.status import STATUS, Status, is_wanted
+from spirv_ls.server.status import STATUS, LastAssembly, Status
+from spirv_ls.server.uris import path_of
 from spirv_ls.spec.grammar import Grammar
 
 _SLICE_SECONDS = 0.002
 _SECONDS_BETWEEN_LOOKS = 0.4
-_IDLE_TIME_PER_LOOK = 100  # with many files open, or on a slow share, looks come more seldom
+_IDLE_TIME_PER_LOOK = 100  # times as long as it took, so that many open files or a slow share cost little
 
 
 class Session(LanguageServer):
@@ -58,10 +59,18 @@ class Session(LanguageServer):
         encoding = self.workspace.position_encoding or types.PositionEncodingKind.Utf16
         return str(getattr(encoding, "value", encoding))
 
-    def open(self, item: types.TextDocumentItem) -> None:
+    def supported(self, path: str) -> Any:
+        """A client capability by its dotted path, or None."""
+        found: object = self.client_capabilities
+        for name in path.split("."):
+            found = found.get(name) if isinstance(found, dict) else getattr(found, name, None)
+        return found
+
+    def open(self, params: types.DidOpenTextDocumentParams) -> None:
+        item = params.text_document
         self._discard(item.uri)
         self.binaries.resume(item.uri)
-        gc.disable()  # it would take longer than the parse, to find nothing
+        gc.disable()  # collections would take longer than the parse, and find nothing
         setup = self.setups.of(path_of(item.uri))
         document = Document(item, self.encoding, setup.configuration, setup.grammar)
         self.documents[item.uri] = document
@@ -69,7 +78,7 @@ class Session(LanguageServer):
         self._loading.add(document)
         self._unpublished[document] = None
         self._configure(document)  # now that it is known how many modules it has
-        self._show_setting_problems()
+        self.show_setting_problems()
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:
         if document := self.documents.get(params.text_document.uri):
@@ -80,16 +89,17 @@ class Session(LanguageServer):
             document.version = params.text_document.version
             for change in params.content_changes:
                 try:
-                    document.change(params.text_document.version, [change])
-                except Exception as error:  # an edit changes the text first, so the rest can be made again from that
+                    document.change(change)
+                except Exception as error:  # the text is changed first, so the analysis can be rebuilt from it
                     self.protocol.faults.report("following an edit", error)
                     configuration = self.statuses[document.uri].setup.configuration
                     document.load(document.modules.text, configuration, document.modules.grammar)
 
-    def close(self, uri: str) -> None:
+    def close(self, params: types.DidCloseTextDocumentParams) -> None:
+        uri = params.text_document.uri
         self.binaries.close(uri)
         self._discard(uri)
-        self._show_setting_problems()
+        self.show_setting_problems()
         self.protocol.notify_json(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, {"uri": uri, "diagnostics": []})
         # A collection walks all that is open, so it waits until there is enough to free.
         if 4 * self._closed_lines >= sum(document.modules.line_count for document in self.documents.values()):
@@ -99,7 +109,11 @@ class Session(LanguageServer):
             _return_free_memory()
         self._settle_collector()
 
-    def save(self, uri: str) -> None:
+    def will_save(self, params: types.WillSaveTextDocumentParams) -> None:
+        self.saves.will_save(params.text_document.uri, params.reason != types.TextDocumentSaveReason.Manual)
+
+    def save(self, params: types.DidSaveTextDocumentParams) -> None:
+        uri = params.text_document.uri
         if uri in self.documents and self.documents[uri].path is not None:
             self.statuses[uri].saved()
             if uri.startswith("file:"):  # a listing that is saved as text must not replace the binary that it came from
@@ -120,7 +134,7 @@ class Session(LanguageServer):
 
     def _assembly(self, document: Document, is_automatic: bool = False) -> Assembly:
         setup = self._configure(document)
-        self._show_setting_problems()
+        self.show_setting_problems()
         return Assembly(document, setup, self.statuses[document.uri].earlier_text, is_automatic)
 
     def _assembled(self, assembly: Assembly, outcome: Outcome) -> None:
@@ -175,7 +189,7 @@ class Session(LanguageServer):
 
     def _check(self, document: Document) -> None:
         """Check for a moment, publishing if that catches up."""
-        del self._unpublished[document]  # first, so that a fault is not met over and over
+        del self._unpublished[document]  # before checking, so that a check that raises is not run again and again
         if not document.modules.check(_SLICE_SECONDS):
             self._unpublished[document] = None
             return
@@ -190,6 +204,16 @@ class Session(LanguageServer):
     def part_at(self, uri: str, position: types.Position) -> Part | None:
         return self.documents[uri].part_at(position) if uri in self.documents else None
 
+    def parts_of(self, uri: str) -> list[Part]:
+        return self.documents[uri].parts if uri in self.documents else []
+
+    def workspace_edit(self, document: Document, edits: list[Json]) -> Json:
+        if self.supported("workspace.workspace_edit.document_changes"):
+            # With the version, the editor refuses the edits if the text has changed since.
+            versioned = {"uri": document.uri, "version": document.version}
+            return {"documentChanges": [{"textDocument": versioned, "edits": edits}]}
+        return {"changes": {document.uri: edits}}
+
     def tell(self, level: types.MessageType, message: str) -> None:
         if level is types.MessageType.Log:
             self.window_log_message(types.LogMessageParams(level, plain(message)))
@@ -198,14 +222,11 @@ class Session(LanguageServer):
 
     def _send_status(self, uri: str) -> None:
         is_checked = self.documents[uri] not in self._unpublished
-        if is_wanted(self.client_capabilities) and (status := self.statuses[uri].news(is_checked)):
+        # A client that has not asked for these notifications would log each as an error.
+        if self.supported("experimental.spirvLsStatus") and (status := self.statuses[uri].news(is_checked)):
             self.protocol.notify_json(STATUS, status)
 
     # Settings
-
-    def set_initial_preferences(self, sent: object) -> None:
-        self.setups.initial = Preferences.of(sent)
-        self._show_setting_problems()
 
     def set_preferences(self, sent: object, by_folder: Mapping[Path, object] = {}) -> None:
         self.setups.latest = Preferences.of(sent)
@@ -216,9 +237,8 @@ class Session(LanguageServer):
         before = self._hint_switches()
         for document in self.documents.values():
             self._configure(document)
-        self._show_setting_problems()
-        hints = self.client_capabilities.workspace and self.client_capabilities.workspace.inlay_hint
-        if hints and hints.refresh_support and before != self._hint_switches():
+        self.show_setting_problems()
+        if self.supported("workspace.inlay_hint.refresh_support") and before != self._hint_switches():
             self.workspace_inlay_hint_refresh(None)
 
     def _hint_switches(self) -> list[frozenset[str]]:
@@ -238,11 +258,8 @@ class Session(LanguageServer):
         self._send_status(document.uri)
         return setup
 
-    def _show_setting_problems(self) -> None:
+    def show_setting_problems(self) -> None:
         self._setting_problems.show(self.setups.problems(), [status.setup for status in self.statuses.values()])
-
-    def root_of(self, path: Path) -> Path:
-        return self.setups.root_of(path)
 
     def grammar_for(self, path: Path) -> Grammar:
         return self.setups.of(path).grammar

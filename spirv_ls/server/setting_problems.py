@@ -7,7 +7,7 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.uris import from_fs_path
 
-from spirv_ls.server.plain_text import plain
+from spirv_ls.server.documents import diagnostic_at
 from spirv_ls.server.positions import Json
 from spirv_ls.server.protocol import Protocol
 from spirv_ls.server.setups import Setup
@@ -42,10 +42,5 @@ class SettingProblems:
 
 def _as_json(problem: Diagnostic) -> Json:
     line, column, _, end = problem.span
-    return {
-        "range": {"start": {"line": line, "character": column}, "end": {"line": line, "character": end}},
-        "severity": int(problem.severity),
-        "code": problem.code,
-        "source": "spirv-ls",
-        "message": plain(problem.message),
-    }
+    place = {"start": {"line": line, "character": column}, "end": {"line": line, "character": end}}
+    return diagnostic_at(place, problem)

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from spirv_ls.binary.container import is_binary
 from spirv_ls.files.grammars import grammar_folder, load_grammar
 from spirv_ls.files.output import built_versions
 from spirv_ls.files.project import PROJECT_FILE, Project, absolute, binary_path, nearest_project
-from spirv_ls.server.preferences import cleared_keys, read_preferences
-from spirv_ls.settings import Configuration, Layer, may_shape_binary
+from spirv_ls.files.sources import is_binary_file
+from spirv_ls.settings import Configuration, Layer, checked, may_shape_binary
 from spirv_ls.spec.grammar import Grammar, bundled_grammar
 from spirv_ls.spec.overlay import GrammarError
+
+SECTION = "spirv-ls"
+_FOR_THE_CLIENT = ("path", "python", "trace")
 
 
 class Setup(NamedTuple):
@@ -28,6 +31,15 @@ class Setup(NamedTuple):
     obstacle: str | None  # a mistake in the settings that leaves it open which binary is wanted, or where
 
 
+def own_section(values: object) -> Layer:
+    """Settings come with or without the section's name around them, and maybe beside other servers' sections."""
+    if not isinstance(values, dict):
+        return {}
+    if SECTION in values:
+        return own_section(values[SECTION])
+    return {key: value for key, value in values.items() if not isinstance(value, dict)}
+
+
 class Preferences(NamedTuple):
     """The editor's settings, as it sent them at one time."""
 
@@ -37,13 +49,20 @@ class Preferences(NamedTuple):
 
     @staticmethod
     def of(sent: object) -> Preferences:
-        return Preferences(*read_preferences(sent), frozenset(cleared_keys(sent)))
+        """Editors spell keys in camel case, and send an empty value for "not set"."""
+        own = {_hyphenated(key): value for key, value in own_section(sent).items() if key not in _FOR_THE_CLIENT}
+        given = {key: value for key, value in own.items() if value not in (None, "")}
+        return Preferences(*checked(given), frozenset(key for key, value in own.items() if value == ""))
 
     def over(self, earlier: Preferences) -> Preferences:
         replaced = self.cleared | self.values.keys()
         values = {key: value for key, value in earlier.values.items() if key not in replaced}
         problems = {key: problem for key, problem in earlier.problems.items() if key not in replaced}
         return Preferences({**values, **self.values}, {**problems, **self.problems})
+
+
+def _hyphenated(key: str) -> str:
+    return re.sub("(?<=[a-z])(?=[A-Z0-9])|(?<=[0-9])(?=[A-Z])", "-", key).lower()
 
 
 class Setups:
@@ -61,10 +80,10 @@ class Setups:
             grammar, fault = load_grammar(grammar_folder(project, editor)), None
         except GrammarError as error:
             grammar, fault = bundled_grammar(), str(error)
-        # Editors send their defaults too, so their `true` is no wish to assemble a lit test.
+        # Editors send their defaults too, so `true` from one does not mean that lit tests should be assembled.
         defaults = {key: value for key, value in editor.values.items() if (key, value) != ("assemble-on-save", True)}
         defaults |= project.values
-        if path is not None and _holds_binary(path):  # what a compiler left unused is nothing for its reader to mend
+        if path is not None and is_binary_file(path):  # ids that a compiler left unused are not the reader's concern
             ignored = defaults.get("ignore")
             defaults["ignore"] = [*(ignored if isinstance(ignored, list) else ()), "unused-id"]
         configuration = Configuration(defaults=defaults)
@@ -109,14 +128,6 @@ class Setups:
     def _folder_of(self, path: Path) -> Path:
         holding = [folder for folder in self._folders() if path.is_relative_to(folder)]
         return max(holding, key=lambda folder: len(folder.parts), default=path.parent)
-
-
-def _holds_binary(path: Path) -> bool:
-    with suppress(OSError):
-        if path.is_file():
-            with path.open("rb") as stream:
-                return is_binary(stream.read(4))
-    return False
 
 
 def _own_name(folder: Path, folders: list[Path]) -> Path:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import time
 from contextlib import suppress
-
-from lsprotocol import types
+from pathlib import Path
 
 from spirv_ls.binary.container import is_binary
+from spirv_ls.files.output import is_as_written
 from spirv_ls.files.project import PROJECT_FILE
 from spirv_ls.files.sources import decode, read_plain_file, stamp_of
 from spirv_ls.server.documents import Document, Part
-from spirv_ls.server.last_assembly import LastAssembly
+from spirv_ls.server.outcomes import Outcome, written
 from spirv_ls.server.plain_text import plain
 from spirv_ls.server.positions import Json
 from spirv_ls.server.setups import Setup
@@ -32,9 +32,66 @@ _EXPLANATIONS = {
 }
 
 
-def is_wanted(capabilities: types.ClientCapabilities) -> bool:
-    """Other clients would log each notification as an error."""
-    return isinstance(capabilities.experimental, dict) and bool(capabilities.experimental.get("spirvLsStatus"))
+class LastAssembly:
+    """The outcome of a document's last assembly, and whether the binary is still up to date."""
+
+    def __init__(self, outcome: Outcome, document: Document, setup: Setup, texts: tuple[str, str]) -> None:
+        """`texts` are the assembled text and the editor's at that time. They differ where bytes are not UTF-8."""
+        self._outcome = outcome
+        self._document = document
+        self._assembled_text, self._shown_text = texts
+        self._recipe = _recipe(document, setup)
+        self._compared_version: int | None = None
+        self._judged_settings: object = None
+        self._is_edited = False
+        self._has_other_source = False
+        self._stamps: dict[Path, object] = {path: stamp_of(path) for path in outcome.outputs}
+        self._lost: set[Path] = set()
+        self.look()
+
+    def note_source(self, text: str) -> None:
+        """Another program has written this to the source."""
+        self._has_other_source = text != self._assembled_text
+
+    def look(self) -> None:
+        """Make the comparisons that are too slow for each keystroke."""
+        document = self._document
+        if document.version != self._compared_version:
+            self._compared_version, self._is_edited = document.version, document.modules.text != self._shown_text
+        for path, stamp in self._stamps.items():
+            if (now := stamp_of(path)) != stamp:
+                self._stamps[path] = now
+                (self._lost.discard if is_as_written(path) else self._lost.add)(path)
+
+    def as_json(self, setup: Setup, is_checked: bool) -> Json | None:
+        outcome, document = self._outcome, self._document
+        if outcome.result == "failed":
+            # A refusal to save an open binary applies to one text only, and an undo or a revert may have changed it.
+            is_over = self._has_other_source or (document.path in outcome.outputs and self._is_edited)
+            return None if is_over else {"result": "failed", "message": plain(outcome.message)}
+        if why := self._why_stale(setup):
+            if document.path in outcome.outputs:
+                return None  # an open binary is its own output, so it is never out of date
+            return {"result": "stale", "message": f"{outcome.outputs[0].name} is out of date: {why}."}
+        settings = [module.settings for module in document.modules.modules]
+        if is_checked and settings != self._judged_settings:  # another target can bring errors, or end them
+            self._judged_settings, errors = settings, document.modules.error_count()
+            if bool(errors) != (outcome.result == "invalid"):
+                outcome = self._outcome = written(outcome.outputs, errors)
+        return {"result": outcome.result, "message": plain(outcome.message)}
+
+    def _why_stale(self, setup: Setup) -> str | None:
+        if self._is_edited or self._has_other_source or self._document.version != self._compared_version:
+            return "the text has changed"
+        if self._lost:
+            return "another program has changed or removed it"
+        return "the settings have changed" if _recipe(self._document, setup) != self._recipe else None
+
+
+def _recipe(document: Document, setup: Setup) -> object:
+    """Everything besides the text that decides what is written, and where."""
+    settings = [(each.settings.version, each.settings.preserve_numeric_ids) for each in document.modules.modules]
+    return settings, setup.output, setup.grammar
 
 
 class Status:

@@ -4,12 +4,19 @@ from __future__ import annotations
 
 import os
 import re
+from pathlib import Path
 from urllib.parse import unquote
 
 _FILE_URI = re.compile("file:(?://([^/?#]*))?([^?#]*)")
 
 
-def to_fs_path(uri: str) -> str | None:
+def path_of(uri: str) -> Path | None:
+    uri = re.sub("^spirv-binary:", "file:", uri)  # under which an editor may show a binary's text
+    path = _to_fs_path(uri) if uri.startswith("file:") else None
+    return Path(path) if path and "\0" not in path else None
+
+
+def _to_fs_path(uri: str) -> str | None:
     """pygls' own loses Neovim's network paths, and names that are not UTF-8."""
     if os.name == "nt":
         uri = re.sub(r"(?i)%5c|\\", "/", uri)  # Neovim sends \\host\share as file://%5c%5chost%5cshare

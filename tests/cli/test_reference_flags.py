@@ -9,7 +9,7 @@ import pytest
 
 import spirv_ls
 from spirv_ls.cli.arguments import new_parser
-from spirv_ls.server.preferences import read_preferences
+from spirv_ls.server.setups import Preferences
 from tests.support import binary_of, module_with
 from tests.tools import program
 
@@ -61,7 +61,7 @@ def test_a_limit_can_be_set_in_every_place(cli, most, status):
     assert cli("check", stdin=f"; spirv-ls: {option} image-descriptor-layout=32:16\n{TEXT}".encode()).status == status
     assert len(spirv_ls.check(TEXT, options=[option])) == status
     assert f"; spirv-ls: {option}\n" in spirv_ls.Builder(options=[option]).text()
-    assert read_preferences({"maxStructMembers": most, "maxIdBound": None}) == ({"max-struct-members": most}, {})
+    assert Preferences.of({"maxStructMembers": most, "maxIdBound": None})[:2] == ({"max-struct-members": most}, {})
     Path("spirv-ls.toml").write_text(f'{option}\nimage-descriptor-layout = "32:16"')
     assert cli("check", stdin=BINARY).status == status
 
@@ -83,4 +83,4 @@ def test_a_wrong_value_is_refused(cli, option):
 
 @pytest.mark.parametrize("value", [True, -1, 1.5, "3"])
 def test_a_limit_is_a_whole_number(value):
-    assert "must be a whole number" in read_preferences({"maxIdBound": value})[1]["max-id-bound"]
+    assert "must be a whole number" in Preferences.of({"maxIdBound": value}).problems["max-id-bound"]

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from zipfile import ZipFile
 
 from spirv_ls import __version__
-from spirv_ls.server.preferences import read_preferences
+from spirv_ls.server.setups import Preferences
 from spirv_ls.settings import KEYS
 from spirv_ls.spec.targets import TARGETS
 from tests.editors.support import EXAMPLE, eventually
@@ -29,7 +29,7 @@ def test_manifest_agrees_with_the_server():
     examples = {key: value["default"] if value["type"] != "string" else "spv1.0" for key, value in settings.items()}
     examples |= {key: 1 for key in settings if key.startswith("max")}
     examples |= {key: "32:16" for key in settings if key.endswith("DescriptorLayout")}
-    understood, problems = read_preferences(examples)
+    understood, problems, _ = Preferences.of(examples)
     assert (set(understood), problems) == (set(KEYS), {})
     assert settings["targetEnv"]["enum"] == ["", *TARGETS]
     assert manifest["version"] == __version__

@@ -57,7 +57,7 @@ def error_of(answer):
 
 
 def test_these_tests_know_every_request():
-    assert {method for method, _, _ in main.ROUTES} - NOTIFICATIONS == {*REQUESTS, "initialize", "shutdown"}
+    assert main.ROUTES.keys() - NOTIFICATIONS == {*REQUESTS, "initialize", "shutdown"}
 
 
 def test_typing_a_module_key_by_key_with_every_request_at_every_step(wire, tmp_path):

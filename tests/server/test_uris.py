@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import pytest
 
-from spirv_ls.server.documents import path_of
+from spirv_ls.server.uris import path_of
 from tests.server.editor import VALID
 from tests.server.wire import Wire
 from tests.support import binary_of

@@ -7,15 +7,7 @@ from spirv_ls.model.environment import addressing_model
 from spirv_ls.model.pointers import PHYSICAL
 from spirv_ls.model.types import Type, counts_agree
 from spirv_ls.rules.framework import patterns as p
-from spirv_ls.rules.framework.patterns import (
-    Pattern,
-    check_types,
-    declared_by,
-    expect,
-    expect_result,
-    lanes,
-    type_rule,
-)
+from spirv_ls.rules.framework.patterns import Pattern, check_types, declared_by, expect, expect_result, lanes, type_rule
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk
 from spirv_ls.rules.values.operands import ACCUMULATOR, ID_VECTOR, USE

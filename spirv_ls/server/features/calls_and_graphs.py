@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from spirv_ls.analysis.module import Module
 from spirv_ls.ide import types_and_calls
 from spirv_ls.ide.control_flow_graph import default_function, graph_of
 from spirv_ls.ide.outline.symbols import declared_symbol
 from spirv_ls.model.functions import Function, function_named, functions
 from spirv_ls.server.documents import Part
 from spirv_ls.server.features.outline import described
-from spirv_ls.server.features.requests import parts_of, supported
 from spirv_ls.server.positions import Json
 from spirv_ls.server.session import Session
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.wording import plural
 
-GRAPH = "spirv-ls/controlFlowGraph"
 SHOW_GRAPH = "spirv-ls.showGraph"
 SHOW_REFERENCES = "spirv-ls.showReferences"
 
@@ -33,20 +29,17 @@ def prepare_hierarchy(ls: Session, params: types.CallHierarchyPrepareParams) -> 
 
 
 def incoming_calls(ls: Session, params: types.CallHierarchyIncomingCallsParams) -> Steps[list[Json]]:
-    return (yield from _calls(ls, params.item, types_and_calls.callers, "from"))
+    return (yield from _calls(ls, params.item, "from"))
 
 
 def outgoing_calls(ls: Session, params: types.CallHierarchyOutgoingCallsParams) -> Steps[list[Json]]:
-    return (yield from _calls(ls, params.item, types_and_calls.callees, "to"))
+    return (yield from _calls(ls, params.item, "to"))
 
 
-def _calls(
-    ls: Session,
-    item: types.CallHierarchyItem,
-    find: Callable[[Module, Function], Steps[types_and_calls.Calls]],
-    end: str,
-) -> Steps[list[Json]]:
-    # By its id, since the item may be from before an edit.
+def _calls(ls: Session, item: types.CallHierarchyItem, end: str) -> Steps[list[Json]]:
+    """`end` is the protocol's key for the other function: "from" for a caller, "to" for a callee."""
+    find = types_and_calls.callers if end == "from" else types_and_calls.callees
+    # The function is found by its id, since the item may be from before an edit.
     part = ls.part_at(item.uri, item.selection_range.start)
     function = function_named(part.module, str(item.data)) if part else None
     listed = []
@@ -64,14 +57,14 @@ def _item(part: Part, function: Function) -> Json:
 
 def lens_commands(ls: Session) -> list[str]:
     """Those that the client says it can run. In any other client a lens would give an error when clicked."""
-    announced = supported(ls, "experimental.commands.commands")
+    announced = ls.supported("experimental.commands.commands")
     return [name for name in (SHOW_REFERENCES, SHOW_GRAPH) if isinstance(announced, list) and name in announced]
 
 
 def code_lenses(ls: Session, params: types.CodeLensParams) -> Steps[list[Json]]:
     """They need no resolving: counting the references is quicker than a further request."""
     listed, commands = [], lens_commands(ls)
-    for part in parts_of(ls, params.text_document):
+    for part in ls.parts_of(params.text_document.uri):
         module = part.module
         for function in functions(module):
             place = part.positions.range(module.source.spans(function.start)[0])
@@ -107,7 +100,7 @@ def _graphed(ls: Session, params: Any) -> tuple[Part, Function] | None:
     fallback = getattr(params, "fallback", None)
     if not isinstance(uri, str) or not isinstance(name, str | None) or not isinstance(fallback, str | None):
         raise JsonRpcInvalidParams("`textDocument.uri` must be a string, as must a `function` or a `fallback`")
-    parts, given = parts_of(ls, types.TextDocumentIdentifier(uri)), getattr(params, "position", None)
+    parts, given = ls.parts_of(uri), getattr(params, "position", None)
     if given is not None:
         try:
             position = types.Position(given.line, given.character)

@@ -9,13 +9,12 @@ from lsprotocol.types import CodeActionKind as Kind
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from spirv_ls.ide.fixes.catalogue import Offer, offers
-from spirv_ls.ide.fixes.fix import Trust
+from spirv_ls.ide.fixes.fix import Fix, Trust
 from spirv_ls.ide.fixes.fix_all import checked, fix_all
 from spirv_ls.ide.fixes.friendly_names import can_name_on, friendly_names, numbers_matter, renaming_edits
 from spirv_ls.ide.fixes.printing import print_value
 from spirv_ls.ide.insertion import Edit
 from spirv_ls.server.documents import Part
-from spirv_ls.server.edits import workspace_edit
 from spirv_ls.server.plain_text import plain
 from spirv_ls.server.positions import Json
 from spirv_ls.server.session import Session
@@ -26,17 +25,15 @@ _FIX_ALL = f"{Kind.SourceFixAll.value}.spirv-ls"
 _NAME_IDS = f"{Kind.RefactorRewrite.value}.friendlyNames"
 _PRINT = f"{Kind.RefactorRewrite.value}.printValue"
 _TITLES = {_FIX_ALL: "Fix all problems that have one right answer", _NAME_IDS: "Give numeric ids friendly names"}
+KINDS = [_FIX, _FIX_ALL, _NAME_IDS, _PRINT]
 
-OPTIONS = types.CodeActionOptions([_FIX, _FIX_ALL, _NAME_IDS, _PRINT], resolve_provider=True)
-
-# A client that cannot resolve needs every edit at each move of the cursor.
+# For a client that cannot resolve an action, its edits must be worked out at each move of the cursor.
 _MOST_LINES_UNASKED = 2000
 
 
 def code_actions(ls: Session, params: types.CodeActionParams) -> Steps[list[Json] | None]:
-    takes = _capabilities(ls)
     part = ls.part_at(params.text_document.uri, params.range.start)
-    if part is None or takes.code_action_literal_support is None:
+    if part is None or not ls.supported("text_document.code_action.code_action_literal_support"):
         return None
     module, span, only = part.module, part.positions.span(params.range), params.context.only
 
@@ -52,7 +49,7 @@ def code_actions(ls: Session, params: types.CodeActionParams) -> Steps[list[Json
         shown = params.context.diagnostics
         for offer in found:
             actions.append(_quick_fix(ls, part, offer, shown))
-            # VS Code lifts the fixes that name a diagnostic, and would put "Remove" above the mending of an error.
+            # VS Code lists first the fixes that name a diagnostic, and would put "Remove" above an error's fix.
             shown = shown if "diagnostics" in actions[-1] else []
     if is_wanted(_FIX_ALL) and (only or any(offer.fix.trust is not Trust.CHOICE for offer in found)):
         lengthy.append(_FIX_ALL)
@@ -61,8 +58,7 @@ def code_actions(ls: Session, params: types.CodeActionParams) -> Steps[list[Json
     if is_asked and is_wanted(_NAME_IDS) and can_name_on(module, span.line) and not numbers_matter(module):
         lengthy.append(_NAME_IDS)
     if is_asked and is_wanted(_PRINT) and (fix := print_value(module, span.line, span.column)):
-        edit = workspace_edit(ls, part.document, _placed(part, fix.edits))
-        actions.append({"title": plain(fix.title), "kind": _PRINT, "edit": edit})
+        actions.append(_action(ls, part, _PRINT, fix))
     for kind in lengthy:
         if rest := (yield from _now_or_later(ls, part, kind, is_asked_for=bool(only))):
             actions.append({"title": _TITLES[kind], "kind": kind, **rest})
@@ -70,13 +66,13 @@ def code_actions(ls: Session, params: types.CodeActionParams) -> Steps[list[Json
 
 
 def _now_or_later(ls: Session, part: Part, kind: str, is_asked_for: bool) -> Steps[Json | None]:
-    takes, document = _capabilities(ls), part.document
-    if takes.data_support and takes.resolve_support is not None and "edit" in takes.resolve_support.properties:
+    document, resolved = part.document, ls.supported("text_document.code_action.resolve_support.properties")
+    if ls.supported("text_document.code_action.data_support") and "edit" in (resolved or ()):
         return {"data": {"uri": document.uri, "version": document.version, "line": part.first_line}}
     if not is_asked_for and document.modules.line_count > _MOST_LINES_UNASKED:
         return None
     edits = yield from _edits(ls, part, kind)
-    return {"edit": workspace_edit(ls, document, edits)} if edits else None
+    return {"edit": ls.workspace_edit(document, edits)} if edits else None
 
 
 def resolve(ls: Session, action: types.CodeAction) -> Steps[Json]:
@@ -90,7 +86,7 @@ def resolve(ls: Session, action: types.CodeAction) -> Steps[Json]:
     if document is None or document.version != data.get("version"):
         raise JsonRpcException("the document has changed", types.LSPErrorCodes.ContentModified.value)
     part = document.part_at(types.Position(min(max(data["line"], 0), document.modules.line_count), 0))
-    return resolved | {"edit": workspace_edit(ls, document, (yield from _edits(ls, part, kind)))}
+    return resolved | {"edit": ls.workspace_edit(document, (yield from _edits(ls, part, kind)))}
 
 
 def _edits(ls: Session, part: Part, kind: str) -> Steps[list[Json]]:
@@ -101,7 +97,7 @@ def _edits(ls: Session, part: Part, kind: str) -> Steps[list[Json]]:
     elif not numbers_matter(part.module):
         renamed = yield from friendly_names(part.module)
         for edit in (yield from renaming_edits(part.module, renamed)):
-            placed.append({"range": part.positions.range(edit.span), "newText": edit.text})
+            placed += part.positions.edits([edit])
             yield
         if opened := ls.binaries.get(part.document.uri):
             opened[1].expect_renames(part.module.source, renamed)
@@ -111,25 +107,18 @@ def _edits(ls: Session, part: Part, kind: str) -> Steps[list[Json]]:
 def _quick_fix(ls: Session, part: Part, offer: Offer, shown: Iterable[types.Diagnostic]) -> Json:
     start = part.positions.range(offer.span)["start"]
     mended = [d for d in shown if d.code == offer.code and d.range.start == types.Position(**start)]
-    action: Json = {
-        "title": plain(offer.fix.title),
-        "kind": _FIX,
-        "edit": workspace_edit(ls, part.document, _placed(part, offer.fix.edits)),
-    }
+    action = _action(ls, part, _FIX, offer.fix)
     if mended:
         action["diagnostics"] = [ls.protocol._converter.unstructure(diagnostic) for diagnostic in mended]
     # An editor makes the preferred fix without showing it.
-    if offer.fix.trust is not Trust.CHOICE and _capabilities(ls).is_preferred_support:
+    if offer.fix.trust is not Trust.CHOICE and ls.supported("text_document.code_action.is_preferred_support"):
         action["isPreferred"] = True
     return action
 
 
+def _action(ls: Session, part: Part, kind: str, fix: Fix) -> Json:
+    return {"title": plain(fix.title), "kind": kind, "edit": ls.workspace_edit(part.document, _placed(part, fix.edits))}
+
+
 def _placed(part: Part, edits: Iterable[Edit]) -> list[Json]:
-    return [
-        {"range": part.positions.range(span), "newText": text} for span, text in sorted(edits, key=lambda e: e.span)
-    ]
-
-
-def _capabilities(ls: Session) -> types.CodeActionClientCapabilities:
-    text_document = ls.client_capabilities.text_document
-    return (text_document.code_action if text_document else None) or types.CodeActionClientCapabilities()
+    return part.positions.edits(sorted(edits, key=lambda edit: edit.span))

@@ -11,7 +11,6 @@ from lsprotocol.types import SymbolKind as Kind
 from spirv_ls.ide.outline.ranges import folds, selections
 from spirv_ls.ide.outline.symbols import Category, Symbol, outline
 from spirv_ls.server.documents import Part
-from spirv_ls.server.features.requests import parts_of, supported
 from spirv_ls.server.jobs import Written
 from spirv_ls.server.positions import Json
 from spirv_ls.server.session import Session
@@ -35,26 +34,25 @@ _FOLD_PRIORITY = ("section", "function", "string", "construct", "debug")
 
 
 def document_symbols(ls: Session, params: types.DocumentSymbolParams) -> Steps[Written]:
-    is_nested = supported(ls, "text_document.document_symbol.hierarchical_document_symbol_support")
-    kinds = symbol_kinds(supported(ls, "text_document.document_symbol.symbol_kind.value_set"))
+    is_nested = ls.supported("text_document.document_symbol.hierarchical_document_symbol_support")
+    kinds = symbol_kinds(ls.supported("text_document.document_symbol.symbol_kind.value_set"))
     listed: list[str] = []
-    for part in parts_of(ls, params.text_document):
+    for part in ls.parts_of(params.text_document.uri):
         for symbol in (yield from outline(part.module)):
             texts, depth = [], -2
             for each in (symbol, *symbol.children):
                 kind, container = kinds[each.category], None if each is symbol else symbol.name
-                if is_nested:  # each is left open, until one comes that it does not hold
+                if is_nested:  # a symbol's JSON stays open until a symbol comes that is not inside it
                     closed, depth = depth, -1 if each is symbol else each.depth
                     closing = "]}" * (closed - depth + 1)
-                    texts.append(
-                        f'{closing}{closing and ","}{json.dumps(described(part, each, kind))[:-1]},"children":['
-                    )
+                    opening = json.dumps(described(part, each, kind)).removesuffix("}") + ',"children":['
+                    texts.append(f"{closing},{opening}" if closing else opening)
                 else:
                     listed.append(json.dumps(_flat(part, each, kind, container)))
                 yield
             if is_nested:
                 listed.append("".join(texts) + "]}" * (depth + 2))
-            symbol.children.clear()  # a little at a time
+            symbol.children.clear()  # freeing the whole outline at once would delay an edit
     return Written(f"[{','.join(listed)}]")
 
 
@@ -73,17 +71,16 @@ def symbol_kinds(known: Collection[int] | None) -> dict[Category, int]:
 
 
 def folding_ranges(ls: Session, params: types.FoldingRangeParams) -> Steps[list[Json]]:
-    """Always of whole lines. Past the client's limit, the least telling kinds go first."""
+    """Always of whole lines. Past the client's limit, the least useful kinds are dropped first."""
     by_kind: dict[str, list[Json]] = {kind: [] for kind in _FOLD_PRIORITY}
-    for part in parts_of(ls, params.text_document):
+    for part in ls.parts_of(params.text_document.uri):
         for first, last, kind in (yield from folds(part.module)):
             named = {"kind": _FOLD_KINDS[kind]} if kind in _FOLD_KINDS else {}
             by_kind[kind].append({"startLine": part.first_line + first, "endLine": part.first_line + last, **named})
             yield
     listed = [fold for found in by_kind.values() for fold in found]
-    return sorted(
-        listed[: supported(ls, "text_document.folding_range.range_limit")], key=lambda fold: fold["startLine"]
-    )
+    most = ls.supported("text_document.folding_range.range_limit")
+    return sorted(listed[:most], key=lambda fold: fold["startLine"])
 
 
 def selection_ranges(ls: Session, params: types.SelectionRangeParams) -> Steps[list[Json] | None]:

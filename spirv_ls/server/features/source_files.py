@@ -28,7 +28,7 @@ def file_finder(ls: Session, document: Document) -> FindFile:
     @cache
     def find(named: str) -> SourceFile | None:
         path = document.path
-        return None if path is None else _find(named, path.parent, ls.root_of(path))
+        return None if path is None else _find(named, path.parent, ls.setups.root_of(path))
 
     return find
 

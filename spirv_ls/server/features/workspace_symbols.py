@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from heapq import heappush, heappushpop
 from itertools import count
@@ -13,9 +12,8 @@ from lsprotocol import types
 
 from spirv_ls.files.sources import TEXT_SUFFIXES, decode, find_files, has_suffix, read_plain_file
 from spirv_ls.ide.outline.symbols import Category, declarations, declared_symbol, rank
-from spirv_ls.server.documents import Document, path_of
+from spirv_ls.server.documents import Document
 from spirv_ls.server.features.outline import symbol_kinds
-from spirv_ls.server.features.requests import supported
 from spirv_ls.server.positions import Json
 from spirv_ls.server.session import Session
 from spirv_ls.settings import Configuration
@@ -24,8 +22,8 @@ from spirv_ls.steps import Steps
 
 MOST_FOUND = 200
 _LARGEST_CLOSED = 200_000  # bytes: a file is parsed in one piece, during which a keystroke waits
-# Every module has its `%float` and its `%int_0`.
-_TELLING = (Category.FUNCTION, Category.STRUCT, Category.VARIABLE)
+# Other symbols of closed files would be noise: every module has a `%float` and an `%int_0`.
+_SEARCHED = (Category.FUNCTION, Category.STRUCT, Category.VARIABLE)
 
 
 class _Entry(NamedTuple):
@@ -42,7 +40,7 @@ _known: dict[Path, tuple[tuple[int, int], list[_Entry]]] = {}  # with the file's
 
 def symbols(ls: Session, params: types.WorkspaceSymbolParams) -> Steps[list[Json]]:
     """The best matches first, and of equal ones those in open documents."""
-    kinds = symbol_kinds(supported(ls, "workspace.symbol.symbol_kind.value_set"))
+    kinds = symbol_kinds(ls.supported("workspace.symbol.symbol_kind.value_set"))
     best: list[tuple[int, int, Json]] = []
     order = count(0, -1)
 
@@ -61,7 +59,8 @@ def symbols(ls: Session, params: types.WorkspaceSymbolParams) -> Steps[list[Json
             yield
     seen = set()
     opened = {document.path for document in ls.documents.values()}
-    for path in _files(ls):
+    # Files of every kind are listed, so that there are pauses in a large tree.
+    for path in (path for folder in ls.workspace_folders() for path in find_files(folder, ("",), lambda _: None)):
         if has_suffix(path.name, TEXT_SUFFIXES) and path not in opened and path not in seen:
             seen.add(path)
             for title, debug_name, category, corners in (yield from _entries(ls, path)):
@@ -73,13 +72,6 @@ def symbols(ls: Session, params: types.WorkspaceSymbolParams) -> Steps[list[Json
     for path in _known.keys() - seen:
         del _known[path]
     return [found for _, _, found in sorted(best, reverse=True)]
-
-
-def _files(ls: Session) -> Iterator[Path]:
-    """Of every kind, so that the caller can pause in a large tree."""
-    uris = [folder.uri for folder in ls.workspace.folders.values()] or [ls.workspace.root_uri or ""]
-    for folder in filter(None, map(path_of, uris)):
-        yield from find_files(folder, ("",), lambda _: None)
 
 
 def _entries(ls: Session, path: Path) -> Steps[list[_Entry]]:
@@ -100,7 +92,7 @@ def _read(document: Document) -> Steps[list[_Entry]]:
     entries = []
     for part in document.parts:
         for _, debug_name, category, statement in (yield from declarations(part.module)):
-            if category in _TELLING:
+            if category in _SEARCHED:
                 symbol = declared_symbol(part.module, statement)
                 start, end = part.positions.range(symbol.name_span).values()
                 corners = start["line"], start["character"], end["character"]
