@@ -2,8 +2,11 @@ import subprocess
 
 import pytest
 
-from spirv_ls.binary.listing import KEEP_NUMBERS
+from spirv_ls.binary.listing import KEEP_NUMBERS, source_of
+from spirv_ls.spec.grammar import bundled_grammar
+from spirv_ls.syntax.source import Source
 from tests.binary.support import SAMPLE, lines_of, listed, numbered, packed, with_word, words
+from tests.edits import syntax_of
 from tests.support import binary_of
 from tests.tools import program
 
@@ -185,3 +188,19 @@ def test_comments_cannot_become_code():
 def test_blocks_of_an_unended_function_are_nested_too():
     binary = binary_of(SAMPLE.removesuffix("OpFunctionEnd\n"))
     assert listed(binary_of(SAMPLE), nested_indent=True).text.startswith(listed(binary, nested_indent=True).text)
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        "",
+        'OpSourceExtension "a\nb\r\nc\r"\nOpSourceExtension "a\nb\r\nc\r"\n',
+        'OpSourceExtension "; = % \\\\ \x0b é"\n',
+        "OpSource !99 1\n",
+        "OpUnknown(9999, 2) 7\n",
+    ],
+)
+def test_statements_taken_from_the_binary_are_those_of_its_text(extra):
+    listing = listed(binary_of(SAMPLE.replace("OpName %main", extra + "OpName %main")))
+    grammar = bundled_grammar()
+    assert syntax_of(source_of(listing, grammar)) == syntax_of(Source(listing.text, grammar))
