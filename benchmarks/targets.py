@@ -73,12 +73,13 @@ def module_rows(times, memory, small):
         ("99th percentile of short requests", "20x faster"): f"{median(times[PAIR]) / tail:.0f}x",
         ("Slowest keystroke during outline, folding, tokens or lenses", "20 ms"): milliseconds(held_up),
         ("Open until definition, to the pair", "0.5 at most"): slower(times, "open, until definition works"),
-        ("Open until diagnostics, to the pair", "1.5 at most"): slower(times, "open, until diagnostics"),
-        ("`check`, to the pair", "1 at most"): slower(times, check),
-        ("`as`, to spirv-as", "2 at most"): slower(times, "`as`, whole process", "spirv-as"),
+        ("Open until diagnostics, to the pair", "0.7; plain, 1.5"): slower(times, "open, until diagnostics"),
+        ("`check`, to the pair", "0.5 at most"): slower(times, check),
+        ("`check` of the binary, to spirv-val", "1 at most"): slower(times, "`check` of the binary", "spirv-val"),
+        ("`as`, to spirv-as", "1.5 at most"): slower(times, "`as`, whole process", "spirv-as"),
         ("Save to binary, to spirv-as", "2 at most"): slower(times, "save to binary", "spirv-as"),
-        ("`dis`, to spirv-dis", "2 at most"): slower(times, "`dis`, whole process", "spirv-dis"),
-        **{(name, "250 MB"): f"{megabytes:.0f} MB" if megabytes else "" for name, megabytes in memory.items()},
+        ("`dis`, to spirv-dis", "1 at most"): slower(times, "`dis`, whole process", "spirv-dis"),
+        **{(name, "150 MB"): f"{megabytes:.0f} MB" if megabytes else "" for name, megabytes in memory.items()},
     }
 
 
@@ -103,7 +104,7 @@ def process_rows(programs, shaders, scratch):
     count = len(list(shaders.glob("*.spvasm")))
     return {
         (f"`check` on a folder of {count:,} shaders", "2x faster than the pair on each"): f"{folder:.1f}x",
-        ('`check` on 200 lines, to `python -c "import lark"`', "2 at most"): f"{checking / importing:.2f}",
+        ('`check` on 200 lines, to `python -c "import lark"`', "1 at most"): f"{checking / importing:.2f}",
     }
 
 

@@ -24,7 +24,10 @@ def programs(command, path, out, runs):
     for _ in range(runs):
         assembling = run("spirv-as", path, "-o", out)
         yield "spirv-as", assembling
-        yield "spirv-as + spirv-val", assembling + run("spirv-val", out)
+        validating = run("spirv-val", out)
+        yield "spirv-val", validating
+        yield "spirv-as + spirv-val", assembling + validating
+        yield "`check` of the binary", run(*command, "check", out)
         yield "spirv-dis", run("spirv-dis", out)
         yield "`check`, whole process", run(*command, "check", path)
         yield "`as`, whole process", run(*command, "as", path, "-o", out)

@@ -20,7 +20,7 @@ from spirv_ls.spec.sections import Section, section_of
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import Source
 
-MOST_EDITED_LINES = 200  # the cases of the universal limits are too long for each line to be edited
+LONGEST_EDITED = 8000  # characters; the cases of the universal limits are too long for each line to be edited
 MARKER = re.compile(r" *;? *?(\^+) (?:(warning|hint) )?([a-z-]+)(?:: (.*))?")
 
 TYPES = """
@@ -103,7 +103,7 @@ def diagnostics_every_way(text, **settings):
     assert analyse(text, shares=False, **settings).diagnostics() == found, "without sharing"
     edited = analyse(text, editable=True, **settings)
     expected, lines = edited.diagnostics(), list(edited.source.lines)
-    for number, line in enumerate(lines[:-1] if len(lines) <= MOST_EDITED_LINES else ()):
+    for number, line in enumerate(lines[:-1] if len(text) <= LONGEST_EDITED else ()):
         if line.strip() and line not in TYPES:
             edited.edit(Span(number, 0, number + 1, 0), "")
             fresh = analyse(edited.source.text, editable=True, **settings)

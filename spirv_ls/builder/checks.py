@@ -12,6 +12,7 @@ from typing import Final
 from spirv_ls.builder.errors import error_in
 from spirv_ls.checking.checker import Checker
 from spirv_ls.checking.context import RuleBook
+from spirv_ls.diagnostics.causes import ABOUT_TYPES
 from spirv_ls.engine.index import MEANT, OPCODE, RAW_MENTIONS, Index
 from spirv_ls.engine.recording import Engine
 from spirv_ls.engine.skeleton import BOUNDS, PARAMETERS
@@ -28,7 +29,7 @@ _LEFT_FOR_LATER: Final = ("missing-capability", "missing-extension", "internal-e
 
 
 def _is_about_types(code: str) -> bool:
-    return code.endswith("-type") or code == "not-a-value"
+    return code in ABOUT_TYPES or code == "not-a-value"
 
 
 _TYPE_RULES: Final = RuleBook(

@@ -9,6 +9,12 @@ from spirv_ls.model.facts import implied_by
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.syntax.statement import Finding, Severity, Statement
 
+# The codes that say that a type is not the one needed.
+ABOUT_TYPES: Final = frozenset(
+    {"arithmetic-type", "atomic-type", "built-in-type", "call-type", "composite-type", "conversion-type"}
+    | {"duplicate-type", "extended-type", "image-type", "literal-type", "logic-type", "memory-type", "not-a-type"}
+    | {"phi-type", "stage-io-type", "storage-only-type", "variable-type"}
+)
 # Only for these codes is declaring a capability or an extension the one remedy.
 _ABOUT_ENABLING: Final = frozenset({"missing-capability", "missing-extension", "storage-only-type"})
 # An error in one of these declarations leaves the type unknown, so errors in its values only follow from it.
@@ -33,7 +39,7 @@ class Causes:
             return any(not any(enabled.isdisjoint(wanted) for enabled in remedy) for remedy in self._remedies)
         if finding.code == "defined-too-late":
             return finding.statement is self._misplaced or finding.text in self._late
-        return bool(self._mistyped) and finding.code.endswith("-type") and self._is_about_mistyped(finding)
+        return bool(self._mistyped) and finding.code in ABOUT_TYPES and self._is_about_mistyped(finding)
 
     def add(self, finding: Finding) -> None:
         statement, op = finding.statement, finding.statement.op
@@ -45,7 +51,7 @@ class Causes:
         elif finding.code == "section-order":
             self._misplaced = statement
         elif finding.severity is Severity.ERROR and op is not None and statement.result is not None:
-            is_wrong_result = finding.is_at("IdResultType") and finding.code.endswith("-type")
+            is_wrong_result = finding.is_at("IdResultType") and finding.code in ABOUT_TYPES
             if is_wrong_result or (op.name in _PLAIN_TYPES and finding.code == "type-declaration"):
                 self._mistyped.add(statement.result)
 

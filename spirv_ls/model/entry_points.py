@@ -27,7 +27,7 @@ class EntryPoint(NamedTuple):
 @query
 def entry_points(facts: Facts) -> tuple[EntryPoint, ...]:
     """The sound ones, in the order of the text."""
-    found = (match(statement, facts) for statement in facts.statements("OpEntryPoint"))
+    found = [match(statement, facts) for statement in facts.statements("OpEntryPoint")]
     return tuple(entry_point(instruction) for instruction in found if instruction.complete)
 
 

@@ -27,7 +27,7 @@ def split(source: Source) -> list[tuple[int, Source]]:
 
 def further_starts(source: Source, memory_models: Iterable[Statement]) -> list[int]:
     pairs = pairwise(sorted(memory_models, key=position_of))
-    found = (start_above(source, model, source.line_of(previous) + 1) for previous, model in pairs)
+    found = [start_above(source, model, source.line_of(previous) + 1) for previous, model in pairs]
     return [line for line in found if line is not None]
 
 

@@ -90,7 +90,7 @@ def recursion(cx: Context, inst: Instruction) -> None:
 @query
 def _call(facts: Facts, caller: str, callee: str) -> Statement | None:
     function = facts.definition(caller)
-    calls = (s for s in facts.users(callee) if opcode_name(s) == "OpFunctionCall" and s.operand("Function") == callee)
+    calls = [s for s in facts.users(callee) if opcode_name(s) == "OpFunctionCall" and s.operand("Function") == callee]
     return next((call for call in calls if facts.function_around(call) is function), None)
 
 

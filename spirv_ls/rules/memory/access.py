@@ -57,7 +57,7 @@ def _share_layout(facts: Facts, first: Type, second: Type) -> bool:
         if not left.is_struct or not right.is_struct or left.count != right.count:
             return False
         for member in member_numbers(left):
-            offsets = (decoration(facts, side.name, "Offset", member) for side in (left, right))
+            offsets = [decoration(facts, side.name, "Offset", member) for side in (left, right)]
             if len({offset.value for offset in offsets if offset}) > 1:
                 return False
     return True
@@ -82,7 +82,7 @@ def writable(cx: Context, inst: Instruction) -> None:
 
 @rule(CODE, "OpCopyMemory")
 def copy_memory(cx: Context, inst: Instruction) -> None:
-    target, source = (expect(cx, operand, _TO_DATA) for operand in inst.operands[:2])
+    target, source = [expect(cx, operand, _TO_DATA) for operand in inst.operands[:2]]
     if target.is_untyped_pointer and source.is_untyped_pointer:
         cx.error(inst.operands[1], f"`{inst.name}` needs one typed pointer to know how much to copy")
     elif target.is_typed_pointer and source.is_typed_pointer and target.pointee is not source.pointee:
