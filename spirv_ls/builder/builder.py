@@ -11,8 +11,8 @@ from spirv_ls.builder.draft import Draft
 from spirv_ls.builder.errors import Refusal
 from spirv_ls.builder.ids import Id
 from spirv_ls.ide.formatting import lay_out
-from spirv_ls.library.arguments import Folder, flags_from, grammar_from
 from spirv_ls.library.diagnostics import Diagnostic, error_from
+from spirv_ls.library.functions import Folder, flags_from, grammar_from
 from spirv_ls.library.module import Module
 from spirv_ls.settings import Configuration, resolve
 from spirv_ls.spec.model import Opcode
@@ -94,6 +94,10 @@ class Builder(CoreInstructions):
         """The module so far, to be asked about types, uses and values. It takes this builder's ids."""
         return Module(Source(self.text(), self._grammar), Configuration())
 
+    def _method(self, opcode: str, *leading: object) -> Callable[..., Any]:
+        """It takes a result type and operands, and emits the opcode with `leading` between them."""
+        return lambda result_type, /, *rest, **options: self.emit(opcode, result_type, *leading, *rest, **options)
+
     def _new_id(self, name: str, op: Opcode) -> Id:
         return _Import(name, self) if op.name == "OpExtInstImport" else Id(name, self._draft)
 
@@ -121,16 +125,12 @@ class _SpecOperations:
     def __getattr__(self, name: str) -> Callable[..., Any]:
         if name.startswith("_"):
             raise AttributeError(name)
-
-        def call(result_type: Id, /, *operands: object, **options: Any) -> Any:
-            return self._builder.emit("OpSpecConstantOp", result_type, name[2:], *operands, **options)
-
         known = self._builder._grammar.spec_operations
         if name[:2] != "Op" or name[2:] not in known:
             meant = suggest(name, known)
             hint = did_you_mean(meant and f"Op{meant}")
             raise AttributeError(f"{quote(name)} is not an operation of `OpSpecConstantOp`{hint}")
-        return call
+        return self._builder._method("OpSpecConstantOp", name[2:])
 
     def __dir__(self) -> list[str]:
         return [f"Op{name}" for name in self._builder._grammar.spec_operations]
@@ -146,13 +146,9 @@ class _Import(Id):
     def __getattr__(self, name: str) -> Callable[..., Any]:
         if name.startswith("_"):
             raise AttributeError(name)
-
-        def call(result_type: Id, /, *operands: object, **options: Any) -> Any:
-            return self._builder.emit("OpExtInst", result_type, self, name, *operands, **options)
-
         if name not in (known := self._builder._draft.instructions_of(self)):
             raise AttributeError(f"{quote(name)} is not an instruction of this set{did_you_mean(suggest(name, known))}")
-        return call
+        return self._builder._method("OpExtInst", self, name)
 
     def __dir__(self) -> list[str]:
         return list(self._builder._draft.instructions_of(self))

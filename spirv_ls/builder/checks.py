@@ -42,14 +42,11 @@ _NO_RULES: Final = RuleBook((), {}, (), ())
 
 
 def _require_settled(key: Hashable) -> None:
-    if isinstance(key, tuple) and not _is_settled(key):
+    """End a rule that reads what a later call could change."""
+    if not isinstance(key, tuple) or key == SETTINGS or key[0] in (BOUNDS, PARAMETERS, RAW_MENTIONS):
+        return
+    if key[0] not in (MEANT, OPCODE) or not str(key[1]).removesuffix("INTEL").endswith(("Capability", "Extension")):
         raise Unknown
-
-
-def _is_settled(key: tuple[object, ...]) -> bool:
-    if key[0] in (MEANT, OPCODE):
-        return str(key[1]).removesuffix("INTEL").endswith(("Capability", "Extension"))
-    return key == SETTINGS or key[0] in (BOUNDS, PARAMETERS, RAW_MENTIONS)
 
 
 class Checks:
@@ -76,17 +73,16 @@ class Checks:
             raise error_in(statement.words, errors)
 
     def add(self, statement: Statement) -> None:
-        self._index.update(Change([], [statement], [statement], statement.position, statement.position + 1), _ignore)
+        self._update(statement, [], [statement])
 
     def remove(self, statement: Statement) -> None:
-        self._index.update(Change([statement], [], [], statement.position, statement.position + 1), _ignore)
+        self._update(statement, [statement], [])
         self.forget_answers()
+
+    def _update(self, at: Statement, removed: list[Statement], added: list[Statement]) -> None:
+        self._index.update(Change(removed, added, added, at.position, at.position + 1), lambda _: None)
 
 
 def _is_final(finding: Finding) -> bool:
     """A rule about types may report other things too, which are left to the whole module's diagnostics."""
     return finding.severity is Severity.ERROR and finding.code not in _LEFT_FOR_LATER
-
-
-def _ignore(key: object) -> None:
-    pass

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from enum import Enum, auto
+from functools import cache
 from typing import Any, Final, NamedTuple
 
 from spirv_ls.binary.container import version_problem
@@ -12,12 +14,11 @@ from spirv_ls.builder.errors import Refusal
 from spirv_ls.builder.ids import Id
 from spirv_ls.builder.layout import Body, Layout
 from spirv_ls.builder.operands import Speller
-from spirv_ls.builder.sharing import Sharing, decorated_by, sharing_of
 from spirv_ls.model.imports import set_named
 from spirv_ls.settings import Settings
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.spec.model import Form, Opcode
-from spirv_ls.spec.sections import Section
+from spirv_ls.spec.sections import Section, section_of
 from spirv_ls.syntax.id_names import Namer, short_name
 from spirv_ls.syntax.statement import Statement
 from spirv_ls.syntax.wording import did_you_mean, plural, quote, suggest
@@ -26,6 +27,32 @@ Key = tuple[str, ...]
 
 _FIRST_POSITION: Final = 1 << 44  # after the statements that `Checks` starts with
 _OWN_OPTIONS: Final = ("name", "result", "members")
+_REPEATABLE_TYPES: Final = frozenset(
+    {"OpTypeArray", "OpTypeRuntimeArray", "OpTypeNodePayloadArrayAMDX", "OpTypePointer", "OpTypeUntypedPointerKHR"}
+)
+_SAID_ONCE: Final = (Section.CAPABILITIES, Section.EXTENSIONS, Section.MEMORY_MODEL, Section.NAMES, Section.ANNOTATIONS)
+
+
+class Sharing(Enum):
+    """Whether asking for an instruction again gives the one that was made before."""
+
+    NEVER = auto()
+    UNLESS_DECORATED = auto()
+    ALWAYS = auto()  # a second one would be invalid, or would say nothing new
+
+
+@cache
+def _sharing_of(op: Opcode) -> Sharing:
+    if op.name in ("OpTypeStruct", "OpDecorationGroup", "OpConstantPipeStorage") or "Continued" in op.name:
+        return Sharing.NEVER
+    if op.name in _REPEATABLE_TYPES or op.name.startswith("OpConstant") or op.name in ("OpString", "OpExtInstImport"):
+        return Sharing.UNLESS_DECORATED
+    return Sharing.ALWAYS if op.name.startswith("OpType") or section_of(op) in _SAID_ONCE else Sharing.NEVER
+
+
+def _decorated_by(op: Opcode, operands: list[str]) -> list[str]:
+    """The ids that an instruction decorates as a whole."""
+    return operands[:1] if op.name.startswith("OpDecorate") else operands[1:] if op.name == "OpGroupDecorate" else []
 
 
 class _Staged(NamedTuple):
@@ -114,7 +141,7 @@ class Draft:
         result: Id | None = None,
         is_decorated: bool = False,
     ) -> Id | None:
-        operands, sharing = self._speller.spell(op, values), sharing_of(op)
+        operands, sharing = self._speller.spell(op, values), _sharing_of(op)
         is_shared = sharing is Sharing.ALWAYS or (sharing is Sharing.UNLESS_DECORATED and not is_decorated)
         key = (op.name, *operands)
         if is_shared and key in self._shared:
@@ -131,7 +158,7 @@ class Draft:
             self._undo.append(lambda: self._namer.taken.remove(name[1:]))
             result = self._new_id(name, op)
         self._stage(op, key, result)
-        for target in decorated_by(op, operands):
+        for target in _decorated_by(op, operands):
             self._stop_sharing(target)
         if is_shared:
             self._put(self._shared, key, result)

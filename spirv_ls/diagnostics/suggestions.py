@@ -23,10 +23,8 @@ _MOST_MATCHED: Final = 32
 
 def advice(name: str, wanted: frozenset[Sort], user: str | None, grammar: Grammar, index: Index) -> str:
     """The end of the message about an id in the statement that defines `user`."""
-    declaration, similar = (
-        declaration_for(name, wanted, Declarer(grammar, index)),
-        similar_name(name, wanted, user, index),
-    )
+    declaration = declaration_for(name, wanted, Declarer(grammar, index))
+    similar = similar_name(name, wanted, user, index)
     if declaration is None:
         return did_you_mean(similar)
     if declaration.result != name:

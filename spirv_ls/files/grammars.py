@@ -16,7 +16,7 @@ def grammar_folder(project: Project, editor: Project | None = None) -> Path | No
     """The project's folder of grammars, or else the editor's. Raises GrammarError."""
     if named := project.values.get("grammar-dir"):
         folder = project.root / str(named)
-        # A project comes with its files, so neither its settings nor its links may lead out of it.
+        # A project may come from anyone, so neither its settings nor its links may lead out of it.
         if not (is_inside(folder, project.root) and all(is_inside(path, project.root) for path in _files(folder))):
             raise GrammarError(f"`grammar-dir` in {project.root / PROJECT_FILE} leads out of that folder")
         return folder

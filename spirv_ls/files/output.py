@@ -196,7 +196,7 @@ def _name(source: SourceFile) -> str:
 
 
 def write_edited_binary(path: Path, data: bytes) -> Path | None:
-    """Edits have no source, so to assembling they are another program's work."""
+    """An edited binary has no source, so a later assembly keeps a copy of it, as of another program's binary."""
     target = _plain_target(path, BINARY_SUFFIXES)
     before = _content(target)
     is_replaceable = recall(target) == Record("edited", digest(before))
@@ -222,7 +222,7 @@ def write_listing(path: Path, text: str, is_named: bool = False) -> Path | None:
 
 
 def write_edited_listing(path: Path, text: str) -> Path | None:
-    """It holds the user's work, so it is kept in turn."""
+    """It holds the user's work, so whatever replaces it later keeps a copy."""
     target, data = _plain_target(path, (".spvasm",)), text.encode("utf-8", "surrogateescape")
     before = _content(target)
     is_replaceable = recall(target) == Record("listed", text_digest(decode(before)))
@@ -231,7 +231,7 @@ def write_edited_listing(path: Path, text: str) -> Path | None:
 
 def _write_keeping(target: Path, before: bytes, data: bytes, is_replaceable: bool, record: Record) -> Path | None:
     if before == data:
-        return None  # unchanged, so a capture is still a capture
+        return None  # nothing is recorded either, so another program's file still counts as that
     require_writable(target)
     copy = keep_copy(target, before) if before and not is_replaceable else None
     replace(target, data)

@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from spirv_ls.files.sources import decode, read_bytes, reason, without_suffix
+from spirv_ls.files.sources import decode, read_bytes, real, reason, without_suffix
 from spirv_ls.settings import Layer, checked
 from spirv_ls.syntax.diagnostic import Diagnostic
 from spirv_ls.syntax.scanner import Span
@@ -45,10 +45,10 @@ def absolute(path: Path) -> Path:
 
 
 def is_inside(path: Path, root: Path) -> bool:
-    """As it is spelt, and through its links. Spelling goes first: resolving a network path contacts its host."""
+    """Both as written and with links followed, in that order: resolving a network path contacts its host."""
     if not absolute(path).is_relative_to(absolute(root)):
         return False
-    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root))
+    return real(path).is_relative_to(real(root))
 
 
 def nearest_project(folder: Path) -> Project:
@@ -94,7 +94,7 @@ def binary_path(source: Path, project: Project, editor: Project | None = None) -
     """Where a source is assembled to when no path is given. Raises OSError if the project may not write there."""
     if folder := project.out_folder(source):
         output = folder / binary_name(source)
-        # A project comes with its files, so neither its settings nor its links may lead out of it.
+        # A project may come from anyone, so neither its settings nor its links may lead out of it.
         if not is_inside(output, project.root):
             raise PermissionError(f"`out-dir` in {project.file} leads out of that folder")
         return output

@@ -1,6 +1,6 @@
 """What spirv-ls last wrote to each path, noted in the user's cache folder.
 
-A record that cannot be kept or read makes its file count as another program's. The cost is a spare copy.
+If a record cannot be written or read, its file counts as another program's, which only costs a needless `.orig` copy.
 """
 
 from __future__ import annotations

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spirv_ls.ide.insertion import Edit, insert_text, style_around
+from spirv_ls.ide.insertion import Edit, style_around
 from spirv_ls.syntax.foreign import foreign_text
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import Source, index_of
@@ -22,22 +22,9 @@ def alignment_edits(source: Source, line: int, is_new: bool) -> list[Edit]:
         if not text.strip():
             wanted = 0 if at < line else has if follows_comment else wanted
         if wanted != has:
-            edits.append(
-                insert_text(at, 0, " " * (wanted - has)) if wanted > has else Edit(Span(at, wanted, at, has), "")
-            )
+            surplus = Span(at, wanted, at, has) if wanted < has else Span(at, 0, at, 0)
+            edits.append(Edit(surplus, " " * (wanted - has)))
     return edits
-
-
-def renaming_edit(source: Source, span: Span, new: str) -> Edit:
-    """A result that is lined up with its neighbours grows and shrinks to the left, so that its opcode stays put."""
-    text = source.lines[span.line]
-    if text.startswith(" =", span.end_column) and text[: span.column] == " " * span.column:
-        statement = source.statement_at(span.line, span.column)
-        column = statement and style_around(source, index_of(source, statement) + 1, statement)
-        width = column - len(" = ") if isinstance(column, int) else None
-        if width is not None and span.column == max(width - (span.end_column - span.column), 0):
-            return Edit(span._replace(column=0), new.rjust(width))
-    return Edit(span, new)
 
 
 def _indentation(source: Source, line: int, start: int) -> int | None:

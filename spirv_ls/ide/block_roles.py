@@ -1,4 +1,4 @@
-"""What a block is for, in words. Only its neighbours are asked, so it is quick in any function."""
+"""What a block is for, in words. Only its neighbours are read, so it is quick in a function of any size."""
 
 from __future__ import annotations
 

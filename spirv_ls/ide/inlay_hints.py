@@ -24,7 +24,7 @@ from spirv_ls.syntax.wording import slot_title
 _WIDEST_INSIDE: Final = 32
 _WIDEST_AT_END: Final = 90
 _WIDEST_IN_A_LINE: Final = 43  # VS Code cuts off what the hints of a line have beyond this
-_LEAST_TELLING: Final = 6
+_SHORTEST_USEFUL: Final = 6  # a hint that would be cut shorter is left out
 _LONG_SUBSCRIPT: Final = re.compile(r"\[[^]]{4,}\]")
 _MOST_OPERANDS: Final = 64  # a line with more runs far off the screen
 
@@ -63,7 +63,7 @@ class _Hinter:
         self._constants = Constants(module.facts)
         self._paths = Paths(module)
         self._roles = Roles(module)
-        self._behind: dict[str, str] = {}
+        self._meanings: dict[str, str] = {}
 
     def about(self, instruction: Instruction) -> Iterator[tuple[int, str, str]]:
         """Each hint's word, text and kind."""
@@ -78,7 +78,7 @@ class _Hinter:
                 text, kind = self._after(instruction, operand)
                 if text and closing and closing_kind == "members":
                     room = _WIDEST_IN_A_LINE - len(closing)
-                    text = shortened(text, room) if room >= min(len(text), _LEAST_TELLING) else None
+                    text = shortened(text, room) if room >= min(len(text), _SHORTEST_USEFUL) else None
                 if text and not (text[0] == '"' and text in said):
                     said.add(text)
                     yield operand.index, text, kind
@@ -89,9 +89,8 @@ class _Hinter:
         kinds, name = self._kinds, instruction.op.name
         if not operand.is_id:
             is_member = "members" in kinds and name.startswith("OpMemberDecorate") and operand.index == 2
-            return self._paths.member_name(
-                instruction.written[0].text, operand.number
-            ) if is_member else None, "members"
+            struct = instruction.written[0].text
+            return self._paths.member_name(struct, operand.number) if is_member else None, "members"
         if "flags" in kinds and (flags := decoded_flags(self._module, instruction, operand)):
             return flags, "flags"
         return self._value(name, operand) if "values" in kinds and is_numeric(operand.text) else None, "values"
@@ -122,9 +121,9 @@ class _Hinter:
         name = operand.text
         if user in ("OpName", "OpMemberName") or operand.slot.name.endswith("Function Type"):
             return ""
-        if name not in self._behind:
-            self._behind[name] = shortened(self._stands_for(name), _WIDEST_INSIDE)
-        return self._behind[name]
+        if name not in self._meanings:
+            self._meanings[name] = shortened(self._stands_for(name), _WIDEST_INSIDE)
+        return self._meanings[name]
 
     def _stands_for(self, name: str) -> str:
         module = self._module

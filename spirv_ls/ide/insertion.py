@@ -5,13 +5,13 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from itertools import accumulate, count, permutations
+from itertools import accumulate, count
 from statistics import median_low
 from typing import Final, NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.model.functions import globals_end
-from spirv_ls.spec.model import Enumerant, Needs, Opcode
+from spirv_ls.spec.model import Opcode
 from spirv_ls.spec.sections import UNPLACED, Section, section_of
 from spirv_ls.syntax.heads import intent
 from spirv_ls.syntax.scanner import Span
@@ -88,7 +88,7 @@ def insert_text(line: int, column: int, text: str) -> Edit:
 def section_end(module: Module, section: Section, leaving: range = range(0)) -> int:
     """The index of the statement that follows a section.
 
-    A few lines in the wrong place do not mislead it, nor do those that are `leaving`.
+    A few lines in the wrong place do not change the answer, nor do those in `leaving`, which are about to move.
     """
     source, statements, end = module.source, module.source.statements, globals_end(module)
     if leaving and leaving.start < end:
@@ -101,7 +101,7 @@ def section_end(module: Module, section: Section, leaving: range = range(0)) -> 
         return median_low([found for found in sections(at - 2, at + 3) if found] or [Section.DECLARATIONS])
 
     low = max(bisect_right(range(end), section, key=usual_section) - _NEARBY, 0)
-    # Passing a statement of an earlier section is a gain, and one of a later section a loss.
+    # The best gap has the most statements of earlier sections above it, less those of later sections.
     steps = [(found < section) - (found > section) if found else 0 for found in sections(low, low + 2 * _NEARBY)]
     _, gap = max((gain, at) for at, gain in enumerate([0, *accumulate(steps)], low))
     while gap and _goes_below(statements[gap - 1], section):
@@ -166,67 +166,3 @@ def style_around(source: Source, gap: int, without: Statement | None = None) -> 
     if not indent and lined_up and column == _USUAL_COLUMN:
         flush = 0  # names too long for the column start at the margin
     return indent if lined_up < flush or (lined_up == flush and column < _LEAST_ALIGNED_COLUMN) else column
-
-
-# What enables an opcode or an enumerant
-
-
-def enable(module: Module, *items: Opcode | Enumerant) -> list[Edit]:
-    """The edits that declare what these need. There are none if the module has it all."""
-    return insert_lines(module, dict.fromkeys(line for item in items for line in lines_enabling(module, item)))
-
-
-def lines_enabling(module: Module, item: Opcode | Enumerant) -> list[str]:
-    needs, lines = item.needs, []
-    # What a capability lists are those that it implies.
-    is_capability = module.source.grammar.kinds["Capability"].enumerants.get(item.name) is item
-    if needs.capabilities and not is_capability:
-        if not module.facts.has_capability(*needs.capabilities):
-            lines = capability_lines(module, best_capabilities(module, needs.capabilities)[0])
-        if isinstance(item, Opcode) and needs.capabilities != ("Shader",):
-            return lines  # a capability brings its instructions with it
-    if not any(f'OpExtension "{name}"' in lines for name in needs.extensions):
-        lines += extension_lines(module, needs)
-    return lines
-
-
-def capability_lines(module: Module, name: str) -> list[str]:
-    """A capability, with the extension that it needs in turn."""
-    if module.facts.has_capability(name):
-        return []
-    needs = module.source.grammar.kinds["Capability"].enumerants[name].needs
-    return [f"OpCapability {name}", *extension_lines(module, needs)]
-
-
-def extension_lines(module: Module, needs: Needs) -> list[str]:
-    if not needs.extensions or needs.in_core(module.settings.version) or module.facts.has_extension(*needs.extensions):
-        return []
-    return [f'OpExtension "{best_extensions(needs.extensions)[0]}"']
-
-
-def best_capabilities(module: Module, names: Sequence[str]) -> list[str]:
-    """Alternatives, those first that add least to the module and tie it least to one vendor."""
-    known = module.source.grammar.kinds["Capability"].enumerants
-
-    def cost(name: str) -> tuple[bool, bool, int]:
-        needs = known[name].needs
-        extensions = needs.extensions if extension_lines(module, needs) else ()
-        is_too_new = not needs.extensions and not needs.in_core(module.settings.version)
-        return is_foreign(module, name), is_too_new, min(map(_narrowness, extensions), default=0)
-
-    return sorted(dict.fromkeys(known[name].name for name in names if name in known), key=cost)
-
-
-def is_foreign(module: Module, capability: str) -> bool:
-    """Whether it would make a shader a kernel too, or the reverse."""
-    implied = (capability, *module.source.grammar.kinds["Capability"].enumerants[capability].needs.capabilities)
-    has = module.facts.declares
-    return any(own in implied and has(other) and not has(own) for own, other in permutations(("Shader", "Kernel")))
-
-
-def best_extensions(names: Sequence[str]) -> list[str]:
-    return sorted(names, key=_narrowness)
-
-
-def _narrowness(extension: str) -> int:
-    return 1 if extension.startswith("SPV_KHR_") else 2 if extension.startswith("SPV_EXT_") else 3

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.ide.completion.items import summary_of
 from spirv_ls.ide.cursor import Cursor, is_read_whole
+from spirv_ls.ide.hover.reference import summary_of
 from spirv_ls.ide.results import parameter_types
 from spirv_ls.model.functions import function_named
 from spirv_ls.model.imports import import_of

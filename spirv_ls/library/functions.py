@@ -3,22 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import TypeAlias
 
 from spirv_ls.analysis import module as analysis
 from spirv_ls.analysis.modules import Modules
 from spirv_ls.binary import listing
 from spirv_ls.binary.container import TooLarge, check_text_size
+from spirv_ls.files.grammars import load_grammar
 from spirv_ls.ide.formatting import format_text
-from spirv_ls.library.arguments import Folder, flags_from, grammar_from
 from spirv_ls.library.diagnostics import Diagnostic, SpirvError, error_from, published
 from spirv_ls.library.module import Module
 from spirv_ls.rules import RULES
-from spirv_ls.settings import Configuration, resolve
+from spirv_ls.settings import VALIDATOR_OPTIONS, VALUED_OPTIONS, Configuration, Layer, checked, resolve, typed
 from spirv_ls.spec.grammar import Grammar, bundled_grammar
+from spirv_ls.spec.overlay import GrammarError
 from spirv_ls.spec.targets import TARGETS
 from spirv_ls.syntax import splitting
 from spirv_ls.syntax.header import read_header
 from spirv_ls.syntax.source import Source
+from spirv_ls.syntax.wording import did_you_mean, quote, suggest
+
+Folder: TypeAlias = str | PathLike[str] | None
 
 
 def assemble(
@@ -107,6 +114,26 @@ def parse(
 def split(text: str) -> list[str]:
     """The text of each module, where several follow each other, each starting with the comment `; SPIR-V`."""
     return [source.text for _, source in splitting.split(_source(text, bundled_grammar()))]
+
+
+def flags_from(target_env: str | None, options: Iterable[str]) -> Layer:
+    """The settings that these keyword arguments stand for."""
+    flags: dict[str, object] = {} if target_env is None else {"target-env": target_env}
+    for option in [options] if isinstance(options, str) else options:
+        key, has_value, text = option.partition("=")
+        if key not in (known := [*VALIDATOR_OPTIONS, *VALUED_OPTIONS]):
+            raise ValueError(f"{quote(key)} is not a validator option{did_you_mean(suggest(key, known))}")
+        flags[key] = typed(key, text if has_value else None)
+    if problems := checked(flags)[1]:
+        raise ValueError(next(iter(problems.values())))
+    return flags
+
+
+def grammar_from(folder: Folder) -> Grammar:
+    try:
+        return load_grammar(None if folder is None else Path(folder))
+    except GrammarError as error:
+        raise ValueError(str(error)) from None
 
 
 def _source(text: str, grammar: Grammar) -> Source:

@@ -12,8 +12,7 @@ from spirv_ls.analysis import module as analysis
 from spirv_ls.analysis.listed import binary_diagnostics
 from spirv_ls.binary.listing import Listing
 from spirv_ls.library.diagnostics import Diagnostic, published
-from spirv_ls.library.locking import locked
-from spirv_ls.library.types import Type
+from spirv_ls.library.types import Type, locked
 from spirv_ls.model.constants import OVERRIDABLE, Constants, Value
 from spirv_ls.model.decorations import decorations
 from spirv_ls.model.scalars import Scalar, wrapped

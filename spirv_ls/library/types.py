@@ -2,11 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import wraps
 from threading import RLock
+from typing import Any, TypeVar, cast
 
-from spirv_ls.library.locking import locked
 from spirv_ls.model import types as analysis
 from spirv_ls.model.facts import Facts
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def locked(method: Method) -> Method:
+    """Run a method under its object's `_lock`, because an analysis changes as it works out its answers."""
+
+    @wraps(method)
+    def in_turn(self: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        with self._lock:
+            return method(self, *arguments, **keywords)
+
+    return cast("Method", in_turn)
 
 
 class Type:

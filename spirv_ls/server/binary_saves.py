@@ -12,7 +12,7 @@ from spirv_ls.binary.container import TooLarge
 from spirv_ls.files.output import write_edited_binary
 from spirv_ls.files.sources import read_plain_file, reason
 from spirv_ls.files.writing import require_writable
-from spirv_ls.ide.storing_names import storing_names
+from spirv_ls.ide.renaming import storing_names
 from spirv_ls.rules import RULES
 from spirv_ls.server.binaries import failure, for_uri, given, local_path, string_in
 from spirv_ls.server.open_binaries import Held, is_revision_of

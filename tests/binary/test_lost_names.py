@@ -3,7 +3,7 @@ import json
 from spirv_ls.analysis.modules import Modules
 from spirv_ls.binary.editing import OpenBinary
 from spirv_ls.ide.insertion import edited_text
-from spirv_ls.ide.storing_names import storing_names
+from spirv_ls.ide.renaming import storing_names
 from spirv_ls.rules import RULES
 from spirv_ls.settings import Configuration
 from spirv_ls.spec.grammar import bundled_grammar

@@ -1,6 +1,7 @@
 import pytest
 
-from spirv_ls.ide.insertion import edited_text, enable, fresh_name, insert_lines
+from spirv_ls.ide.fixes.enabling import lines_enabling
+from spirv_ls.ide.insertion import edited_text, fresh_name, insert_lines
 from tests.support import analyse
 
 HEAD = "OpCapability Shader\nOpMemoryModel Logical GLSL450\n"
@@ -78,7 +79,8 @@ def test_enabling_adds_only_what_is_missing(version, kind, name, added):
     module = analyse(f"; Version: {version}\n{HEAD}")
     grammar = module.source.grammar
     item = grammar.kinds[kind].enumerants[name] if kind else grammar.opcodes[name]
-    assert edited_text(module.source.lines, enable(module, item)).splitlines()[2:-1] == added
+    edits = insert_lines(module, lines_enabling(module, item))
+    assert edited_text(module.source.lines, edits).splitlines()[2:-1] == added
 
 
 def test_a_fresh_name_avoids_even_undefined_ids():

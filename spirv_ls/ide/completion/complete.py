@@ -3,26 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from itertools import islice
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.diagnostics.suggestions import declaration_for
 from spirv_ls.ide.aligning import alignment_edits
 from spirv_ls.ide.completion.candidates import definitions_for, undefined_near
-from spirv_ls.ide.completion.extension_names import NAMING_OPCODES, name_items
-from spirv_ls.ide.completion.items import (
-    Category,
-    Completions,
-    Enabler,
-    Item,
-    matching,
-    outline,
-    required,
-    summary_of,
-    tab_stops,
-)
+from spirv_ls.ide.completion.items import Category, Completions, Item, matching
 from spirv_ls.ide.completion.members import member_items
+from spirv_ls.ide.completion.names import NAMING_OPCODES, enumerant_items, operation_items, string_items
 from spirv_ls.ide.completion.opcodes import opcode_items
 from spirv_ls.ide.completion.preferences import Wanted, wanted_in
 from spirv_ls.ide.completion.snippets import snippet_items
@@ -35,7 +23,7 @@ from spirv_ls.ide.results import Result, parameter_types, result_of
 from spirv_ls.model.imports import set_named
 from spirv_ls.model.indexed import mentions_by
 from spirv_ls.model.sorts import ANYTHING, VALUES, Sort, sort_of
-from spirv_ls.spec.model import Form, Opcode, Slot
+from spirv_ls.spec.model import Form, Slot
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.statement import Statement, opcode_name
@@ -52,13 +40,12 @@ _TAKES: dict[str, tuple[Wanted, list[str]]] = {
     "OpFunctionCall": (Wanted(frozenset({Sort.FUNCTION})), []),
     "OpCopyObject": (Wanted(VALUES), []),
 }
-_SAMPLE = 200  # of the statements with an opcode, to see which names the module uses
 
 
 def complete(module: Module, line: int, column: int) -> Completions:
     found = _complete(Cursor(module, line, column))
     typed = module.source.lines[line][found.span.column : column]
-    # Many editors take the first item on Enter, so a word that is whole comes before all that it is the start of.
+    # Many editors take the first item on Enter, so a word that is typed in full comes before longer ones.
     items = sorted(found.items, key=lambda item: not typed or typed not in (item.label, item.text))
     return found._replace(items=[_kept_apart(item, found.span) if item.edits else item for item in items])
 
@@ -76,7 +63,7 @@ def _complete(cursor: Cursor) -> Completions:
     slot = next_slot(instruction) if instruction is not None else None
     if instruction is not None and slot is not None and (not cursor.starts_line or _continues(slot, prefix)):
         if slot.kind.form is Form.STRING and instruction.op.name in NAMING_OPCODES:
-            return name_items(cursor, instruction.op.name)
+            return string_items(cursor, instruction.op.name)
         return nothing if cursor.is_within_word else _operand(cursor, instruction, slot)
     if cursor.is_within_word:
         return nothing
@@ -93,7 +80,7 @@ def _complete(cursor: Cursor) -> Completions:
 def _instructions(cursor: Cursor, has_result: bool) -> Completions:
     opcodes, is_partial = opcode_items(cursor, has_result)
     if has_result and (aligning := alignment_edits(cursor.module.source, cursor.span.line, is_new=False)):
-        # An editor drops the alignment on `=` if the next key comes first, and no Enter need follow a snippet.
+        # Typing quickly cancels the alignment on `=`, and a snippet may not be followed by Enter, so the item aligns.
         opcodes = [
             item._replace(edits=(*item.edits, *aligning)) if item.snippet not in ("", item.label) else item
             for item in opcodes
@@ -107,7 +94,7 @@ def _instructions(cursor: Cursor, has_result: bool) -> Completions:
 
 
 def _kept_apart(item: Item, span: Span) -> Item:
-    """An insertion at the edge of the word itself becomes part of its text, as the protocol asks."""
+    """The protocol forbids further edits that touch the completed word, so those become part of the item's text."""
     edges = span[:2], span[2:]
     touching = [edit for edit in item.edits if edit.span[:2] in edges and edit.span[2:] in edges]
     if not touching:
@@ -122,7 +109,7 @@ def _kept_apart(item: Item, span: Span) -> Item:
 
 
 def _continues(slot: Slot, prefix: str) -> bool:
-    """Whether the first word of a line goes on with the instruction above: only if that lacks just such a word."""
+    """Whether the first word of a line continues the instruction above, because that still needs such a word."""
     if slot.optional or prefix.startswith("Op"):
         return False
     if slot.kind.form is Form.ID:
@@ -139,74 +126,20 @@ def _operand(cursor: Cursor, instruction: Instruction, slot: Slot) -> Completion
         items = _id_operand(cursor, instruction, slot, wanted)
         return Completions(cursor.span, _unlisted_id(cursor, wanted, items) + items, True)
     if form is Form.ENUMERANT or form is Form.MASK:
-        return _enumerants(cursor, instruction, slot)
+        return enumerant_items(cursor, instruction, slot)
     if form is Form.SPEC_OPERATION:
-        return _operations(cursor, instruction, grammar.spec_operations, "core")
+        return operation_items(cursor, instruction, grammar.spec_operations, "core")
     if form is Form.EXTENDED_INSTRUCTION:
         imported = set_named(module.facts, instruction.statement.operand("Set"))
-        return _operations(cursor, instruction, imported.instructions, imported.name)
+        return operation_items(cursor, instruction, imported.instructions, imported.name)
     members = member_items(cursor, instruction, slot)
     if members and cursor.prefix.isdigit() and all(item.text != cursor.prefix for item in members):
         members.append(Item(cursor.prefix, Category.MEMBER, _AS_TYPED))
     return Completions(cursor.span, members, bool(members))
 
 
-# Names
-
-
-def _enumerants(cursor: Cursor, instruction: Instruction, slot: Slot) -> Completions:
-    *chosen, typed = cursor.prefix.split("|")
-    table, enabler = slot.kind.enumerants, Enabler(cursor.module)
-    taken = {table[name].value for name in chosen if name in table} | ({0} if chosen else set())
-    uses = _uses(cursor, instruction) if slot.kind.name != "Capability" else Counter()
-    implied = _storage_of(cursor.module, instruction) if slot.kind.name == "StorageClass" else None
-
-    def rank(name: str) -> tuple[int, ...]:
-        is_alias, misses = table[name].name != name, not name.lower().startswith(typed.lower())
-        return name != typed, misses, name != implied, is_alias, enabler.distance(table[name]), -uses[name]
-
-    items = []
-    for name in sorted(matching(typed, [name for name in table if table[name].value not in taken]), key=rank):
-        parameters = table[name].parameters
-        stops = tab_stops(required(parameters)) if cursor.ends_line and slot.kind.form is Form.ENUMERANT else []
-        item = Item(name, Category.ENUMERANT, outline(parameters), " ".join([name, *stops]) if stops else "")
-        items.append(enabler.enabling(item, table[name]))
-    return Completions(cursor.span._replace(column=cursor.span.end_column - len(typed)), items)
-
-
-def _storage_of(module: Module, instruction: Instruction) -> str | None:
-    """A variable repeats the storage class of its type."""
-    pointer = module.facts.type_named(instruction.statement.result_type or "")
-    return pointer.storage if pointer is not None else None
-
-
-def _operations(cursor: Cursor, instruction: Instruction, table: dict[str, Opcode], set_name: str) -> Completions:
-    enabler, uses, typed = Enabler(cursor.module), _uses(cursor, instruction), cursor.prefix.lower()
-
-    def rank(name: str) -> tuple[int, ...]:
-        return name.lower() != typed, not name.lower().startswith(typed), enabler.distance(table[name]), -uses[name]
-
-    items = []
-    for name in sorted(matching(typed, table), key=rank):
-        slots = table[name].slots[table[name].has_type :]
-        snippet = " ".join([name, *tab_stops(required(slots))]) if cursor.ends_line else ""
-        item = Item(name, Category.OPCODE, outline(slots), snippet, summary=summary_of(table[name], set_name))
-        items.append(enabler.enabling(item, table[name]))
-    return Completions(cursor.span, items)
-
-
-def _uses(cursor: Cursor, instruction: Instruction) -> Counter[str]:
-    """How often other instructions of the same opcode have each word in this place."""
-    others = islice(cursor.module.index.by_opcode.get(instruction.op.name, ()), _SAMPLE)
-    at = cursor.count
-    return Counter(s.words[at] for s in others if len(s.words) > at and s is not cursor.statement)
-
-
-# Ids
-
-
 def _unlisted_id(cursor: Cursor, wanted: Wanted, listed: list[Item]) -> list[Item]:
-    """The id as it is typed, if it can be declared from its name, or may be whole although no item writes it."""
+    """The id as it is typed, if it can be declared from its name, or may be complete although it is not listed."""
     module, name = cursor.module, cursor.prefix
     is_listed = any(name in (item.label, item.text) for item in listed)
     if is_listed or not ID.fullmatch(name) or word_end(module, cursor.span) > cursor.span.end_column:

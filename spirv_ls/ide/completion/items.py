@@ -1,4 +1,4 @@
-"""What completion offers, and the pieces that all its kinds share."""
+"""The items that completion offers, and the helpers that make them."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module
-from spirv_ls.ide.hover.reference import summaries
-from spirv_ls.ide.insertion import Edit, insert_lines, lines_enabling
+from spirv_ls.ide.fixes.enabling import lines_enabling
+from spirv_ls.ide.insertion import Edit, insert_lines
 from spirv_ls.model.sorts import Sort
 from spirv_ls.spec.model import ALWAYS, Enumerant, Form, Needs, Opcode, Slot
 from spirv_ls.syntax.scanner import Span
@@ -51,10 +51,6 @@ def matching(prefix: str, names: Iterable[str]) -> Iterator[str]:
 
 def outline(slots: tuple[Slot, ...]) -> str:
     return ", ".join(slot_title(slot) + ("..." if slot.repeats else "?" if slot.optional else "") for slot in slots)
-
-
-def summary_of(op: Opcode, set_name: str = "core") -> str:
-    return summaries().get(set_name, {}).get(op.name, "").replace("`", "")
 
 
 def tab_stops(slots: Iterable[Slot], first: int = 1) -> list[str]:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 
-from spirv_ls.ide.completion.extension_names import set_names
-from spirv_ls.ide.completion.items import Category, Enabler, Item, matching, outline, required, summary_of, tab_stops
+from spirv_ls.ide.completion.items import Category, Enabler, Item, matching, outline, required, tab_stops
+from spirv_ls.ide.completion.names import set_names
 from spirv_ls.ide.cursor import Cursor
+from spirv_ls.ide.hover.reference import summary_of
 from spirv_ls.ide.insertion import global_section
 from spirv_ls.ide.results import INFERRED
 from spirv_ls.spec.model import Opcode
@@ -15,10 +16,10 @@ from spirv_ls.spec.opcodes import BRANCHES, MERGES, TERMINATORS
 from spirv_ls.spec.sections import ALSO_GLOBAL, Section, section_of
 from spirv_ls.syntax.source import index_of
 
-MOST_OPCODES = 150  # another letter brings any other
+MOST_OPCODES = 150  # typing more of a name reaches the others
 _NEIGHBOURS = 20
 _FRAMING = frozenset({"OpFunction", "OpFunctionParameter", "OpFunctionEnd"})
-# What alone can follow an opcode.
+# The only opcodes that can follow each of these.
 _FOLLOWERS = {
     **dict.fromkeys(TERMINATORS, frozenset({"OpLabel", "OpFunctionEnd"})),
     **dict.fromkeys(("OpFunction", "OpFunctionParameter"), frozenset({"OpLabel", *_FRAMING} - {"OpFunction"})),
@@ -43,7 +44,7 @@ def opcode_items(cursor: Cursor, has_result: bool) -> tuple[list[Item], bool]:
 
     names = matching(prefix, [name for name, op in opcodes.items() if op.has_result or not has_result])
     ranks = {name: rough(name) for name in names}
-    # The grammar lists the core ones first, so what is cut off here is vendors' and unused.
+    # The grammar lists the core ones first, so only vendor opcodes that the module does not use are cut off.
     shortlist = sorted(ranks, key=lambda name: (ranks[name], not uses.get(name)))[:MOST_OPCODES]
     items = []
     for name in sorted(shortlist, key=fine):

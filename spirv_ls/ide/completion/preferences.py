@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from spirv_ls.ide.results import parameter_types
 from spirv_ls.model.composites import part_of
 from spirv_ls.model.facts import Facts
+from spirv_ls.model.pointers import pointee_of
 from spirv_ls.model.sorts import ANYTHING, VALUES, Sort, sorts_in
 from spirv_ls.model.types import Type
 from spirv_ls.spec.model import Slot
 from spirv_ls.syntax.instruction import Instruction
 
 Preference = Callable[[Type], bool]
+_Table = dict[str, Preference]  # by a regular expression for a name; the first that matches counts
 
 
 class Wanted(NamedTuple):
@@ -25,44 +28,39 @@ class Wanted(NamedTuple):
     parent: str = ""  # the block from whose end an OpPhi takes the value
 
 
+_is_pointer: Preference = attrgetter("is_pointer")
+_is_integer: Preference = attrgetter("is_int")
+_INTEGER_CONSTANT = Wanted(frozenset({Sort.CONSTANT}), _is_integer)
 _DEBUG_NUMBERS = re.compile(r"(Line|Column)( Start| End)?|Flags|Encoding|Language|(DWARF )?Version")
 
 
-def _is_pointer(found: Type) -> bool:
-    return found.is_pointer
-
-
-def _is_integer(found: Type) -> bool:
-    return found.is_int
-
-
-_OPERAND_TYPES: list[tuple[re.Pattern[str], Preference]] = [
-    (re.compile(r"Function Type"), lambda found: found.op == "OpTypeFunction"),
-    (re.compile(r"Struct(ure)? Type"), lambda found: found.is_struct),
-    (re.compile(r"Component Type|Sampled Type"), lambda found: found.is_scalar),
-    (re.compile(r"Column Type"), lambda found: found.is_vector),
-    (re.compile(r"Pointer( Type)?|Interface|Structure|Target|Source"), _is_pointer),
-    (re.compile(r"Condition|Predicate"), lambda found: found.component.is_bool),
-    (re.compile(r"Index(es)?|Length|Selector|Element"), _is_integer),
-    (re.compile(r"Composite"), lambda found: found.is_composite),
-    (re.compile(r"Image( Type)?"), lambda found: found.op == "OpTypeImage"),
-    (re.compile(r"Sampled Image"), lambda found: found.op == "OpTypeSampledImage"),
-    (re.compile(r"Sampler"), lambda found: found.op == "OpTypeSampler"),
-    (re.compile(r"Vector( \d)?"), lambda found: found.is_vector),
-    (re.compile(r"(Left|Right)?Matrix"), lambda found: found.is_matrix),
-    (re.compile(r"Float Value"), lambda found: found.component.is_float),
-    (re.compile(r"(Uns|S)igned Value"), lambda found: found.component.is_int),
-]
-_COMPARED_TYPES: list[tuple[re.Pattern[str], Preference]] = [
-    (re.compile(r"OpLogical.*"), lambda found: found.component.is_bool),
-    (re.compile(r"Op[ISU][A-Z].*"), lambda found: found.component.is_int),
-    (re.compile(r".*"), lambda found: found.component.is_float),
-]
-_CONVERTED_TYPES: list[tuple[re.Pattern[str], Preference]] = [
-    (re.compile(r"OpConvertPtrToU"), _is_pointer),
-    (re.compile(r"OpConvertUToPtr"), _is_integer),
-    (re.compile(r"OpDot"), lambda found: found.is_vector),
-]
+_OPERAND_TYPES: _Table = {
+    r"Function Type": lambda found: found.op == "OpTypeFunction",
+    r"Struct(ure)? Type": lambda found: found.is_struct,
+    r"Component Type|Sampled Type": lambda found: found.is_scalar,
+    r"Column Type": lambda found: found.is_vector,
+    r"Pointer( Type)?|Interface|Structure|Target|Source": _is_pointer,
+    r"Condition|Predicate": lambda found: found.component.is_bool,
+    r"Index(es)?|Length|Selector|Element": _is_integer,
+    r"Composite": lambda found: found.is_composite,
+    r"Image( Type)?": lambda found: found.op == "OpTypeImage",
+    r"Sampled Image": lambda found: found.op == "OpTypeSampledImage",
+    r"Sampler": lambda found: found.op == "OpTypeSampler",
+    r"Vector( \d)?": lambda found: found.is_vector,
+    r"(Left|Right)?Matrix": lambda found: found.is_matrix,
+    r"Float Value": lambda found: found.component.is_float,
+    r"(Uns|S)igned Value": lambda found: found.component.is_int,
+}
+_COMPARED_TYPES: _Table = {
+    r"OpLogical.*": lambda found: found.component.is_bool,
+    r"Op[ISU][A-Z].*": lambda found: found.component.is_int,
+    r".*": lambda found: found.component.is_float,
+}
+_CONVERTED_TYPES: _Table = {
+    r"OpConvertPtrToU": _is_pointer,
+    r"OpConvertUToPtr": _is_integer,
+    r"OpDot": lambda found: found.is_vector,
+}
 _READ_ONLY = ("Input", "UniformConstant", "PushConstant")
 _LIKE_RESULT = {
     ("OpCompositeInsert", "Composite"),
@@ -70,18 +68,15 @@ _LIKE_RESULT = {
     ("OpMatrixTimesScalar", "Matrix"),
     ("OpVectorInsertDynamic", "Vector"),
 }
-_RESULT_TYPES: list[tuple[re.Pattern[str], Preference]] = [
-    (re.compile(r"Op(Variable|.*AccessChain.*)"), _is_pointer),
-    (
-        re.compile(r"Op(.*(Equal|Than)|Logical.*|Is[A-Z].*|Any|All|.*Constant(True|False))"),
-        lambda found: found.component.is_bool,
-    ),
-    (re.compile(r"Op(F[A-Z].*|Convert.ToF|.*Times.*|Dot)"), lambda found: found.component.is_float),
-    (re.compile(r"Op([ISU][A-Z].*|ConvertFTo.|Not|Bitwise.*|Shift.*)"), lambda found: found.component.is_int),
-    (re.compile(r"Op(Spec)?Constant"), lambda found: found.is_number),
-    (re.compile(r"Op((Spec)?ConstantComposite|CompositeConstruct)"), lambda found: found.is_composite),
-    (re.compile(r"Op(?!Function$|FunctionCall|ExtInst).*"), lambda found: not found.is_void),
-]
+_RESULT_TYPES: _Table = {
+    r"Op(Variable|.*AccessChain.*)": _is_pointer,
+    r"Op(.*(Equal|Than)|Logical.*|Is[A-Z].*|Any|All|.*Constant(True|False))": lambda found: found.component.is_bool,
+    r"Op(F[A-Z].*|Convert.ToF|.*Times.*|Dot)": lambda found: found.component.is_float,
+    r"Op([ISU][A-Z].*|ConvertFTo.|Not|Bitwise.*|Shift.*)": lambda found: found.component.is_int,
+    r"Op(Spec)?Constant": lambda found: found.is_number,
+    r"Op((Spec)?ConstantComposite|CompositeConstruct)": lambda found: found.is_composite,
+    r"Op(?!Function$|FunctionCall|ExtInst).*": lambda found: not found.is_void,
+}
 
 
 def wanted_in(slot: Slot, instruction: Instruction, facts: Facts, later: Sequence[str]) -> Wanted:
@@ -91,14 +86,12 @@ def wanted_in(slot: Slot, instruction: Instruction, facts: Facts, later: Sequenc
         fits = _first_match(_RESULT_TYPES, op.name)
         return Wanted(frozenset({Sort.TYPE}), fits, first=_types_of(facts, later[:4]) if fits else ())
     if slot.kind.name in ("IdScope", "IdMemorySemantics"):
-        return Wanted(frozenset({Sort.CONSTANT}), _is_integer)
+        return _INTEGER_CONSTANT
     sorts = sorts_in(op, slot)
     if op.name.startswith("OpExtInst") and len(instruction.written) > 1:
         result_type = facts.type_named(instruction.result_type.text)
         if result_type is not None and result_type.is_void:  # debug or reflection data, which may name any id
-            return (
-                Wanted(frozenset({Sort.CONSTANT}), _is_integer) if _DEBUG_NUMBERS.fullmatch(name) else Wanted(ANYTHING)
-            )
+            return _INTEGER_CONSTANT if _DEBUG_NUMBERS.fullmatch(name) else Wanted(ANYTHING)
     if sorts is ANYTHING:
         return Wanted(ANYTHING, looks_ahead=True)
     if op.name == "OpPhi":
@@ -152,7 +145,7 @@ def _exact_type(
         function = facts.function_around(instruction.statement)
         return facts.type_named(function.result_type or "") if function else None
     if op.name == "OpStore" and first is not None and first.is_typed_pointer:
-        return facts.type_named(first.operands[1].text)
+        return pointee_of(facts, first)
     if op.name == "OpDot" or (op.category == "Relational_and_Logical" and op.name != "OpSelect"):
         return first
     if result is None:
@@ -181,5 +174,5 @@ def _may_hold(composite: Type, part: Type) -> bool:
     return composite.is_struct
 
 
-def _first_match(table: list[tuple[re.Pattern[str], Preference]], name: str) -> Preference | None:
-    return next((preference for pattern, preference in table if pattern.fullmatch(name)), None)
+def _first_match(table: _Table, name: str) -> Preference | None:
+    return next((preference for pattern, preference in table.items() if re.fullmatch(pattern, name)), None)

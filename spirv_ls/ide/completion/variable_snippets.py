@@ -11,9 +11,9 @@ from spirv_ls.ide.completion.items import Category, Enabler, Item, matching
 from spirv_ls.ide.completion.snippets import can_add_code, nearest_value, whole_lines
 from spirv_ls.ide.cursor import Cursor
 from spirv_ls.ide.fixes.declaring import Declarations
-from spirv_ls.ide.fixes.enabling import usable_capabilities
+from spirv_ls.ide.fixes.enabling import capability_lines, lines_enabling, usable_capabilities
 from spirv_ls.ide.fixes.interfaces import free_binding, free_location, listing_edit
-from spirv_ls.ide.insertion import Edit, aligned, capability_lines, fresh_name, insert_lines, lines_enabling
+from spirv_ls.ide.insertion import Edit, aligned, fresh_name, insert_lines
 from spirv_ls.model.built_ins import BUILT_INS
 from spirv_ls.model.conventions import readings
 from spirv_ls.model.entry_points import EntryPoint, entry_points, entry_points_reaching, modes
@@ -92,7 +92,7 @@ def _plan(module: Module, entries: tuple[EntryPoint, ...], word: str) -> _Plan |
         return None
     if plan.storage != "PushConstant":
         return plan._replace(decorations=tuple(free_binding(module, fresh_name(module, plan.name))))
-    # An entry point can use only one block of them, and an older module does not list it.
+    # An entry point can use only one block of push constants, and an older module does not list it.
     listed = [other.statement for entry in entries for other in listed_variables(facts, entry)]
     others = listed if len(entry_points(facts)) > 1 else module.index.by_opcode.get("OpVariable", ())
     return None if any(plan.storage in other.words for other in others) else plan
@@ -113,7 +113,7 @@ def _count(module: Module, entry: EntryPoint, mode: str) -> tuple[int]:
 
 
 def _built_ins(module: Module, entries: tuple[EntryPoint, ...], typed: str) -> Iterator[tuple[str, _Plan]]:
-    """Those that the stage can have and has not yet, first the ones that need least."""
+    """The built-ins that the stage can have and does not have yet, those that need the fewest new lines first."""
     entry, known = entries[0], module.source.grammar.kinds["BuiltIn"].enumerants
     listed = (variable for each in entries for variable in listed_variables(module.facts, each))
     present = {applied.parameters[0].name for variable in listed for applied in built_ins_of(module.facts, variable)}
@@ -159,7 +159,7 @@ def _built_in(module: Module, entry: EntryPoint, name: str) -> _Plan | None:
     elif model in (row.arrayed_in or ()) and storage == "Output":
         lengths += _vertices(module, entry, storage)
     decorations += ["Patch"] if name.startswith("TessLevel") else []
-    # These can change while an invocation runs.
+    # These can change while an invocation runs, so Vulkan wants them volatile.
     moves = name.startswith(("Subgroup", "SMID", "WarpID")) and model in RAY_TRACING
     moves |= (name, model) == ("RayTmaxKHR", "IntersectionKHR")
     moves |= name == "HelperInvocation" and module.settings.version >= Version(1, 6)
@@ -183,12 +183,8 @@ def _constant(new: Declarations, value: int) -> str:
 
 
 def _item(cursor: Cursor, module: Module, entries: tuple[EntryPoint, ...], label: str, plan: _Plan) -> Item:
-    new, storage, lines, version = (
-        Declarations(module, cursor.module),
-        plan.storage,
-        list(plan.lines),
-        module.settings.version,
-    )
+    new = Declarations(module, cursor.module)
+    storage, lines, version = plan.storage, list(plan.lines), module.settings.version
     given = cursor.statement.words[0] if cursor.statement and not cursor.starts_line else None
     name = given or fresh_name(cursor.module, plan.name)
     data = whole = _declare(new, plan.data)
@@ -202,9 +198,8 @@ def _item(cursor: Cursor, module: Module, entries: tuple[EntryPoint, ...], label
             lines.append(f"OpDecorate {whole} ArrayStride {_STRIDES.get(plan.data[:2], 4)}")
             if version < Version(1, 3):
                 storage, block = "Uniform", "BufferBlock"
-        whole = new.add(
-            f"%{name[1].upper()}{name[2:]}" if name[1].islower() else f"{name}_block", "OpTypeStruct", whole
-        )
+        struct = f"%{name[1].upper()}{name[2:]}" if name[1].islower() else f"{name}_block"
+        whole = new.add(struct, "OpTypeStruct", whole)
         lines += [f'OpMemberName {whole} 0 "{"values" if is_buffer else "value"}"', f"OpDecorate {whole} {block}"]
         lines.append(f"OpMemberDecorate {whole} 0 Offset 0")
     elif (entries[0].model, storage) == ("Fragment", "Input") and "int" in plan.data:

@@ -80,10 +80,8 @@ def offers(module: Module, span: Span) -> list[Offer]:
 
 def _findings_on(module: Module, span: Span) -> list[tuple[Span, Finding]]:
     source = module.source
-    first, last = (
-        source.statement_at(span.line, 0),
-        source.statement_at(span.end_line, len(source.lines[span.end_line])),
-    )
+    first = source.statement_at(span.line, 0)
+    last = source.statement_at(span.end_line, len(source.lines[span.end_line]))
     if last is None or foreign_text(source):
         return []
     low, high = (first or source.statements[0]).position, last.position

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.diagnostics.suggestions import declaration_for, sorts_wanted
-from spirv_ls.ide.fixes.enabling import usable_capabilities
+from spirv_ls.ide.fixes.enabling import capability_lines, lines_enabling, usable_capabilities
 from spirv_ls.ide.fixes.fix import Fix
 from spirv_ls.ide.fixes.moving import declare_above, first_declaration_using, ids_used_by
 from spirv_ls.ide.fixes.spelling import change_to
-from spirv_ls.ide.insertion import Edit, capability_lines, fresh_name, lines_enabling
+from spirv_ls.ide.insertion import Edit, fresh_name
 from spirv_ls.model.declarer import Declarer
 from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.statement import Finding, Statement, opcode_name
@@ -44,7 +44,7 @@ class Declarations(Declarer):
         return self._add(wanted_name, opcode, *operands) if is_awaited else self.add(wanted_name, opcode, *operands)
 
     def add(self, wanted_name: str, opcode: str, *operands: str) -> str:
-        """A type of its own, which no decoration on a similar one applies to."""
+        """Declare a new type even if an equal one exists, so that it does not share that one's decorations."""
         return self._add(fresh_name(self._whole, wanted_name, self._new), opcode, *operands)
 
     def _add(self, name: str, opcode: str, *operands: str) -> str:

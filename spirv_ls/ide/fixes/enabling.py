@@ -3,26 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 from typing import Final
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.fixes.fix import Fix, Trust, certain_if
 from spirv_ls.ide.fixes.spelling import change_to
-from spirv_ls.ide.insertion import (
-    BYTE_ORDER_MARK,
-    Edit,
-    best_capabilities,
-    best_extensions,
-    capability_lines,
-    extension_lines,
-    insert_lines,
-    insert_text,
-    is_foreign,
-    line_end,
-)
+from spirv_ls.ide.insertion import BYTE_ORDER_MARK, Edit, insert_lines, insert_text, line_end
 from spirv_ls.ide.places import operand_span
 from spirv_ls.model.imports import extended_name, imported_sets, needs_of_set
 from spirv_ls.spec.grammar import SET_FILES
+from spirv_ls.spec.model import Enumerant, Needs, Opcode
 from spirv_ls.spec.targets import TARGETS, Version
 from spirv_ls.syntax.header import read_header
 from spirv_ls.syntax.statement import Finding, Statement
@@ -42,9 +33,8 @@ def enable(module: Module, finding: Finding) -> Iterator[Fix]:
     if not module.facts.has_capability(*remedy.capabilities):
         yield from _capabilities(module, finding, remedy.capabilities)
     if not module.facts.has_extension(*remedy.extensions):
-        usable = [
-            name for name in best_extensions(remedy.extensions) if not objections(module, f'OpExtension "{name}"')
-        ]
+        ranked = sorted(remedy.extensions, key=_narrowness)
+        usable = [name for name in ranked if not objections(module, f'OpExtension "{name}"')]
         for name in usable[:_MOST_CHOICES]:
             edits = insert_lines(module, [f'OpExtension "{name}"'])
             yield Fix(f"Add the extension `{name}`", edits, certain_if(len(usable) == 1))
@@ -77,9 +67,9 @@ def usable_capabilities(module: Module, names: Sequence[str]) -> list[str]:
         codes = objections(module, f"OpCapability {name}")
         for extension in capability_lines(module, name)[1:]:
             codes = codes - {"missing-extension", "target-capability"} | objections(module, extension)
-        return not codes and not is_foreign(module, name)
+        return not codes and not _is_foreign(module, name)
 
-    return list(filter(is_usable, best_capabilities(module, names)))
+    return list(filter(is_usable, _best_capabilities(module, names)))
 
 
 def objections(module: Module, line: str, position: int = 0) -> set[str]:
@@ -124,7 +114,7 @@ def missing_import(module: Module, finding: Finding) -> Iterator[Fix]:
         for each in _SETS
         if (found := grammar.instruction_set(each))
         and called in found.instructions
-        and not (each in _SET_IS_FOR and is_foreign(module, _SET_IS_FOR[each]))
+        and not (each in _SET_IS_FOR and _is_foreign(module, _SET_IS_FOR[each]))
     ]
     imported = [existing for each in holding if (existing := id_of_set(module, each))]
     for existing in imported:
@@ -140,3 +130,58 @@ def id_of_set(module: Module, set_name: str) -> str | None:
 
 def import_lines(module: Module, name: str, set_name: str) -> list[str]:
     return [f'{name} = OpExtInstImport "{set_name}"', *extension_lines(module, needs_of_set(set_name))]
+
+
+# What enables an opcode or an enumerant
+
+
+def lines_enabling(module: Module, item: Opcode | Enumerant) -> list[str]:
+    needs, lines = item.needs, []
+    # The capabilities that the grammar lists for a capability are those that it implies, not ones that it needs.
+    is_capability = module.source.grammar.kinds["Capability"].enumerants.get(item.name) is item
+    if needs.capabilities and not is_capability:
+        if not module.facts.has_capability(*needs.capabilities):
+            lines = capability_lines(module, _best_capabilities(module, needs.capabilities)[0])
+        if isinstance(item, Opcode) and needs.capabilities != ("Shader",):
+            return lines  # a capability brings its instructions with it
+    if not any(f'OpExtension "{name}"' in lines for name in needs.extensions):
+        lines += extension_lines(module, needs)
+    return lines
+
+
+def capability_lines(module: Module, name: str) -> list[str]:
+    """A capability, with the extension that it needs in turn."""
+    if module.facts.has_capability(name):
+        return []
+    needs = module.source.grammar.kinds["Capability"].enumerants[name].needs
+    return [f"OpCapability {name}", *extension_lines(module, needs)]
+
+
+def extension_lines(module: Module, needs: Needs) -> list[str]:
+    if not needs.extensions or needs.in_core(module.settings.version) or module.facts.has_extension(*needs.extensions):
+        return []
+    return [f'OpExtension "{min(needs.extensions, key=_narrowness)}"']
+
+
+def _best_capabilities(module: Module, names: Sequence[str]) -> list[str]:
+    """Alternatives, those first that add least to the module and tie it least to one vendor."""
+    known = module.source.grammar.kinds["Capability"].enumerants
+
+    def cost(name: str) -> tuple[bool, bool, int]:
+        needs = known[name].needs
+        extensions = needs.extensions if extension_lines(module, needs) else ()
+        is_too_new = not needs.extensions and not needs.in_core(module.settings.version)
+        return _is_foreign(module, name), is_too_new, min(map(_narrowness, extensions), default=0)
+
+    return sorted(dict.fromkeys(known[name].name for name in names if name in known), key=cost)
+
+
+def _is_foreign(module: Module, capability: str) -> bool:
+    """Whether it would make a shader a kernel too, or the reverse."""
+    implied = (capability, *module.source.grammar.kinds["Capability"].enumerants[capability].needs.capabilities)
+    has = module.facts.declares
+    return any(own in implied and has(other) and not has(own) for own, other in permutations(("Shader", "Kernel")))
+
+
+def _narrowness(extension: str) -> int:
+    return 1 if extension.startswith("SPV_KHR_") else 2 if extension.startswith("SPV_EXT_") else 3

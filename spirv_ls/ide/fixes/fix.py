@@ -32,7 +32,7 @@ def certain_if(condition: bool, trust: Trust = Trust.CERTAIN) -> Trust:
 
 
 def may_be_several_modules(module: Module) -> bool:
-    """Modules that follow each other without a header are read as one, and must not be sorted into each other."""
+    """Modules that follow each other without a header are read as one, and no fix may mix their instructions."""
     return len(module.index.by_opcode.get("OpMemoryModel", ())) > 1
 
 

@@ -1,4 +1,4 @@
-"""Gives numeric ids the names that spirv-dis would. Ids are numbered by where they appear, so the binary stays."""
+"""Gives numeric ids the names that spirv-dis would. Ids are numbered by position, so the binary is unchanged."""
 
 from __future__ import annotations
 

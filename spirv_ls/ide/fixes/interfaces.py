@@ -31,7 +31,7 @@ def list_variables(module: Module, finding: Finding) -> Iterator[Fix]:
         # With no version given, the module may be an older one, whose interface is right as it is.
         is_older = module.settings.version_is_assumed and any(v.storage not in IN_OR_OUT for v in lacking)
         edit = listing_edit(module, entry, names)
-        # Where another entry point lists it, the code may use the wrong variable.
+        # If another entry point lists it, the mistake may be that the code uses the wrong variable.
         is_of_another = any(entry_points_listing(module.facts, name) for name in names)
         trust = certain_if(not is_older and not is_of_another, Trust.IF_ALL_IS_WELL)
         yield Fix(f"Add {_first_of(names)} to the interface of {quote(entry.operand('Entry Point'))}", [edit], trust)
@@ -89,19 +89,13 @@ def missing_location(module: Module, finding: Finding) -> Iterator[Fix]:
     if variable is None or not entries or not lacks(facts, variable.name, "Location"):
         return
     with suppress(Unknown):
-        found, taken = (
-            placed_type(facts, variable, entries[0].model),
-            locations_in_use(module.facts, entries, variable.storage),
-        )
+        found = placed_type(facts, variable, entries[0].model)
+        taken = locations_in_use(facts, entries, variable.storage)
         if placed := members_with(facts, found, "Location"):
-            wholes = {
-                f"OpMemberDecorate {found.name} {n}": part for n, part in enumerate(found.parts) if n not in placed
-            }
+            bare = {f"OpMemberDecorate {found.name} {n}": part for n, part in enumerate(found.parts) if n not in placed}
         else:
-            wholes = {f"OpDecorate {variable.name}": found}
-        lines = [
-            f"{start} Location {_take(taken, footprint(facts, whole).locations)}" for start, whole in wholes.items()
-        ]
+            bare = {f"OpDecorate {variable.name}": found}
+        lines = [f"{start} Location {_take(taken, footprint(facts, each).locations)}" for start, each in bare.items()]
         if lines:
             yield Fix(f"Add {_first_of(lines)}", decorate(module, lines))
 

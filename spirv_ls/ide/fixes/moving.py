@@ -46,17 +46,14 @@ def to_section(module: Module, finding: Finding) -> Iterator[Fix]:
         return
     edits = [insert_at(module.source, gap, _texts(module, moved)) for gap, moved in sorted(by_gap.items())]
     what = quote(run[0].words[0]) + (f" and {len(run) - 1} more" if run[1:] else "")
-    # A variable in a function may have the wrong storage class instead, and OpLine speaks of what follows it.
-    is_doubtful = any(
-        opcode_name(moved) in ALSO_GLOBAL for moved in run if bound or opcode_name(moved) not in VARIABLES
-    )
+    # A variable in a function may have the wrong storage class instead, and an OpLine describes what follows it.
+    is_doubtful = any(opcode in ALSO_GLOBAL for opcode in map(opcode_name, run) if bound or opcode not in VARIABLES)
     # Raw words and an instruction that continues another depend on what is next to them.
     around = statements[max(first - 1, 0) : max(at, leaving.stop) + 1]
     is_doubtful |= any(other.has_raw_words or "Continued" in opcode_name(other) for other in around)
     trust = certain_if(not is_doubtful, Trust.IF_ALL_IS_WELL)
-    yield Fix(
-        f"Move {what} to {'their sections' if run[1:] else 'its section'}", edits + remove(module.source, run), trust
-    )
+    where = "their sections" if run[1:] else "its section"
+    yield Fix(f"Move {what} to {where}", edits + remove(module.source, run), trust)
 
 
 def _is_of_function_type(module: Module, statement: Statement) -> bool:
@@ -107,9 +104,8 @@ def to_block_start(module: Module, finding: Finding) -> Iterator[Fix]:
     if run and gap < at:
         edits = [insert_at(source, gap, _texts(module, run)), *remove(source, run)]
         # An initializer may have been meant to apply each time round a loop.
-        trust = certain_if(
-            not is_phi and all(len(moved.operands_from("StorageClass")) == 1 for moved in run), Trust.IF_ALL_IS_WELL
-        )
+        is_safe = not is_phi and all(len(moved.operands_from("StorageClass")) == 1 for moved in run)
+        trust = certain_if(is_safe, Trust.IF_ALL_IS_WELL)
         where = "block" if is_phi else "function"
         yield Fix(f"Move {quote(statement.name)} to the start of its {where}", edits, trust)
 
@@ -132,11 +128,8 @@ def first_declaration_using(module: Module, name: str) -> Statement | None:
         return None
     low, high = module.source.statements[start].position, module.source.statements[end - 1].position
     users = [user for user in module.index.mentions[name] if low <= user.position <= high]
-    return min(
-        (user for user in users if name in ids_used_by(user) and _section(user) == Section.DECLARATIONS),
-        key=position_of,
-        default=None,
-    )
+    declarations = (user for user in users if name in ids_used_by(user) and _section(user) == Section.DECLARATIONS)
+    return min(declarations, key=position_of, default=None)
 
 
 def declare_above(
@@ -147,7 +140,7 @@ def declare_above(
     None if one of those needs `user`, or is not a declaration.
     """
     later: set[Statement] = set()
-    waiting = list(parts) if user is not None else []
+    waiting = list(parts)
     while waiting and user is not None:
         definition = module.facts.definition(waiting.pop())
         if definition is not None and definition.position >= user.position and definition not in later:

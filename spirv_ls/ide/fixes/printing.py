@@ -70,9 +70,8 @@ def _specifier(module: Module, found: Type) -> str | None:
     if not scalar.is_scalar or scalar.encoding or found.count not in (1, 2, 3, 4):
         return None
     # Without its own capability, a narrow type may only be stored and converted.
-    if 0 < scalar.width < 32 and not module.facts.has_capability(
-        f"{'Int' if scalar.is_int else 'Float'}{scalar.width}"
-    ):
+    capability = f"{'Int' if scalar.is_int else 'Float'}{scalar.width}"
+    if 0 < scalar.width < 32 and not module.facts.has_capability(capability):
         return None
     letters = "f" if scalar.is_float else ("l" if scalar.width == 64 else "") + ("d" if scalar.is_signed else "u")
     return f"%{f'v{found.count}' if found.is_vector else ''}{letters}"

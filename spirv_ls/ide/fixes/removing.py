@@ -39,11 +39,8 @@ def misplaced_decoration(module: Module, finding: Finding) -> Iterator[Fix]:
     if opcode_name(statement) not in ("OpDecorate", "OpMemberDecorate") or not statement.operand("Decoration"):
         return
     removed = {statement}
-    if (
-        finding.code == "descriptor-binding"
-        and opcode_name(statement) == "OpDecorate"
-        and statement.operand("Decoration") == "DescriptorSet"
-    ):
+    is_set = opcode_name(statement) == "OpDecorate" and statement.operand("Decoration") == "DescriptorSet"
+    if finding.code == "descriptor-binding" and is_set:
         binding = decoration(module.facts, statement.operand("Target"), "Binding")
         removed |= {binding.statement} if binding and binding.applied_by is binding.statement else set()
     yield Fix(f"Remove the decoration{'s' if len(removed) > 1 else ''}", remove(module.source, removed))

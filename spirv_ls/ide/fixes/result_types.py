@@ -68,9 +68,7 @@ def _fitting(module: Module, statement: Statement) -> Iterator[str]:
     """The types of its operands, their components and Booleans, as far as the rules accept them as its result type."""
     for name in dict.fromkeys(_candidates(module, statement)):
         words = (statement.name, "=", opcode_name(statement), name, *_operands(statement))
-        changed = Statement(
-            words, statement.op, statement.result, statement.position, line_starts=statement.line_starts
-        )
+        changed = Statement(words, statement.op, statement.name, statement.position, line_starts=statement.line_starts)
         definition = module.facts.definition(name)
         is_visible = definition is not None and definition.position < statement.position
         if name != statement.result_type and is_visible and not module.try_out(changed):

@@ -72,9 +72,8 @@ def similar_id(module: Module, finding: Finding) -> Iterator[Fix]:
         yield change_to(module, finding, meant)
         definition, *others = module.index.mentions[meant]
         if not others and definition.words.count(meant) == 1 and definition.result == meant:
-            yield Fix(
-                f"Rename {quote(meant)} to {quote(written)}", [replace_word(module.source, definition, 0, written)]
-            )
+            edit = replace_word(module.source, definition, 0, written)
+            yield Fix(f"Rename {quote(meant)} to {quote(written)}", [edit])
 
 
 def missing_percent(module: Module, finding: Finding) -> Iterator[Fix]:
@@ -106,6 +105,5 @@ def punctuation(module: Module, finding: Finding) -> Iterator[Fix]:
         )
         yield Fix("Remove the commas", edits, certain_if(not is_in_number))
     elif words[finding.word].startswith("//"):
-        yield Fix(
-            "Start the comment with `;`", [Edit(span._replace(end_line=span.line, end_column=span.column + 2), ";")]
-        )
+        slashes = span._replace(end_line=span.line, end_column=span.column + 2)
+        yield Fix("Start the comment with `;`", [Edit(slashes, ";")])

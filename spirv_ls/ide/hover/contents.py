@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 from spirv_ls.analysis.module import Module
 from spirv_ls.engine.index import DECORATIONS, mentioned_ids
 from spirv_ls.ide import display
-from spirv_ls.ide.block_roles import Roles
+from spirv_ls.ide.block_roles import Role, Roles
 from spirv_ls.ide.hover import reference
 from spirv_ls.ide.hover.id_numbers import Forecast
 from spirv_ls.ide.hover.page import Page
@@ -155,9 +155,7 @@ def _value(page: Page, module: Module, name: str) -> str:
 
 def _block_facts(page: Page, module: Module, block: Block) -> list[str]:
     roles = [
-        f"{page.code(title) if title.startswith(('case', 'default')) else title} of {page.code(header)}"
-        if header
-        else title
+        str(Role(page.code(title) if title.startswith(("case", "default")) else title, header and page.code(header)))
         for title, header in Roles(module).of(block)
     ]
     before, after = block.predecessors, block.successors

@@ -1,4 +1,4 @@
-"""A hover's text, as Markdown or plain. Whatever comes from a module goes through `code` or `block`, and stays text."""
+"""A hover's text, as Markdown or plain. Text from a module goes through `code` or `block`, which escape it."""
 
 from __future__ import annotations
 

@@ -16,15 +16,18 @@ from spirv_ls.syntax.wording import kind_title, slot_title
 @cache
 def summaries() -> dict[str, dict[str, str]]:
     """By "core", a set's name or an operand kind, then by main name."""
-    found: dict[str, dict[str, str]] = json.loads((GRAMMAR_FOLDER / "summaries.json").read_bytes())
-    return found
+    return dict(json.loads((GRAMMAR_FOLDER / "summaries.json").read_bytes()))
 
 
 @cache
 def links() -> dict[str, dict[str, str]]:
     """By "core", "kinds", "extensions" or the start of a set's name, then by main name. Only what is published."""
-    found: dict[str, dict[str, str]] = json.loads((GRAMMAR_FOLDER / "links.json").read_bytes())
-    return found
+    return dict(json.loads((GRAMMAR_FOLDER / "links.json").read_bytes()))
+
+
+def summary_of(op: Opcode, set_name: str = "core") -> str:
+    """In plain text."""
+    return summaries().get(set_name, {}).get(op.name, "").replace("`", "")
 
 
 def describe_opcode(page: Page, grammar: Grammar, op: Opcode) -> None:

@@ -22,7 +22,7 @@ from spirv_ls.spec.opcodes import EXTENDED_OPCODES, LINES, MERGES
 from spirv_ls.spec.sections import ALSO_GLOBAL, UNPLACED, Section, section_of
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.statement import Statement
+from spirv_ls.syntax.statement import Statement, opcode_name
 
 # By the first of the specification's sections that each holds.
 _TITLES: Final = {
@@ -83,7 +83,7 @@ def folds(module: Module) -> Steps[list[Fold]]:
         add(stretch(source, run.statements[0], run.statements[-1]), "section")
     debug: list[Statement] = []
     for statement in source.statements:
-        op = statement.op.name if statement.op is not None else ""
+        op = opcode_name(statement)
         if op in _MAYBE_DEBUG and is_debug(module.facts, statement):
             debug.append(statement)
             yield

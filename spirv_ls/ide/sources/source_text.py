@@ -34,7 +34,7 @@ class SourceText:
     def row(self, number: int, name: str = "") -> int | None:
         """Where several lines have the number, `name` tells which: that of the function, or of what the line declares.
 
-        None if there is no such line, or no telling which is meant.
+        None if there is no such line, or if it is still ambiguous.
         """
         rows = self._rows.get(number, [])
         code = [row for row in rows if not _NOT_CODE.match(self.lines[row])] if len(rows) > 1 else []
@@ -50,7 +50,7 @@ class SourceText:
         return None if row is None else self.lines[row].rstrip()
 
     def around(self, row: int, reach: int) -> list[tuple[int, str]]:
-        """The numbers and the text of the lines near a row, as far as no `#line` parts them from it."""
+        """The numbers and the text of the lines near a row, up to the nearest `#line` on each side."""
         number = self._numbers[row]
         near = [step for step in range(-reach, reach + 1) if self._numbers.get(row + step) == number + step]
         return [(number + step, self.lines[row + step].rstrip()) for step in near]

@@ -18,6 +18,7 @@ CODE = "extended-type"
 _STORAGE_ENCODINGS = ("BFloat16KHR", "Float8E4M3EXT", "Float8E5M2EXT")
 
 TYPED = shape("a typed pointer", lambda t: t.is_typed_pointer)
+INTS_LIKE_RESULT = p.INTS & p.SAME_COUNT & p.SAME_WIDTH
 OF_RESULT = p.FLOATS & Pattern("components of its result type `{}`", lambda found, result: found.component is result)
 
 
@@ -49,10 +50,8 @@ def argument(cx: Context, call: Call, operand: Operand, pattern: Pattern, agains
     found = cx.type_of(operand)
     if failed := pattern.unmet(found, against or found):
         role = quote(operand.slot.name.replace("'", ""))
-        message = (
-            f"`{call.name}` needs {failed.wanted.format(against)} for {role}, but {quote(operand.text)} is `{found}`"
-        )
-        cx.fail(operand, message, *cx.defined(operand))
+        needs = f"`{call.name}` needs {failed.wanted.format(against)} for {role}"
+        cx.fail(operand, f"{needs}, but {quote(operand.text)} is `{found}`", *cx.defined(operand))
     return found
 
 
@@ -60,10 +59,7 @@ def reject_types_and_functions(cx: Context, arguments: Sequence[Operand]) -> Non
     """An argument that may be of any type must still be a value."""
     facts = cx.facts
     for operand in arguments:
-        name = operand.text
-        if not operand.is_id or facts.type_of(name) is not None:
-            continue
-        if facts.type_named(name) is not None or facts.opcode_of(name) == "OpFunction":
+        if operand.is_id and (facts.type_named(operand.text) or facts.opcode_of(operand.text) == "OpFunction"):
             with suppress(Unknown):
                 cx.type_of(operand)
 
@@ -71,8 +67,12 @@ def reject_types_and_functions(cx: Context, arguments: Sequence[Operand]) -> Non
 def result_of(cx: Context, call: Call, pattern: Pattern) -> Type:
     result = cx.result_type
     if failed := pattern.unmet(result, result):
-        cx.fail(call.result_type, f"`{call.name}` gives {failed.wanted}, but its result type is `{result}`")
+        _wrong_result(cx, call, failed.wanted)
     return result
+
+
+def _wrong_result(cx: Context, call: Call, wanted: str) -> None:
+    cx.fail(call.result_type, f"`{call.name}` gives {wanted}, but its result type is `{cx.result_type}`")
 
 
 def check_call(cx: Context, call: Call, result: Pattern, patterns: Sequence[Pattern]) -> list[Type]:
@@ -84,10 +84,7 @@ def check_call(cx: Context, call: Call, result: Pattern, patterns: Sequence[Patt
     if agreed is not None and len(types) > 1 and all(found is agreed for found in types):
         misfits = all(pattern.unmet(agreed, result_type) for _, pattern in pairs)
         if misfits and not any(pattern.unmet(agreed, agreed) for pattern in (result, *patterns)):
-            message = (
-                f"`{call.name}` gives the type of its operands, `{agreed}`, but its result type is `{result_type}`"
-            )
-            cx.fail(call.result_type, message)
+            _wrong_result(cx, call, f"the type of its operands, `{agreed}`")
     found = []
     for operand, pattern in pairs:
         with suppress(Unknown):

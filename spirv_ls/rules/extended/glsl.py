@@ -19,18 +19,12 @@ type_rule = partial(s.type_rule, GLSL)
 
 
 def _vector(count: int, kind: str) -> Pattern:
-    def accepts(found: Type) -> bool:
-        component = found.component
-        is_kind = component.is_float if kind == "float" else component.is_int
-        return found.is_vector and counts_agree(found.count, count) and is_kind and component.width == 32
-
-    return shape(f"a vector of {count} 32-bit {kind}s", accepts)
+    return p.vector_of(count, p.F32 if kind == "float" else p.INT32, f"a vector of {count} 32-bit {kind}s")
 
 
 _NARROW_FLOATS = lanes("a 16- or 32-bit float scalar or vector", lambda t: t.is_float and t.width in (16, 32))
 _FLOAT32S = lanes("a 32-bit float scalar or vector", lambda t: t.is_float and t.width == 32)
 _FLOAT64 = shape("a 64-bit float scalar", lambda t: t.is_float and t.width == 64)
-_INTS_LIKE_RESULT = p.INTS & p.SAME_COUNT & p.SAME_WIDTH
 _SQUARE = shape("a square float matrix", lambda t: t.is_matrix and counts_agree(t.count, t.element.count))
 
 type_rule(
@@ -44,8 +38,8 @@ type_rule(
     _NARROW_FLOATS,
     RESULT,
 )
-type_rule("SAbs SSign UMin SMin UMax SMax UClamp SClamp FindILsb", p.INTS, _INTS_LIKE_RESULT)
-type_rule("FindSMsb FindUMsb", p.INTS32, _INTS_LIKE_RESULT)
+type_rule("SAbs SSign UMin SMin UMax SMax UClamp SClamp FindILsb", p.INTS, s.INTS_LIKE_RESULT)
+type_rule("FindSMsb FindUMsb", p.INTS32, s.INTS_LIKE_RESULT)
 type_rule("Determinant", p.FLOAT, _SQUARE & Pattern("a matrix of its result type `{}`", lambda t, r: t.component is r))
 type_rule("MatrixInverse", _SQUARE, RESULT)
 type_rule("Modf", p.FLOATS, RESULT, s.TYPED & pointer_to(RESULT))
@@ -82,19 +76,15 @@ def frexp(cx: Context, call: Call) -> None:
 @extended_rule(CODE, GLSL, "ModfStruct FrexpStruct")
 def two_part_result(cx: Context, call: Call) -> None:
     if call.name == "ModfStruct":
-        wanted, second = "a struct of two float scalars or vectors of one type", RESULT
+        members, second = "two float scalars or vectors of one type", RESULT
     else:
-        wanted, second = (
-            "a struct of a float scalar or vector and as many 32-bit integers",
-            _exponents(cx) & p.SAME_COUNT,
-        )
+        members, second = "a float scalar or vector and as many 32-bit integers", _exponents(cx) & p.SAME_COUNT
 
     def is_pair(t: Type) -> bool:
-        return (
-            t.is_struct and t.count == 2 and not p.FLOATS.unmet(t.part(0), t) and not second.unmet(t.part(1), t.part(0))
-        )
+        starts_with_floats = t.is_struct and t.count == 2 and not p.FLOATS.unmet(t.part(0), t)
+        return starts_with_floats and not second.unmet(t.part(1), t.part(0))
 
-    first = result_of(cx, call, shape(wanted, is_pair)).part(0)
+    first = result_of(cx, call, shape(f"a struct of {members}", is_pair)).part(0)
     argument(cx, call, call.arguments[0], whole("the type of its result's first member, `{}`,", RESULT), first)
 
 

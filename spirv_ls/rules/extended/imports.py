@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.facts import Facts
 from spirv_ls.model.imports import import_named, import_of
 from spirv_ls.rules.extended.call_types import reject_types_and_functions
 from spirv_ls.rules.extended.references import STRING, expect_reference, expect_void
@@ -10,8 +11,9 @@ from spirv_ls.rules.extended.reflection import CLSPV
 from spirv_ls.rules.extended.sets import OTHER_SETS, Call, extended_rule
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk
+from spirv_ls.spec.opcodes import EXTENDED_OPCODES
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.statement import Remedy
+from spirv_ls.syntax.statement import Related, Remedy, Statement
 from spirv_ls.syntax.wording import quote
 
 _GRAPH_DEBUG_INFO = "NonSemantic.Graph.DebugInfo"
@@ -63,3 +65,25 @@ def forward_references(cx: Context, inst: Instruction) -> None:
     definitions = [cx.facts.definition(operand.text) for operand in inst.written[3:] if operand.is_id]
     if all(found is not None and found.position < cx.statement.position for found in definitions):
         cx.error(None, f"`{inst.name}` must refer to an id that is defined later; write `OpExtInst` instead")
+
+
+@rule("non-semantic-use", EXTENDED_OPCODES)
+def result_is_unused(cx: Context, inst: Instruction) -> None:
+    """A module must mean the same without its non-semantic instructions, so nothing else may use their results."""
+    # A `void` result is already refused wherever it is used. Other results are rare, so their users can be walked.
+    imported = import_named(cx.facts, inst.written[1].text)
+    if imported is None or not imported.non_semantic or cx.result_type.is_void:
+        return
+    name = cx.statement.name
+    defined = Related(cx.statement, 0, f"{quote(name)} is defined here")
+    for user in cx.facts.users(name):
+        if user.position > cx.statement.position and _is_semantic(cx.facts, user):
+            message = f"{quote(name)} comes from a non-semantic instruction, so only other such instructions can use it"
+            cx.error(Related(user, user.words.index(name), ""), message, defined)
+
+
+def _is_semantic(facts: Facts, statement: Statement) -> bool:
+    if statement.op is None or statement.op.name not in EXTENDED_OPCODES:
+        return statement.op is not None
+    imported = import_of(facts, statement)
+    return imported is not None and not imported.non_semantic

@@ -28,7 +28,6 @@ _NUMBERS = lanes("an integer or float scalar or vector", lambda t: t.is_number) 
 _NUMBER_VECTOR = shape("an integer or float vector", lambda t: t.is_vector and t.component.is_number)
 _SHORT = counted(1, 2, 3, 4)
 _EXPONENTS = whole("32-bit integers, one for each component of `{}`,", p.INTS32 & p.SAME_COUNT)
-_INTS_LIKE_RESULT = p.INTS & p.SAME_COUNT & p.SAME_WIDTH
 _HALF = shape("a 16-bit float", lambda t: t.is_float and t.width == 16)
 _VOID = shape("`void`", lambda t: t.is_void)
 _WIDE = shape("32- or 64-bit floats", lambda t: t.component.width in (32, 64))
@@ -48,7 +47,7 @@ type_rule("frexp lgamma_r", _FLOATS, RESULT, pointer_to(_EXPONENTS, *_WRITABLE))
 type_rule("remquo", _FLOATS, RESULT, RESULT, pointer_to(_EXPONENTS, *_WRITABLE))
 type_rule("ilogb", p.INTS32 & _SIZED, p.FLOATS & p.SAME_COUNT)
 type_rule("ldexp pown rootn", _FLOATS, RESULT, _EXPONENTS)
-type_rule("nan", _FLOATS, _INTS_LIKE_RESULT)
+type_rule("nan", _FLOATS, s.INTS_LIKE_RESULT)
 
 _SIGNED = "abs abs_diff add_sat hadd rhadd clamp mad_hi mad_sat max min mul_hi sub_sat"
 type_rule("clz ctz rotate popcount " + " ".join(f"s_{name} u_{name}" for name in _SIGNED.split()), _INTS, RESULT)
@@ -58,36 +57,26 @@ type_rule("cross", p.FLOAT_VECTOR & counted(3, 4), RESULT)
 type_rule("length fast_length", p.FLOAT, s.OF_RESULT & _SHORT)
 type_rule("normalize fast_normalize", p.FLOATS & _SHORT, RESULT)
 type_rule("bitselect", _NUMBERS, RESULT)
-type_rule("select", _NUMBERS, RESULT, RESULT, _INTS_LIKE_RESULT)
+type_rule("select", _NUMBERS, RESULT, RESULT, s.INTS_LIKE_RESULT)
 
 
-def _check_twins(cx: Context, call: Call, result: Pattern, twin: Pattern, *others: Pattern) -> None:
-    """The first two arguments fit one pattern, and are of one type."""
-    first, *_ = check_call(cx, call, result, (twin, twin, *others))
-    argument(cx, call, call.arguments[1], whole("the type of its first operand, `{}`,", RESULT), first)
+def _twins_rule(names: str, result: Pattern, twin: Pattern, *others: Pattern) -> None:
+    """Like `type_rule`, where the first two arguments fit `twin` and must also be of one type."""
 
-
-@extended_rule(CODE, OPENCL, "distance fast_distance")
-def distance(cx: Context, call: Call) -> None:
-    _check_twins(cx, call, p.FLOAT, s.OF_RESULT & _SHORT)
+    @extended_rule(CODE, OPENCL, names)
+    def check(cx: Context, call: Call) -> None:
+        first, *_ = check_call(cx, call, result, (twin, twin, *others))
+        argument(cx, call, call.arguments[1], whole("the type of its first operand, `{}`,", RESULT), first)
 
 
 _DOUBLED = _INTS & shape("16-, 32- or 64-bit integers", lambda t: t.component.width in (16, 32, 64))
 _HALVED = Pattern("half the width of its result type `{}`", lambda t, r: 2 * t.component.width == r.component.width)
-
-
-@extended_rule(CODE, OPENCL, "u_upsample s_upsample")
-def upsample(cx: Context, call: Call) -> None:
-    _check_twins(cx, call, _DOUBLED, p.SAME_COUNT & _HALVED)
-
-
 _SHUFFLED = _NUMBER_VECTOR & counted(2, 4, 8, 16)
-type_rule("shuffle", _SHUFFLED, _SHUFFLED & p.SAME_COMPONENT, _INTS_LIKE_RESULT)
 
-
-@extended_rule(CODE, OPENCL, "shuffle2")
-def shuffle2(cx: Context, call: Call) -> None:
-    _check_twins(cx, call, _SHUFFLED, _SHUFFLED & p.SAME_COMPONENT, _INTS_LIKE_RESULT)
+_twins_rule("distance fast_distance", p.FLOAT, s.OF_RESULT & _SHORT)
+_twins_rule("u_upsample s_upsample", _DOUBLED, p.SAME_COUNT & _HALVED)
+type_rule("shuffle", _SHUFFLED, _SHUFFLED & p.SAME_COMPONENT, s.INTS_LIKE_RESULT)
+_twins_rule("shuffle2", _SHUFFLED, _SHUFFLED & p.SAME_COMPONENT, s.INTS_LIKE_RESULT)
 
 
 # Loads and stores
@@ -98,49 +87,38 @@ def _size_type(cx: Context, call: Call) -> Pattern:
     declaration = memory_model_declaration(cx.facts)
     if declaration is None:
         return p.INT
-    model, related = declaration.written[0].name, Related(declaration.statement, 1, "the addressing model is set here")
+    model = declaration.written[0].name
     if model == "Logical":
-        cx.fail(
-            call.selector, f"`{call.name}` needs a physical addressing model, but the module's is `Logical`", related
-        )
+        message = f"`{call.name}` needs a physical addressing model, but the module's is `Logical`"
+        cx.fail(call.selector, message, Related(declaration.statement, 1, "the addressing model is set here"))
     width = 32 if model == "Physical32" else 64
-    return shape(
-        f"a {width}-bit integer, the size of {a_or_an(model)} pointer,", lambda t: t.is_int and t.width == width
-    )
+    wanted = f"a {width}-bit integer, the size of {a_or_an(model)} pointer,"
+    return shape(wanted, lambda t: t.is_int and t.width == width)
 
 
-_LOADS = {
-    "vloadn": (_NUMBER_VECTOR & _SIZED, p.COMPONENT),
-    "vload_half": (p.FLOAT, _HALF),
-    "vload_halfn": (p.FLOAT_VECTOR & _SIZED, _HALF),
-    "vloada_halfn": (p.FLOAT_VECTOR & _SIZED, _HALF),
-}
+def _load_rule(names: str, result: Pattern, pointee: Pattern) -> None:
+    @extended_rule(CODE, OPENCL, names)
+    def check(cx: Context, call: Call) -> None:
+        check_call(cx, call, result, (_size_type(cx, call), pointer_to(pointee, *_READABLE)))
+        found = cx.result_type
+        for count in call.arguments[2:]:
+            if not counts_agree(found.count, count.number):
+                cx.error(count, f"`{call.name}` loads {count.number} components, but its result type is `{found}`")
 
 
-@extended_rule(CODE, OPENCL, " ".join(_LOADS))
-def load(cx: Context, call: Call) -> None:
-    result, pointee = _LOADS[call.name]
-    check_call(cx, call, result, (_size_type(cx, call), pointer_to(pointee, *_READABLE)))
-    for count in call.arguments[2:]:
-        if not counts_agree(cx.result_type.count, count.number):
-            cx.error(count, f"`{call.name}` loads {count.number} components, but its result type is `{cx.result_type}`")
+def _store_rule(names: str, data: Pattern, pointee: Pattern) -> None:
+    @extended_rule(CODE, OPENCL, names)
+    def check(cx: Context, call: Call) -> None:
+        stored, _ = check_call(cx, call, _VOID, (data, _size_type(cx, call)))
+        argument(cx, call, call.arguments[2], pointer_to(pointee, *_WRITABLE), stored)
 
 
-_COMPONENT_OF_DATA = whole("the component type of its data, `{}`,", p.COMPONENT)
-_STORES = {
-    "vstoren": (_NUMBER_VECTOR & _SIZED, _COMPONENT_OF_DATA),
-    **dict.fromkeys(("vstore_half", "vstore_half_r"), (p.FLOAT & _WIDE, _HALF)),
-    **dict.fromkeys(
-        ("vstore_halfn", "vstore_halfn_r", "vstorea_halfn", "vstorea_halfn_r"), (p.FLOAT_VECTOR & _WIDE & _SIZED, _HALF)
-    ),
-}
-
-
-@extended_rule(CODE, OPENCL, " ".join(_STORES))
-def store(cx: Context, call: Call) -> None:
-    data, pointee = _STORES[call.name]
-    stored, _ = check_call(cx, call, _VOID, (data, _size_type(cx, call)))
-    argument(cx, call, call.arguments[2], pointer_to(pointee, *_WRITABLE), stored)
+_load_rule("vloadn", _NUMBER_VECTOR & _SIZED, p.COMPONENT)
+_load_rule("vload_half", p.FLOAT, _HALF)
+_load_rule("vload_halfn vloada_halfn", p.FLOAT_VECTOR & _SIZED, _HALF)
+_store_rule("vstoren", _NUMBER_VECTOR & _SIZED, whole("the component type of its data, `{}`,", p.COMPONENT))
+_store_rule("vstore_half vstore_half_r", p.FLOAT & _WIDE, _HALF)
+_store_rule("vstore_halfn vstore_halfn_r vstorea_halfn vstorea_halfn_r", p.FLOAT_VECTOR & _WIDE & _SIZED, _HALF)
 
 
 @extended_rule(CODE, OPENCL, "prefetch")

@@ -50,10 +50,8 @@ def operands(cx: Context, call: Call) -> None:
         with suppress(Unknown):
             maker = expect_reference(cx, call, operand, _OPERANDS.get(operand.slot.name, U32), CLSPV)
             if not maker.startswith("Op") and (other := call_named(cx.facts, operand.text).set.text) != call.set.text:
-                message = (
-                    f"{quote(operand.text)} must be from the same import, {quote(call.set.text)}, not {quote(other)}"
-                )
-                cx.error(operand, message, *cx.defined(operand))
+                wanted = f"{quote(operand.text)} must be from the same import, {quote(call.set.text)}"
+                cx.error(operand, f"{wanted}, not {quote(other)}", *cx.defined(operand))
 
 
 @extended_rule(CODE, CLSPV, "Kernel")
@@ -67,9 +65,8 @@ def kernel(cx: Context, call: Call) -> None:
         return
     for entry in entries:
         if entry.model != "GLCompute":
-            cx.fail(
-                function, f"`Kernel` describes a `GLCompute` entry point, not {a_or_an(entry.model)} one", entry.related
-            )
+            message = f"`Kernel` describes a `GLCompute` entry point, not {a_or_an(entry.model)} one"
+            cx.fail(function, message, entry.related)
     names = [parse_string(entry.statement.operand("Name")) for entry in entries]
     given = string_named(cx.facts, name.text)
     if given is not None and given not in names:

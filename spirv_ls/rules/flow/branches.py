@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.layout import HANDLES
 from spirv_ls.model.types import Unknown
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import expect, expect_result, expect_result_type, expect_type, shape
@@ -63,9 +64,6 @@ def loop_merge(cx: Context, inst: Instruction) -> None:
             cx.error(parameter, "`IterationMultiple` must be at least 1")
 
 
-_OPAQUE = ("OpTypeImage", "OpTypeSampler", "OpTypeSampledImage")
-
-
 @rule("phi-type", "OpPhi")
 def phi(cx: Context, inst: Instruction) -> None:
     values, parents = inst.operands[::2], inst.operands[1::2]
@@ -73,11 +71,8 @@ def phi(cx: Context, inst: Instruction) -> None:
     if len(values) != len(parents) and cx.facts.is_defined(values[-1]):
         cx.fail(values[-1], "this value needs the label of the block that it comes from", code="phi-parents")
     result = expect_result(cx, inst, shape("a value", lambda t: not t.is_void))
-    if (
-        result.op in _OPAQUE
-        and not cx.has_option("before-hlsl-legalization")
-        and not cx.facts.has_capability("BindlessTextureNV")
-    ):
+    is_handle = result.op in HANDLES
+    if is_handle and not cx.has_option("before-hlsl-legalization") and not cx.facts.has_capability("BindlessTextureNV"):
         cx.fail(inst.result_type, "`OpPhi` cannot choose between images or samplers")
     found = {cx.facts.type_of(value) for value in values}
     if len(values) > 1 and len(found) == 1 and (agreed := found.pop()) is not None:

@@ -11,7 +11,7 @@ from spirv_ls.rules.framework.patterns import expect_result_type, expect_type
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.statement import Related, Statement, first_from
+from spirv_ls.syntax.statement import Statement, at_operand, first_from
 from spirv_ls.syntax.wording import plural, quote
 
 CODE = "call-type"
@@ -19,13 +19,9 @@ CODE = "call-type"
 
 def _function_type(cx: Context, function: Statement | None) -> Type:
     """The type of a function whose own declaration agrees with it."""
-    found = cx.facts.type_named(function.words[5]) if function is not None and len(function.words) > 5 else None
-    if (
-        function is None
-        or found is None
-        or found.op != "OpTypeFunction"
-        or found.operands[0].text != function.result_type
-    ):
+    if function is None or (found := cx.facts.type_named(function.operand("Function Type"))) is None:
+        raise Unknown
+    if found.op != "OpTypeFunction" or found.operands[0].text != function.result_type:
         raise Unknown
     return found
 
@@ -69,9 +65,8 @@ def call(cx: Context, inst: Instruction) -> None:
     if len(arguments) != wanted:
         if all(cx.facts.is_defined(argument) for argument in arguments):
             at = arguments[wanted] if len(arguments) > wanted else callee
-            cx.error(
-                at, f"{name} takes {plural(wanted, 'argument')}, but is given {len(arguments)}", *cx.defined(callee)
-            )
+            message = f"{name} takes {plural(wanted, 'argument')}, but is given {len(arguments)}"
+            cx.error(at, message, *cx.defined(callee))
         return
     for number, argument in enumerate(arguments, 1):
         with suppress(Unknown):
@@ -91,7 +86,7 @@ def returned_value(cx: Context, inst: Instruction) -> None:
     owner = cx.facts.function_around(cx.statement)
     returned = _function_type(cx, owner).part(0)
     assert owner is not None
-    name, declared = quote(owner.words[0]), Related(owner, 3, "the return type is declared here")
+    name, declared = quote(owner.name), at_operand(owner, "IdResultType", "the return type is declared here")
     if inst.op.name == "OpReturn":
         if not returned.is_void:
             cx.error(None, f"{name} returns `{returned}`: use `OpReturnValue`", declared)

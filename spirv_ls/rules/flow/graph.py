@@ -24,9 +24,8 @@ def control_flow(cx: Context, _inst: Instruction) -> None:
         return
     for block in flow.predecessors[0]:
         message = f"{quote(flow.name(0))} is the function's first block, which nothing may branch to"
-        cx.fail(
-            branch_to(flow, block, 0), message, label_of(flow, 0), Related(cx.statement, 0, "the function starts here")
-        )
+        start = Related(cx.statement, 0, "the function starts here")
+        cx.fail(branch_to(flow, block, 0), message, label_of(flow, 0), start)
     reconverges = cx.facts.has_extension("SPV_KHR_maximal_reconvergence") and any(
         "MaximallyReconvergesKHR" in modes(cx.facts, entry.function)
         for entry in entry_points_reaching(cx.facts, cx.statement.name)
@@ -66,15 +65,14 @@ def _distinct_targets(cx: Context, flow: Flow, when: str, remedy: Remedy | None 
 
 
 def _declared_joins(cx: Context, flow: Flow) -> None:
+    message = "with `MaximallyReconvergesKHR`, paths may join only at a loop header, merge, continue target or case"
     joins = {block for declared in flow.declared for block in declared}
     loops = {block for block, declared in enumerate(flow.declared) if len(declared) == 2}
     joins.update(loops, *[flow.successors[block] for block in flow.switches() - loops])
     for block, predecessors in enumerate(flow.predecessors):
         if len(predecessors) > 1 and block not in joins:
-            message = (
-                "with `MaximallyReconvergesKHR`, paths may join only at a loop header, merge, continue target or case"
-            )
-            cx.error(label_of(flow, block), message, *(branch_to(flow, other, block) for other in predecessors[:2]))
+            branches = [branch_to(flow, other, block) for other in predecessors[:2]]
+            cx.error(label_of(flow, block), message, *branches)
 
 
 @rule("recursion", "OpEntryPoint")

@@ -16,6 +16,7 @@ from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import one_of, quote
 
 CODE = "structured-flow"
+_ROLES = ("merge block", "continue target")  # of the labels in a merge instruction
 
 
 def label_of(flow: Flow, block: int) -> Related:
@@ -65,9 +66,7 @@ class Structure:
     def _declaration(self, header: int, which: int = 0) -> Related:
         merge = self._flow.merges[header]
         assert merge is not None
-        return Related(
-            merge, 1 + which, f"{self._name(header)} declares its {('merge block', 'continue target')[which]} here"
-        )
+        return Related(merge, 1 + which, f"{self._name(header)} declares its {_ROLES[which]} here")
 
     def _terminator(self, block: int) -> Related:
         terminator = self._flow.terminators[block]
@@ -137,22 +136,15 @@ class Structure:
             self._fail(self._declaration(header), f"constructs may nest at most {self._deepest} deep", header)
         for which, block in enumerate(flow.declared[header]):
             if not tree.dominates(header, block):
-                role = ("merge block", "continue target")[which]
+                role, entering = _ROLES[which], flow.predecessors[block]
                 message = f"the {role} {self._name(block)} can be reached without passing through {self._name(header)}"
-                strays = [
-                    other
-                    for other in flow.predecessors[block]
-                    if tree.reaches(other) and not tree.dominates(header, other)
-                ]
+                strays = [other for other in entering if tree.reaches(other) and not tree.dominates(header, other)]
                 also = tuple(branch_to(flow, other, block) for other in strays[:3])
                 self._fail(self._declaration(header, which), message, header, block, also=also)
         if opened.kind == LOOP:
             if header not in self._back_edges:
-                self._fail(
-                    self._declaration(header, 1),
-                    f"no block branches back to the loop header {self._name(header)}",
-                    header,
-                )
+                message = f"no block branches back to the loop header {self._name(header)}"
+                self._fail(self._declaration(header, 1), message, header)
             back, continuing = self._back_edges[header], flow.declared[header][1]
             if not tree.dominates(continuing, back) or (continuing == header and back != header):
                 message = f"the branch back must come from the continue target {self._name(continuing)}"
@@ -186,11 +178,9 @@ class Structure:
         flow, inside = self._flow, self._inside[block]
         loop = inside.loop if inside else None
         if not flow.successors[block] and (continuing := self._continue_around(inside)):
-            back = self._back_edges[continuing.header]
-            message = (
-                f"every path from the continue target {self._name(continuing.entry)} must lead back to the loop header"
-            )
-            self._fail(self._terminator(block), message, continuing.entry, back)
+            start, back = continuing.entry, self._back_edges[continuing.header]
+            message = f"every path from the continue target {self._name(start)} must lead back to the loop header"
+            self._fail(self._terminator(block), message, start, back)
         for target in flow.successors[block]:
             around = self._around[target]
             if self._back_edges.get(target) == block or (inside is None and around is None):
@@ -200,9 +190,8 @@ class Structure:
                 message = f"this enters the {around.kind} that starts at {self._name(around.entry)} from after its end"
                 self._fail(branch_to(flow, block, target), message, block, around.entry)
             is_last = loop is not None and self._back_edges[loop.header] == block
-            if not is_last and (
-                around is inside or (around is not None and around.kind == CASE and around.header == block)
-            ):
+            enters_own_case = around is not None and around.kind == CASE and around.header == block
+            if not is_last and (around is inside or enters_own_case):
                 continue
             is_case = around is not None and around.kind == CASE and around.entry == target
             if is_case and around and inside.kind == CASE and around.outer is inside.outer:
@@ -229,12 +218,10 @@ class Structure:
 
     def _bad_exit(self, block: int, target: int, inside: Construct, exits: list[int]) -> NoReturn:
         flow = self._flow
-        ways = (
-            f"only for {one_of([flow.name(way) for way in exits])}"
-            if exits
-            else "only from the block that branches back"
+        way = f"for {one_of([flow.name(each) for each in exits])}" if exits else "from the block that branches back"
+        message = (
+            f"the {inside.kind} at {self._name(inside.entry)} can be left only {way}, not for {self._name(target)}"
         )
-        message = f"the {inside.kind} at {self._name(inside.entry)} can be left {ways}, not for {self._name(target)}"
         back = [self._back_edges[inside.loop.header]] if inside.loop and inside.loop.kind == CONTINUE else []
         also = (self._declaration(inside.header),)
         self._fail(branch_to(flow, block, target), message, block, inside.entry, *back, also=also)
@@ -250,10 +237,8 @@ class Structure:
                 if falls.setdefault(case, target) != target:
                     message = f"the case {self._name(case)} already falls through to {self._name(falls[case])}"
                     self._fail(branch_to(flow, block, target), message, case)
-                if fallen_from.setdefault(target, case) != case:
-                    message = (
-                        f"the case {self._name(fallen_from[target])} already falls through to {self._name(target)}"
-                    )
+                if (first := fallen_from.setdefault(target, case)) != case:
+                    message = f"the case {self._name(first)} already falls through to {self._name(target)}"
                     self._fail(branch_to(flow, block, target), message, target)
         passes_default = default not in listed
         runs = [case for index, case in enumerate(listed) if listed[index + 1 : index + 2] != [case]]

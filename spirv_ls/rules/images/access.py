@@ -27,9 +27,7 @@ _SPARSE = shape(
     "a struct of an integer residency code and a texel", lambda t: t.is_struct and t.count == 2 and t.part(0).is_int
 )
 
-_SAMPLES = [
-    f"Sample{kind}{level}Lod" for kind in ("", "Dref", "Proj", "ProjDref") for level in ("Implicit", "Explicit")
-]
+_SAMPLES = [f"Sample{kind}{lod}Lod" for kind in ("", "Dref", "Proj", "ProjDref") for lod in ("Implicit", "Explicit")]
 _RESERVED = " ".join(f"OpImageSparse{name}" for name in _SAMPLES if "Proj" in name)
 _STORAGE_CAPABILITIES = {"1D": "Image1D", "Rect": "ImageRect", "Buffer": "ImageBuffer"}
 _ATOMIC_FORMATS = ("R32i", "R32ui", "R32f", "R64i", "R64ui")

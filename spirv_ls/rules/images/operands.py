@@ -17,6 +17,7 @@ from spirv_ls.syntax.wording import one_of, plural, quote
 CODE = "image-operands"
 
 _OFFSETS = ("ConstOffset", "Offset", "ConstOffsets", "Offsets")
+_ALLOWING_OFFSET = ("allow-offset-texture-operand", "before-hlsl-legalization")
 _FOUR_OFFSETS = shape(
     "an array of 4 vectors of two 32-bit integers",
     lambda t: t.op == "OpTypeArray" and t.count in (4, None) and is_vector_of(t.element, 2, INT32),
@@ -110,14 +111,11 @@ def _gradient(cx: Context, access: Access, _mask: Operand, name: str, operand: O
 
 def _offset(cx: Context, access: Access, mask: Operand, name: str, operand: Operand) -> None:
     refuse_dims(cx, mask, f"`{name}`", access.image, "Cube")
-    require(
-        cx, operand, _FOUR_OFFSETS if name == "ConstOffsets" else INTS32 & _per_axis(access.image), role=f"`{name}`"
-    )
+    wanted = _FOUR_OFFSETS if name == "ConstOffsets" else INTS32 & _per_axis(access.image)
+    require(cx, operand, wanted, role=f"`{name}`")
     if name != "Offset":
         require_constant(cx, operand, f"`{name}`")
-    elif access.action != "Gather" and not any(
-        map(cx.has_option, ("allow-offset-texture-operand", "before-hlsl-legalization"))
-    ):
+    elif access.action != "Gather" and not any(map(cx.has_option, _ALLOWING_OFFSET)):
         message = "`Offset` is only for gathering; use `ConstOffset`, or set `allow-offset-texture-operand`"
         cx.vulkan_error(mask, "RuntimeSpirv-Offset-10213", message, code=CODE)
 

@@ -49,10 +49,8 @@ def ordinary_use(cx: Context, inst: Instruction) -> None:
         for load in _sources(cx.facts, operand):
             for reserving in _DECORATIONS if load.op.name == "OpLoad" else ():
                 if found := decoration(cx.facts, load.operands[0].text, reserving):
-                    message = (
-                        f"{quote(load.operands[0].text)} is decorated `{reserving}`, so `{inst.name}` cannot use it"
-                    )
-                    cx.error(operand, message, found.related)
+                    cause = f"{quote(load.operands[0].text)} is decorated `{reserving}`"
+                    cx.error(operand, f"{cause}, so `{inst.name}` cannot use it", found.related)
 
 
 def _sources(facts: Facts, operand: Operand) -> tuple[Instruction, Instruction]:

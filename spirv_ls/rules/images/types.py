@@ -71,9 +71,7 @@ class Image(NamedTuple):
     @property
     def outline(self) -> list[object]:
         """All that it declares but Depth, which is only a hint."""
-        return [
-            operand.encoded or operand.text for operand in self.type.operands if operand is not self.operand("Depth")
-        ]
+        return [each.encoded or each.text for each in self.type.operands if each is not self.operand("Depth")]
 
     @property
     def axes(self) -> int:
@@ -153,9 +151,8 @@ def _check_for_vulkan(cx: Context, image: Image) -> None:
         with cx.under_vulkan("StandaloneSpirv-OpTypeImage-06214"):
             _limit(cx, image, "Arrayed", "for `SubpassData`, ", "0")
     elif image.dim == "Rect":
-        cx.vulkan_error(
-            image.operand("Dim"), "StandaloneSpirv-OpTypeImage-09638", "there are no `Rect` images; use `2D`"
-        )
+        with cx.under_vulkan("StandaloneSpirv-OpTypeImage-09638"):
+            cx.error(image.operand("Dim"), "there are no `Rect` images; use `2D`")
 
 
 def _check_texel(cx: Context, image: Image, at: Operand) -> None:

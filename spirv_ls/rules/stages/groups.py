@@ -6,10 +6,10 @@ from spirv_ls.checking.context import Context
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import vector_of
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.shared.operands import check_operands, require, require_constant, should_take, takes
+from spirv_ls.rules.shared.operands import check_operands, refuse_value, require, require_constant, should_take, takes
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.wording import one_of, quote
+from spirv_ls.syntax.wording import one_of
 
 CODE = "group-operand"
 
@@ -50,14 +50,10 @@ should_take(CODE, "OpSubgroupBallotKHR", vector_of(4, p.INT32, "a vector of 4 32
 should_take(CODE, "OpSubgroupFirstInvocationKHR OpSubgroupReadInvocationKHR", p.ANY, p.RESULT, p.INT)
 
 _ARITHMETIC = {
-    opcode: pattern
-    for names, pattern in (
-        ("IAdd IMul SMin SMax BitwiseAnd BitwiseOr BitwiseXor", p.INTS),
-        ("UMin UMax", p.UINTS),
-        ("FAdd FMul FMin FMax", p.FLOATS),
-        ("LogicalAnd LogicalOr LogicalXor", p.BOOLS),
-    )
-    for opcode in _non_uniform(names).split()
+    **dict.fromkeys(_non_uniform("IAdd IMul SMin SMax BitwiseAnd BitwiseOr BitwiseXor").split(), p.INTS),
+    **dict.fromkeys(_non_uniform("UMin UMax").split(), p.UINTS),
+    **dict.fromkeys(_non_uniform("FAdd FMul FMin FMax").split(), p.FLOATS),
+    **dict.fromkeys(_non_uniform("LogicalAnd LogicalOr LogicalXor").split(), p.BOOLS),
 }
 
 
@@ -98,5 +94,4 @@ def rotation_cluster(cx: Context, inst: Instruction) -> None:
         require_constant(cx, operand)
         size = cx.facts.integer_named(operand)
         if size is not None and size.bit_count() != 1:
-            message = f"a cluster's size is a power of two, but {quote(operand.text)} is {size}"
-            cx.error(operand, message, *cx.defined(operand))
+            refuse_value(cx, operand, "a cluster's size is a power of two")

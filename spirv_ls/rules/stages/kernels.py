@@ -55,9 +55,8 @@ def async_copy(cx: Context, inst: Instruction) -> None:
         check_operands(cx, inst, _EVENT, (p.ANY, p.ANY, size, size, _EVENT))
     destination = require(cx, inst.operands[1], _COPIED)
     storage, held = _OTHER_SIDE[destination.storage or ""], destination.pointee
-    source = shape(
-        f"`ptr<{storage}, {held}>`", lambda t: t.is_typed_pointer and t.storage == storage and t.pointee is held
-    )
+    wanted = f"`ptr<{storage}, {held}>`"
+    source = shape(wanted, lambda t: t.is_typed_pointer and t.storage == storage and t.pointee is held)
     require(cx, inst.operands[2], source)
 
 

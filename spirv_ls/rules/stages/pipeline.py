@@ -9,7 +9,7 @@ from spirv_ls.model.types import Type
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import check_types, declared_by, lanes, type_rule
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.shared.operands import require, require_constant, require_variable, should_take, takes
+from spirv_ls.rules.shared.operands import constant_value, require_variable, should_take, takes
 from spirv_ls.rules.shared.reach import need_derivatives, need_mode, only_in_models, reaching, route
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction
@@ -26,6 +26,7 @@ _OPCODES_OF_MODELS = {
     "Fragment": f"OpKill OpTerminateInvocation OpDemoteToHelperInvocation OpIsHelperInvocationEXT {_INTERLOCKS} "
     "OpColorAttachmentReadEXT OpDepthAttachmentReadEXT OpStencilAttachmentReadEXT",
     "Geometry": "OpEmitVertex OpEndPrimitive OpEmitStreamVertex OpEndStreamPrimitive",
+    "GLCompute Kernel": "OpControlBarrierArriveINTEL OpControlBarrierWaitINTEL",
     "TaskEXT": "OpEmitMeshTasksEXT",
     "MeshEXT": "OpSetMeshOutputsEXT",
     "AnyHitKHR": "OpIgnoreIntersectionKHR OpTerminateRayKHR",
@@ -66,11 +67,6 @@ def early_barrier(cx: Context, inst: Instruction) -> None:
         only_in_models(cx, None, f"before SPIR-V 1.3, `{inst.name}`", _EARLY_BARRIER_MODELS)
 
 
-@rule("wrong-stage", "OpControlBarrierArriveINTEL OpControlBarrierWaitINTEL")
-def split_barrier(cx: Context, inst: Instruction) -> None:
-    only_in_models(cx, None, f"`{inst.name}`", ("GLCompute", "Kernel"))
-
-
 @rule(CODE, "OpDPdx OpDPdy OpFwidth OpDPdxFine OpDPdyFine OpFwidthFine OpDPdxCoarse OpDPdyCoarse OpFwidthCoarse")
 def derivative(cx: Context, inst: Instruction) -> None:
     need_derivatives(cx, inst, f"`{inst.name}`")
@@ -80,8 +76,7 @@ def derivative(cx: Context, inst: Instruction) -> None:
 
 @rule(CODE, "OpEmitStreamVertex OpEndStreamPrimitive")
 def stream(cx: Context, inst: Instruction) -> None:
-    require(cx, inst.operands[0], p.INT)
-    require_constant(cx, inst.operands[0])
+    constant_value(cx, inst.operands[0])
 
 
 @rule(CODE, "OpEmitMeshTasksEXT")

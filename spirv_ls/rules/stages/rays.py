@@ -9,15 +9,7 @@ from spirv_ls.model.entry_points import declared_at, modes
 from spirv_ls.model.execution_models import TRACING
 from spirv_ls.model.types import Unknown
 from spirv_ls.rules.framework import patterns as p
-from spirv_ls.rules.framework.patterns import (
-    Pattern,
-    declared_by,
-    expect_result,
-    is_vector_of,
-    pointer_to,
-    shape,
-    vector_of,
-)
+from spirv_ls.rules.framework.patterns import Pattern, declared_by, pointer_to, shape, vector_of
 from spirv_ls.rules.framework.registry import general_rule, rule
 from spirv_ls.rules.framework.reporting import cited, need_capability
 from spirv_ls.rules.quirks import Quirk
@@ -62,7 +54,7 @@ _RESULTS = _by_name(
         "Barycentrics": vector_of(2, p.F32, "a `vec2<f32>`"),
         "ShaderRecordBufferHandle": vector_of(2, p.INT32, "a vector of two 32-bit integers"),
         "ObjectToWorld WorldToObject": shape(
-            "a `mat4x3<f32>`", lambda t: t.is_matrix and t.count == 4 and is_vector_of(t.element, 3, p.F32)
+            "a `mat4x3<f32>`", lambda t: t.is_matrix and t.count == 4 and p.is_vector_of(t.element, 3, p.F32)
         ),
         "TriangleVertexPositions": _array_of(3, _POINT, "vec3<f32>"),
         "LSSPositions": _array_of(2, vector_of(3, p.FLOAT, ""), "vec3<f32>"),
@@ -98,7 +90,7 @@ def ray_instruction(cx: Context, inst: Instruction) -> None:
         only_in_models(cx, None, f"`{inst.name}`", ("RayGenerationKHR",) if "Reorder" in name else TRACING)
     if inst.op.has_type and (result := _RESULTS.get(_subject(name))):
         with suppress(Unknown):
-            expect_result(cx, inst, result)
+            p.expect_result(cx, inst, result)
     for operand in inst.operands:
         with suppress(Unknown), Quirk.RAY_OPERAND(cx, name):
             _check_operand(cx, inst, operand)

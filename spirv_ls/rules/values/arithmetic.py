@@ -19,21 +19,26 @@ _NOT_NV_MATRIX = shape("a scalar, a vector or a KHR cooperative matrix", lambda 
 _SIGNLESS = p.INTS_LIKE_RESULT & Pattern(
     "the same kind of vector as its result type `{}`", lambda found, r: r.op != ID_VECTOR or found.op == ID_VECTOR
 )
-# The pattern for the result type, and the one that every operand must fit.
-_COMPONENT_WISE = {
-    opcode: patterns
-    for opcodes, patterns in {
-        "OpFNegate OpFAdd OpFSub OpFDiv OpFmaKHR": (p.FLOATS_OR_TILE, p.SAME),
-        "OpFMul": (p.FLOATS_OR_TILE & _NOT_NV_MATRIX, p.SAME),
-        "OpFRem OpFMod": (p.FLOATS, p.SAME),
-        "OpSNegate OpIAdd OpISub OpSDiv": (p.INTS_OR_TILE, _SIGNLESS),
-        "OpIMul": (p.INTS_OR_TILE & _NOT_NV_MATRIX, _SIGNLESS),
-        "OpSRem OpSMod": (p.INTS, _SIGNLESS),
-        "OpUDiv": (p.UINTS_OR_TILE, p.SAME),
-        "OpUMod": (p.UINTS, p.SAME),
-    }.items()
-    for opcode in opcodes.split()
-}
+
+
+def _component_wise(opcodes: str, result_pattern: Pattern, pattern: Pattern) -> None:
+    """Like `type_rule`, where every operand must fit one pattern."""
+
+    @rule(CODE, opcodes)
+    def check(cx: Context, inst: Instruction) -> None:
+        result = p.expect_result(cx, inst, result_pattern)
+        with Quirk.COOPERATIVE_ARITHMETIC(cx, map(cx.type_of, inst.operands), result, pattern is _SIGNLESS):
+            check_types(cx, inst, result_pattern, [pattern] * len(inst.operands))
+
+
+_component_wise("OpFNegate OpFAdd OpFSub OpFDiv OpFmaKHR", p.FLOATS_OR_TILE, p.SAME)
+_component_wise("OpFMul", p.FLOATS_OR_TILE & _NOT_NV_MATRIX, p.SAME)
+_component_wise("OpFRem OpFMod", p.FLOATS, p.SAME)
+_component_wise("OpSNegate OpIAdd OpISub OpSDiv", p.INTS_OR_TILE, _SIGNLESS)
+_component_wise("OpIMul", p.INTS_OR_TILE & _NOT_NV_MATRIX, _SIGNLESS)
+_component_wise("OpSRem OpSMod", p.INTS, _SIGNLESS)
+_component_wise("OpUDiv", p.UINTS_OR_TILE, p.SAME)
+_component_wise("OpUMod", p.UINTS, p.SAME)
 
 type_rule(CODE, "OpNot OpBitwiseOr OpBitwiseXor OpBitwiseAnd", p.INTS, p.INTS_LIKE_RESULT, p.INTS_LIKE_RESULT)
 _SHIFTS = "OpShiftLeftLogical OpShiftRightLogical OpShiftRightArithmetic"
@@ -67,14 +72,6 @@ _PRODUCTS = {
     "OpMatrixTimesVector": (p.FLOAT_VECTOR, p.FLOAT_MATRIX & _COLUMNS_ARE_RESULT, _VECTOR),
     "OpMatrixTimesMatrix": (p.FLOAT_MATRIX, p.FLOAT_MATRIX & _RESULT_COLUMNS, _MATRIX & _AS_MANY_COLUMNS),
 }
-
-
-@rule(CODE, _COMPONENT_WISE)
-def component_wise(cx: Context, inst: Instruction) -> None:
-    result_pattern, pattern = _COMPONENT_WISE[inst.op.name]
-    result = p.expect_result(cx, inst, result_pattern)
-    with Quirk.COOPERATIVE_ARITHMETIC(cx, map(cx.type_of, inst.operands), result, pattern is _SIGNLESS):
-        check_types(cx, inst, result_pattern, [pattern] * len(inst.operands))
 
 
 @rule(CODE, _PRODUCTS)

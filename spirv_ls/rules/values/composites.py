@@ -8,15 +8,7 @@ from spirv_ls.checking.context import Context
 from spirv_ls.model.composites import match_logically
 from spirv_ls.model.types import Type, Unknown, counts_agree
 from spirv_ls.rules.framework import patterns as p
-from spirv_ls.rules.framework.patterns import (
-    Pattern,
-    expect,
-    expect_result,
-    expect_result_type,
-    expect_type,
-    shape,
-    type_rule,
-)
+from spirv_ls.rules.framework.patterns import Pattern, expect, expect_result, expect_result_type, expect_type, shape
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk
 from spirv_ls.rules.shared.composites import part_name, selected_type
@@ -35,10 +27,10 @@ _TRANSPOSED = Pattern(
     lambda found, r: counts_agree(found.count, r.element.count) and counts_agree(found.element.count, r.count),
 )
 
-type_rule(CODE, "OpVectorExtractDynamic", shape("a scalar", lambda t: not t.is_composite), _VECTOR_OF_RESULT, p.INT)
-type_rule(CODE, "OpVectorInsertDynamic", p.VECTOR, p.SAME_HERE, p.COMPONENT, p.INT)
-type_rule(CODE, "OpCopyObject", shape("a value", lambda t: not t.is_void), p.SAME_HERE)
-type_rule(CODE, "OpTranspose", p.FLOAT_MATRIX, p.FLOAT_MATRIX & p.SAME_COMPONENT & _TRANSPOSED)
+p.type_rule(CODE, "OpVectorExtractDynamic", shape("a scalar", lambda t: not t.is_composite), _VECTOR_OF_RESULT, p.INT)
+p.type_rule(CODE, "OpVectorInsertDynamic", p.VECTOR, p.SAME_HERE, p.COMPONENT, p.INT)
+p.type_rule(CODE, "OpCopyObject", shape("a value", lambda t: not t.is_void), p.SAME_HERE)
+p.type_rule(CODE, "OpTranspose", p.FLOAT_MATRIX, p.FLOAT_MATRIX & p.SAME_COMPONENT & _TRANSPOSED)
 
 
 def _selected(cx: Context, inst: Instruction) -> Type:

@@ -34,10 +34,8 @@ def constituents(cx: Context, inst: Instruction) -> None:
             continue
         opcode = definition.op.name
         if opcode.startswith("OpSpecConstant") and not inst.op.name.startswith("OpSpec"):
-            message = (
-                f"{quote(operand.text)} is a specialisation constant, so this must be an `OpSpec{inst.op.name[2:]}`"
-            )
-            cx.fail(operand, message, *cx.defined(operand))
+            cause = f"{quote(operand.text)} is a specialisation constant"
+            cx.fail(operand, f"{cause}, so this must be an `OpSpec{inst.op.name[2:]}`", *cx.defined(operand))
         if not makes_constant(opcode) and opcode not in _OTHER_CONSTITUENTS:
             message = f"a constant is made of constants, but {quote(operand.text)} comes from `{opcode}`"
             cx.error(operand, message, *cx.defined(operand))
@@ -66,13 +64,11 @@ def _part_without_null(_: Facts, found: Type, parts: list[str]) -> str:
 
 @rule(CODE, "OpConstantDataKHR OpSpecConstantDataKHR")
 def data(cx: Context, inst: Instruction) -> None:
-    result = expect_result(
-        cx, inst, shape("an array of integers", lambda t: t.op == "OpTypeArray" and t.element.is_int)
-    )
+    integers = shape("an array of integers", lambda t: t.op == "OpTypeArray" and t.element.is_int)
+    result = expect_result(cx, inst, integers)
     if stride := decoration(cx.facts, result.name, "ArrayStride"):
-        cx.error(
-            inst.result_type, f"the data of `{inst.name}` is packed, so its type cannot have a stride", stride.related
-        )
+        message = f"the data of `{inst.name}` is packed, so its type cannot have a stride"
+        cx.error(inst.result_type, message, stride.related)
     if not inst.operands:
         cx.error(None, f"`{inst.name}` needs at least 1 word of data")
     elif result.count is not None and result.count > 0:

@@ -7,7 +7,7 @@ from spirv_ls.model.environment import addressing_model
 from spirv_ls.model.pointers import PHYSICAL
 from spirv_ls.model.types import Type, counts_agree
 from spirv_ls.rules.framework import patterns as p
-from spirv_ls.rules.framework.patterns import Pattern, check_types, declared_by, expect, expect_result, lanes, type_rule
+from spirv_ls.rules.framework.patterns import Pattern, check_types, expect, expect_result, lanes
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk
 from spirv_ls.rules.values.operands import ACCUMULATOR, ID_VECTOR, USE
@@ -42,9 +42,9 @@ _NUMERIC = {
     "OpFConvert": (p.FLOATS_OR_TILE, p.FLOATS_OR_TILE & _OTHER_COMPONENT),
 }
 
-type_rule(CODE, "OpQuantizeToF16", p.FLOATS32, p.SAME)
-type_rule(CODE, "OpSatConvertSToU OpSatConvertUToS", p.INTS, p.INTS & p.SAME_COUNT)
-type_rule(CODE, "OpConvertUToAccelerationStructureKHR", declared_by("OpTypeAccelerationStructureKHR"), p.BITS64)
+p.type_rule(CODE, "OpQuantizeToF16", p.FLOATS32, p.SAME)
+p.type_rule(CODE, "OpSatConvertSToU OpSatConvertUToS", p.INTS, p.INTS & p.SAME_COUNT)
+p.type_rule(CODE, "OpConvertUToAccelerationStructureKHR", p.declared_by("OpTypeAccelerationStructureKHR"), p.BITS64)
 
 
 @rule(CODE, _NUMERIC)
@@ -99,8 +99,8 @@ _SAME_POINTEE = Pattern(
     lambda found, r: not (found.is_typed_pointer and r.is_typed_pointer) or found.pointee is r.pointee,
 )
 
-type_rule(CODE, "OpPtrCastToGeneric", _GENERIC, _SPECIFIC & _SAME_POINTEE)
-type_rule(CODE, "OpGenericCastToPtr", _SPECIFIC, _GENERIC & _SAME_POINTEE)
+p.type_rule(CODE, "OpPtrCastToGeneric", _GENERIC, _SPECIFIC & _SAME_POINTEE)
+p.type_rule(CODE, "OpGenericCastToPtr", _SPECIFIC, _GENERIC & _SAME_POINTEE)
 
 
 @rule(CODE, "OpGenericCastToPtrExplicit")

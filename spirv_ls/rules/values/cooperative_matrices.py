@@ -21,39 +21,25 @@ from spirv_ls.rules.shared.operands import (
     require_type,
 )
 from spirv_ls.rules.values.declarations import NUMBER
-from spirv_ls.rules.values.operands import (
-    ACCUMULATOR,
-    COLUMNS,
-    MATRIX_A,
-    MATRIX_B,
-    ROWS,
-    SCOPE,
-    SUBGROUP,
-    USE,
-    USE_NAMES,
-    WORKGROUP,
-)
+from spirv_ls.rules.values.operands import ACCUMULATOR, COLUMNS, MATRIX_A, MATRIX_B, ROWS, SCOPE, USE
 from spirv_ls.rules.values.small_floats import BFLOAT16, FLOAT8
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
-from spirv_ls.syntax.wording import quote
+from spirv_ls.syntax.wording import one_of, quote
 
 CODE = "cooperative-matrix"
 
+USE_NAMES = ("MatrixAKHR", "MatrixBKHR", "MatrixAccumulatorKHR")
+WORKGROUP, SUBGROUP = 2, 3  # scopes
 KHR_MATRIX = declared_by("OpTypeCooperativeMatrixKHR")
 _NV_MATRIX = declared_by("OpTypeCooperativeMatrixNV")
-_COMPONENT_CAPABILITIES = {
-    BFLOAT16: "BFloat16CooperativeMatrixKHR",
-    **dict.fromkeys(FLOAT8, "Float8CooperativeMatrixEXT"),
-}
+_CAPABILITIES = {BFLOAT16: "BFloat16CooperativeMatrixKHR", **dict.fromkeys(FLOAT8, "Float8CooperativeMatrixEXT")}
 _STORAGE = ("Workgroup", "StorageBuffer", "PhysicalStorageBuffer")
 _PLAIN_LAYOUTS = (0, 1)
 _BLOCKED_LAYOUTS = {4202: COLUMNS, 4203: ROWS}  # with the size that the stride multiplies
 _SIZE_NAMES = {SCOPE: "scope", ROWS: "rows", COLUMNS: "columns"}
 
-SHARED_POINTER = p.POINTER & shape(
-    "a pointer into `Workgroup`, `StorageBuffer` or `PhysicalStorageBuffer`", lambda t: t.storage in _STORAGE
-)
+SHARED_POINTER = p.POINTER & shape(f"a pointer into {one_of(_STORAGE)}", lambda t: t.storage in _STORAGE)
 _TO_NUMBERS = shape(
     "a pointer to a numeric scalar or vector",
     lambda t: t.is_untyped_pointer or (t.pointee.element if t.pointee.is_vector else t.pointee).is_number,
@@ -72,9 +58,8 @@ def _sized_like_result(size: int, result_size: int) -> Pattern:
     """A matrix whose scope, rows or columns equal one of those of the result."""
     own, other = _SIZE_NAMES[size], _SIZE_NAMES[result_size]
     wanted = f"the same {own} as" if size == result_size else f"as many {own} as there are {other} in"
-    return Pattern(
-        wanted + " its result type `{}`", lambda t, r: counts_agree(t.constant(size), r.constant(result_size))
-    )
+    wanted += " its result type `{}`"
+    return Pattern(wanted, lambda t, r: counts_agree(t.constant(size), r.constant(result_size)))
 
 
 _SAME_SCOPE, _SAME_ROWS, _SAME_COLUMNS = (_sized_like_result(size, size) for size in _SIZE_NAMES)
@@ -85,7 +70,7 @@ def matrix_type(cx: Context, inst: Instruction) -> None:
     component, scope, *sizes = inst.operands
     with suppress(Unknown):
         found = require_type(cx, inst, component, NUMBER, "its components")
-        if capability := _COMPONENT_CAPABILITIES.get(found.encoding or ""):
+        if capability := _CAPABILITIES.get(found.encoding or ""):
             need_capability(cx, component, f"a cooperative matrix of `{found}`", capability)
     for size in sizes:
         with suppress(Unknown):
@@ -94,10 +79,9 @@ def matrix_type(cx: Context, inst: Instruction) -> None:
     if value == WORKGROUP:
         _check_workgroup_size(cx, scope)
     elif value not in (None, SUBGROUP):
-        message = (
-            f"a cooperative matrix has the scope `Subgroup` (3) or `Workgroup` (2), but {quote(scope.text)} is {value}"
-        )
-        cx.error(scope, message + cited(cx, "StandaloneSpirv-Scope-12243"), *cx.defined(scope))
+        wanted, vuid = "the scope `Subgroup` (3) or `Workgroup` (2)", cited(cx, "StandaloneSpirv-Scope-12243")
+        message = f"a cooperative matrix has {wanted}, but {quote(scope.text)} is {value}{vuid}"
+        cx.error(scope, message, *cx.defined(scope))
 
 
 def _check_workgroup_size(cx: Context, scope: Operand) -> None:
@@ -220,17 +204,15 @@ def per_element(cx: Context, inst: Instruction) -> None:
     if not takes_place or parameters[2] is not component or returned is not component:
         message = f"{quote(function.text)} must take a 32-bit row and column, then `{component}`, and return that"
         cx.fail(function, message, *cx.defined(function))
-    if len(parameters) - 3 != len(extra):
-        message = (
-            f"{quote(function.text)} takes {len(parameters) - 3} more after the element, but is given {len(extra)}"
-        )
+    if (wanted := len(parameters) - 3) != len(extra):
+        message = f"{quote(function.text)} takes {wanted} more after the element, but is given {len(extra)}"
         cx.fail(function, message, *cx.defined(function))
     for operand, parameter in zip(extra, parameters[3:], strict=True):
         if cx.type_of(operand) is not cx.result_type or parameter is not component:  # a matrix is passed by element
             p.expect_type(cx, operand, parameter, f"{{}} to pass on to {quote(function.text)}")
 
 
-_TRANSPOSED = _sized_like_result(ROWS, COLUMNS) & _sized_like_result(COLUMNS, ROWS)
+_TRANSPOSED = _SAME_SCOPE & _sized_like_result(ROWS, COLUMNS) & _sized_like_result(COLUMNS, ROWS)
 _OTHER_USE = Pattern(
     "a conversion between an accumulator and an A or B matrix for its result type `{}`",
     lambda t, r: None in (uses := (t.constant(USE), r.constant(USE))) or uses.count(ACCUMULATOR) == 1,
@@ -238,6 +220,4 @@ _OTHER_USE = Pattern(
 _SAME_SIZE = _SAME_SCOPE & _SAME_ROWS & _SAME_COLUMNS
 
 p.type_rule(CODE, "OpCooperativeMatrixConvertNV", KHR_MATRIX, KHR_MATRIX & p.SAME_COMPONENT & _SAME_SIZE & _OTHER_USE)
-p.type_rule(
-    CODE, "OpCooperativeMatrixTransposeNV", _used_as(MATRIX_B), _used_as(ACCUMULATOR) & _SAME_SCOPE & _TRANSPOSED
-)
+p.type_rule(CODE, "OpCooperativeMatrixTransposeNV", _used_as(MATRIX_B), _used_as(ACCUMULATOR) & _TRANSPOSED)

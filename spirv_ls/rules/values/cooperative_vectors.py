@@ -32,15 +32,8 @@ _ROLES = {
     **dict.fromkeys(("Offset", "MatrixOffset", "BiasOffset"), _OFFSET),
     **dict.fromkeys(("A", "B", "V"), _VECTOR),
 }
-_CONSTANTS = (
-    "InputInterpretation",
-    "MatrixInterpretation",
-    "BiasInterpretation",
-    "M",
-    "K",
-    "MemoryLayout",
-    "Transpose",
-)
+_INTERPRETATIONS = ("InputInterpretation", "MatrixInterpretation", "BiasInterpretation")
+_CONSTANTS = (*_INTERPRETATIONS, "M", "K", "MemoryLayout", "Transpose")
 _PACKED = ("SignedInt8PackedNV", "UnsignedInt8PackedNV")
 _PRODUCTS = "OpCooperativeVectorMatrixMulNV OpCooperativeVectorMatrixMulAddNV"
 _OUTER_PRODUCT = "OpCooperativeVectorOuterProductAccumulateNV"

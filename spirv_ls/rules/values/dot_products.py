@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirv_ls.checking.context import Context
-from spirv_ls.model.types import Type, counts_agree
+from spirv_ls.model.types import counts_agree
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import check_types, shape, vector_of
 from spirv_ls.rules.framework.registry import rule
@@ -34,7 +34,7 @@ def integer_product(cx: Context, inst: Instruction) -> None:
     name = inst.op.name.removesuffix("AccSat")
     result, *factors = _INTEGER_PRODUCTS[name]
     left, right, *_ = check_types(cx, inst, result, factors if name == inst.op.name else [*factors, p.SAME_HERE])
-    if not _are_alike(left, right):
+    if not p.same_dimensions(left, right) or left.component.width != right.component.width:
         cx.mismatch(inst.operands[1], f"a second operand with the size and width of its first, `{left}`")
         return
     width = left.element.width if left.is_vector else _PACKED_WIDTH
@@ -48,10 +48,6 @@ def integer_product(cx: Context, inst: Instruction) -> None:
         cx.error(inst.operands[0], f"with packed scalars, `{inst.name}` must end in `PackedVectorFormat4x8Bit`")
     else:
         need_capability(cx, inst.operands[0], "a dot product of packed scalars", "DotProductInput4x8BitPacked")
-
-
-def _are_alike(left: Type, right: Type) -> bool:
-    return p.same_dimensions(left, right) and left.component.width == right.component.width
 
 
 @rule(CODE, "OpFDot2MixAcc32VALVE OpFDot2MixAcc16VALVE")

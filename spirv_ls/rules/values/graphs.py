@@ -13,7 +13,7 @@ from spirv_ls.rules.shared.operands import refuse_value, require, require_consta
 from spirv_ls.rules.values.tensors import TENSOR
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match
-from spirv_ls.syntax.statement import Related, Statement
+from spirv_ls.syntax.statement import Related, Statement, opcode_name
 from spirv_ls.syntax.wording import plural, quote
 
 CODE = "graph"
@@ -59,8 +59,7 @@ def _first_labelled(facts: Facts, opcode: str) -> dict[tuple[int, ...], Statemen
 
 def _graph_type(facts: Facts, graph: Statement | None) -> Type:
     """The type of a graph, if both are sound."""
-    is_graph = graph is not None and graph.op is not None and graph.op.name == "OpGraphARM"
-    found = facts.type_named(graph.result_type or "") if graph is not None and is_graph else None
+    found = facts.type_named(graph.result_type or "") if graph and opcode_name(graph) == "OpGraphARM" else None
     if found is None or found.op != "OpTypeGraphARM" or found.operands[0].number >= len(found.operands) - 1:
         raise Unknown
     return found

@@ -8,19 +8,16 @@ from spirv_ls.rules.framework.patterns import INT32, Pattern, check_types, shape
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk
 from spirv_ls.rules.shared.operands import require
-from spirv_ls.rules.values.cooperative_matrices import CODE, KHR_MATRIX
-from spirv_ls.rules.values.operands import ACCUMULATOR, COLUMNS, MATRIX_B, ROWS, SCOPE, SUBGROUP, USE, USE_NAMES
+from spirv_ls.rules.values.cooperative_matrices import CODE, KHR_MATRIX, SUBGROUP, USE_NAMES
+from spirv_ls.rules.values.operands import ACCUMULATOR, COLUMNS, MATRIX_B, ROWS, SCOPE, USE
 from spirv_ls.syntax.instruction import Instruction, Operand
 
 _LINE_BITS = 256
 
 
 def _is_component(found: Type, integer_width: int) -> bool:
-    return (
-        found.width == integer_width
-        if found.is_int
-        else found.is_float and not found.encoding and found.width in (16, 32)
-    )
+    is_plain_float = found.is_float and not found.encoding and found.width in (16, 32)
+    return is_plain_float or (found.is_int and found.width == integer_width)
 
 
 def _bits(array: Type) -> int | None:

@@ -8,10 +8,8 @@ from spirv_ls.spec.opcodes import COMPOSITE_CONSTANTS
 
 ID_VECTOR = "OpTypeVectorIdEXT"
 MATRIX_A, MATRIX_B, ACCUMULATOR = range(3)
-USE_NAMES = ("MatrixAKHR", "MatrixBKHR", "MatrixAccumulatorKHR")
 # The places of a cooperative matrix type's operands.
 SCOPE, ROWS, COLUMNS, USE = range(1, 5)
-WORKGROUP, SUBGROUP = 2, 3
 
 
 def is_shaped(tensor: Type) -> bool:

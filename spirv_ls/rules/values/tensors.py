@@ -60,10 +60,8 @@ def tensor_constant(cx: Context, inst: Instruction) -> None:
         return
     rank, extents, given = result.constant(1), _extents(cx.facts, result), len(inst.operands)
     if extents and not counts_agree(extents[0], given):
-        needed = plural(extents[0] or 0, "constituent")
-        cx.error(
-            inst.result_type, f"`{inst.name}` needs {needed} for the first dimension of `{result}`, but has {given}"
-        )
+        needed = f"{plural(extents[0] or 0, 'constituent')} for the first dimension of `{result}`"
+        cx.error(inst.result_type, f"`{inst.name}` needs {needed}, but has {given}")
     for part in inst.operands if rank else ():
         with suppress(Unknown):
             if rank == 1:

@@ -7,8 +7,7 @@ from typing import Any
 from lsprotocol import types
 
 from spirv_ls.ide import navigation
-from spirv_ls.ide.aligning import renaming_edit
-from spirv_ls.ide.renaming import Refused, checked_name
+from spirv_ls.ide.renaming import Refused, checked_name, renaming_edit
 from spirv_ls.ide.types_and_calls import type_name
 from spirv_ls.server.binaries import failure
 from spirv_ls.server.documents import Part
