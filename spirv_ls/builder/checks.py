@@ -4,10 +4,7 @@ Calls come in any order, so only a mistake that no later call can mend is refuse
 every capability and extension were declared, and a rule stops when it asks about decorations, entry points or uses.
 """
 
-from __future__ import annotations
-
 from collections.abc import Hashable
-from typing import Final
 
 from spirv_ls.builder.errors import error_in
 from spirv_ls.checking.checker import Checker
@@ -24,21 +21,21 @@ from spirv_ls.spec.grammar import Grammar
 from spirv_ls.syntax.source import Change, Source
 from spirv_ls.syntax.statement import Finding, Severity, Statement
 
-_ANYTHING_DECLARED: Final = "OpCapability !0\nOpExtension !0\n"
-_LEFT_FOR_LATER: Final = ("missing-capability", "missing-extension", "internal-error")
+_ANYTHING_DECLARED = "OpCapability !0\nOpExtension !0\n"
+_LEFT_FOR_LATER = ("missing-capability", "missing-extension", "internal-error")
 
 
 def _is_about_types(code: str) -> bool:
     return code in ABOUT_TYPES or code == "not-a-value"
 
 
-_TYPE_RULES: Final = RuleBook(
+_TYPE_RULES = RuleBook(
     [rule for rule in RULES.for_every_statement if _is_about_types(rule.code)],
     {opcode: [rule for rule in rules if _is_about_types(rule.code)] for opcode, rules in RULES.by_opcode.items()},
     (),
     (),
 )
-_NO_RULES: Final = RuleBook((), {}, (), ())
+_NO_RULES = RuleBook((), {}, (), ())
 
 
 def _require_settled(key: Hashable) -> None:

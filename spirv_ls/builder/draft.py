@@ -1,12 +1,10 @@
 """A module that is being built. A call adds all of its statements or, if any is refused, none."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, auto
 from functools import cache
-from typing import Any, Final, NamedTuple
+from typing import Any, NamedTuple
 
 from spirv_ls.binary.container import version_problem
 from spirv_ls.builder.checks import Checks
@@ -25,12 +23,12 @@ from spirv_ls.syntax.wording import did_you_mean, plural, quote, suggest
 
 Key = tuple[str, ...]
 
-_FIRST_POSITION: Final = 1 << 44  # after the statements that `Checks` starts with
-_OWN_OPTIONS: Final = ("name", "result", "members")
-_REPEATABLE_TYPES: Final = frozenset(
+_FIRST_POSITION = 1 << 44  # after the statements that `Checks` starts with
+_OWN_OPTIONS = ("name", "result", "members")
+_REPEATABLE_TYPES = frozenset(
     {"OpTypeArray", "OpTypeRuntimeArray", "OpTypeNodePayloadArrayAMDX", "OpTypePointer", "OpTypeUntypedPointerKHR"}
 )
-_SAID_ONCE: Final = (Section.CAPABILITIES, Section.EXTENSIONS, Section.MEMORY_MODEL, Section.NAMES, Section.ANNOTATIONS)
+_SAID_ONCE = (Section.CAPABILITIES, Section.EXTENSIONS, Section.MEMORY_MODEL, Section.NAMES, Section.ANNOTATIONS)
 
 
 class Sharing(Enum):

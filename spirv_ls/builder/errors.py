@@ -1,7 +1,5 @@
 """How a call is refused."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from spirv_ls.library.diagnostics import Diagnostic, SpirvError

@@ -1,7 +1,5 @@
 """The ids that a builder hands out."""
 
-from __future__ import annotations
-
 
 class Id:
     """An id of one `Builder`. `str` gives its name in the builder's text, such as "%colour"."""

@@ -1,9 +1,6 @@
 """Puts each statement where it belongs, whatever the order of the calls."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import Final
 
 from spirv_ls.builder.errors import Refusal
 from spirv_ls.model.imports import extended_name
@@ -12,13 +9,13 @@ from spirv_ls.spec.opcodes import LINES, VARIABLES
 from spirv_ls.spec.sections import ALSO_GLOBAL, Section, section_of
 from spirv_ls.syntax.statement import Statement, opcode_name
 
-_OPENING: Final = ("OpFunction", "OpGraphARM")
-_CLOSING: Final = ("OpFunctionEnd", "OpGraphEndARM")
+_OPENING = ("OpFunction", "OpGraphARM")
+_CLOSING = ("OpFunctionEnd", "OpGraphEndARM")
 # Other debug information is global, wherever it is asked for.
-_LOCAL_DEBUG_INFO: Final = frozenset(
+_LOCAL_DEBUG_INFO = frozenset(
     {"DebugScope", "DebugNoScope", "DebugLine", "DebugNoLine", "DebugDeclare", "DebugValue", "DebugFunctionDefinition"}
 )
-_POSITIONS_PER_BODY: Final = 1 << 48
+_POSITIONS_PER_BODY = 1 << 48
 
 
 class Body:

@@ -1,11 +1,8 @@
 """Spells Python values as the words of a statement. The matcher says what each place takes, and judges the result."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from numbers import Integral, Real
-from typing import Final
 
 from spirv_ls.binary.spelling import spell_number, spell_string
 from spirv_ls.builder.checks import Checks
@@ -20,11 +17,11 @@ from spirv_ls.syntax.statement import Statement
 from spirv_ls.syntax.terminals import BARE
 from spirv_ls.syntax.wording import did_you_mean, kind_title, quote, suggest, with_article
 
-_NAMED: Final = (Form.ENUMERANT, Form.MASK, Form.EXTENDED_INSTRUCTION, Form.SPEC_OPERATION)
+_NAMED = (Form.ENUMERANT, Form.MASK, Form.EXTENDED_INSTRUCTION, Form.SPEC_OPERATION)
 # These are ids of constants, whose values have names.
-_NAMED_BY_CONSTANT: Final = {"IdScope": "Scope", "IdMemorySemantics": "MemorySemantics"}
-_AFTER_EVERYTHING: Final = 1 << 200
-_ANY_ID: Final = "%_"
+_NAMED_BY_CONSTANT = {"IdScope": "Scope", "IdMemorySemantics": "MemorySemantics"}
+_AFTER_EVERYTHING = 1 << 200
+_ANY_ID = "%_"
 
 
 class Speller:

@@ -1,24 +1,20 @@
 """One mistake can break many instructions. Only the first is shown, and mending it mends the rest."""
 
-from __future__ import annotations
-
-from typing import Final
-
 from spirv_ls.engine.index import Index
 from spirv_ls.model.facts import implied_by
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.syntax.statement import Finding, Severity, Statement
 
 # The codes that say that a type is not the one needed.
-ABOUT_TYPES: Final = frozenset(
+ABOUT_TYPES = frozenset(
     {"arithmetic-type", "atomic-type", "built-in-type", "call-type", "composite-type", "conversion-type"}
     | {"duplicate-type", "extended-type", "image-type", "literal-type", "logic-type", "memory-type", "not-a-type"}
     | {"phi-type", "stage-io-type", "storage-only-type", "variable-type"}
 )
 # Only for these codes is declaring a capability or an extension the one remedy.
-_ABOUT_ENABLING: Final = frozenset({"missing-capability", "missing-extension", "storage-only-type"})
+_ABOUT_ENABLING = frozenset({"missing-capability", "missing-extension", "storage-only-type"})
 # An error in one of these declarations leaves the type unknown, so errors in its values only follow from it.
-_PLAIN_TYPES: Final = frozenset({"OpTypeInt", "OpTypeFloat", "OpTypeVector", "OpTypeMatrix"})
+_PLAIN_TYPES = frozenset({"OpTypeInt", "OpTypeFloat", "OpTypeVector", "OpTypeMatrix"})
 
 
 class Causes:

@@ -1,7 +1,5 @@
 """Keeps the positions of hints through edits. They seldom change, and locating them again would slow typing."""
 
-from __future__ import annotations
-
 from spirv_ls.syntax.diagnostic import Diagnostic, locate
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import Source

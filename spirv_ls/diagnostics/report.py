@@ -1,7 +1,5 @@
 """From what the checks found to what is shown: each cause once, unless silenced, with suggestions."""
 
-from __future__ import annotations
-
 import heapq
 from collections.abc import Callable, Iterator
 from functools import cache, partial

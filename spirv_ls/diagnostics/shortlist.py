@@ -1,7 +1,5 @@
 """The first of very many findings, kept through edits, so that publishing need not look at them all."""
 
-from __future__ import annotations
-
 import heapq
 from collections import Counter
 from itertools import chain

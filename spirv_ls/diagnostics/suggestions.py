@@ -1,10 +1,7 @@
 """What an undefined id may have been meant to be. Its message and its fixes both ask here."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
-from typing import Final
 
 from spirv_ls.engine.index import Index
 from spirv_ls.model.declarer import Declarer
@@ -16,9 +13,9 @@ from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.statement import Finding, Statement, opcode_name
 from spirv_ls.syntax.wording import did_you_mean, quote
 
-_NUMBER: Final = r"_n?[0-9][0-9_]*$"  # the value in a constant's name
+_NUMBER = r"_n?[0-9][0-9_]*$"  # the value in a constant's name
 # Further on, the operands of any instruction repeat singly or in pairs.
-_MOST_MATCHED: Final = 32
+_MOST_MATCHED = 32
 
 
 def advice(name: str, wanted: frozenset[Sort], user: str | None, grammar: Grammar, index: Index) -> str:

@@ -1,7 +1,5 @@
 """The grammar that the `grammar-dir` setting asks for."""
 
-from __future__ import annotations
-
 import os
 from functools import lru_cache
 from pathlib import Path

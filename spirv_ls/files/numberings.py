@@ -3,8 +3,6 @@
 A note that cannot be kept or read costs only the numbers of the names that the file does not give.
 """
 
-from __future__ import annotations
-
 import json
 import re
 import time

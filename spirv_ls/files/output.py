@@ -1,7 +1,5 @@
 """Writes binaries and listings: never over the only copy of something that cannot be made again."""
 
-from __future__ import annotations
-
 import errno
 import os
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Settings from `spirv-ls.toml`, and where a source's binary goes."""
 
-from __future__ import annotations
-
 import errno
 import os
 import re

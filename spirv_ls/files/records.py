@@ -3,8 +3,6 @@
 If a record cannot be written or read, its file counts as another program's, which only costs a needless `.orig` copy.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

@@ -1,7 +1,5 @@
 """Finds and reads source files."""
 
-from __future__ import annotations
-
 import errno
 import os
 import re

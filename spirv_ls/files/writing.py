@@ -1,7 +1,5 @@
 """Puts bytes into a file, so that a failure loses nothing and the file keeps its mode, owner and links."""
 
-from __future__ import annotations
-
 import errno
 import os
 import re

@@ -1,7 +1,5 @@
 """Lines up what is being typed, where the lines around it have their opcodes in one column."""
 
-from __future__ import annotations
-
 from spirv_ls.ide.insertion import Edit, style_around
 from spirv_ls.syntax.foreign import foreign_text
 from spirv_ls.syntax.scanner import Span

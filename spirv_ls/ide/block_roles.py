@@ -1,8 +1,6 @@
 """What a block is for, in words. Only its neighbours are read, so it is quick in a function of any size."""
 
-from __future__ import annotations
-
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.model.functions import Block, Edge, block_around, edges_of
@@ -10,7 +8,7 @@ from spirv_ls.model.indexed import mentions_by
 from spirv_ls.spec.opcodes import MERGES
 from spirv_ls.syntax.statement import Statement
 
-_MOST_CASES: Final = 4
+_MOST_CASES = 4
 
 
 class Role(NamedTuple):

@@ -1,8 +1,6 @@
 """A function's control-flow graph, as data and as Graphviz text."""
 
-from __future__ import annotations
-
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.block_roles import Roles
@@ -15,10 +13,10 @@ from spirv_ls.steps import Steps
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.statement import Statement
 
-MOST_LINES: Final = 12
-_KEPT_AT_END: Final = 3  # the condition, the merge and the branch
-_WIDEST: Final = 80
-_STYLES: Final = {"merge": ", style=dashed, color=blue, fontcolor=blue", "continue": ", style=dotted, color=darkgreen"}
+MOST_LINES = 12
+_KEPT_AT_END = 3  # the condition, the merge and the branch
+_WIDEST = 80
+_STYLES = {"merge": ", style=dashed, color=blue, fontcolor=blue", "continue": ", style=dotted, color=darkgreen"}
 
 
 class Box(NamedTuple):

@@ -1,7 +1,5 @@
 """What surrounds the cursor: the word being typed, and the words of its statement before and after it."""
 
-from __future__ import annotations
-
 import re
 
 from spirv_ls.analysis.module import Module

@@ -1,10 +1,7 @@
 """Instructions, types and values, in the words that a reader would use."""
 
-from __future__ import annotations
-
 import math
 from contextlib import suppress
-from typing import Final
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.model.constants import Value
@@ -15,7 +12,7 @@ from spirv_ls.spec.numbers import F32, Float
 from spirv_ls.syntax.statement import Statement
 from spirv_ls.syntax.wording import printable
 
-_MOST_PARAMETERS: Final = 12
+_MOST_PARAMETERS = 12
 
 
 def shortened(text: str, most: int) -> str:

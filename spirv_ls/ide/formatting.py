@@ -4,12 +4,10 @@ A line that does not start an instruction is left as it is: a comment, further o
 mistake, or words of another language.
 """
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from spirv_ls.ide.insertion import BYTE_ORDER_MARK, Edit
 from spirv_ls.syntax.foreign import USUAL_LINE, host_line, is_assembly
@@ -17,8 +15,8 @@ from spirv_ls.syntax.scanner import Lines, Row, Span
 from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.terminals import ID, OPCODE_START
 
-_OPCODE_COLUMN: Final = 15
-_GAP_AND_WORD: Final = re.compile(r"([ \t]*)([^ \t]*)")
+_OPCODE_COLUMN = 15
+_GAP_AND_WORD = re.compile(r"([ \t]*)([^ \t]*)")
 
 
 class _Layout(NamedTuple):

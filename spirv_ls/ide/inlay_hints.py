@@ -1,10 +1,8 @@
 """Inlay hints."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.block_roles import Roles
@@ -21,12 +19,12 @@ from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.statement import Statement, opcode_name
 from spirv_ls.syntax.wording import slot_title
 
-_WIDEST_INSIDE: Final = 32
-_WIDEST_AT_END: Final = 90
-_WIDEST_IN_A_LINE: Final = 43  # VS Code cuts off what the hints of a line have beyond this
-_SHORTEST_USEFUL: Final = 6  # a hint that would be cut shorter is left out
-_LONG_SUBSCRIPT: Final = re.compile(r"\[[^]]{4,}\]")
-_MOST_OPERANDS: Final = 64  # a line with more runs far off the screen
+_WIDEST_INSIDE = 32
+_WIDEST_AT_END = 90
+_WIDEST_IN_A_LINE = 43  # VS Code cuts off what the hints of a line have beyond this
+_SHORTEST_USEFUL = 6  # a hint that would be cut shorter is left out
+_LONG_SUBSCRIPT = re.compile(r"\[[^]]{4,}\]")
+_MOST_OPERANDS = 64  # a line with more runs far off the screen
 
 
 class Hint(NamedTuple):

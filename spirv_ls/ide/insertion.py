@@ -1,13 +1,11 @@
 """Edits that write new lines into a module: in their section, and in the style of the lines around them."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate, count
 from statistics import median_low
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.model.functions import globals_end
@@ -18,10 +16,10 @@ from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import Source, index_of
 from spirv_ls.syntax.statement import Statement
 
-BYTE_ORDER_MARK: Final = "\ufeff"
-_USUAL_COLUMN: Final = 15
-_LEAST_ALIGNED_COLUMN: Final = 9
-_NEARBY: Final = 8
+BYTE_ORDER_MARK = "\ufeff"
+_USUAL_COLUMN = 15
+_LEAST_ALIGNED_COLUMN = 9
+_NEARBY = 8
 
 
 class Edit(NamedTuple):

@@ -1,7 +1,5 @@
 """Definitions and references of ids. They come from the index alone, so they work in a broken file."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple

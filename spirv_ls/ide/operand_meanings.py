@@ -1,9 +1,5 @@
 """What operands mean beyond their text: the member that indices lead to, and the flags in a constant."""
 
-from __future__ import annotations
-
-from typing import Final
-
 from spirv_ls.analysis.module import Module
 from spirv_ls.model.access_paths import AccessPath, Step, paths_leading_to
 from spirv_ls.model.names import debug_name, member_names
@@ -12,7 +8,7 @@ from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import slot_title
 
 # The grammar has these as plain ids. By the operand's name without spaces: what its constant holds.
-_HELD_KINDS: Final = {
+_HELD_KINDS = {
     "RayFlags": "RayFlags",
     "Intersection": "RayQueryIntersection",
     "Use": "CooperativeMatrixUse",

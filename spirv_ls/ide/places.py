@@ -1,7 +1,5 @@
 """From lines to statements and back."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Renaming an id within its module, and storing its name. Strings and comments that mention it never change."""
 
-from __future__ import annotations
-
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.fixes.friendly_names import numbers_matter
 from spirv_ls.ide.insertion import Edit, insert_lines, style_around

@@ -1,7 +1,5 @@
 """The types that an instruction's operands settle: its result type, and the types of a call's arguments."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

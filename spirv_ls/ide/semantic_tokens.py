@@ -1,10 +1,7 @@
 """Semantic tokens: what each id is, which no pattern over the text can tell."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cache
-from typing import Final
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.places import statements_on
@@ -14,12 +11,12 @@ from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.scanner import Span
 
 # Themes colour `enumMember` as a constant; not all of them know `variable` with `readonly`.
-TYPES: Final = ("type", "struct", "enumMember", "variable", "parameter", "function", "label", "namespace", "string")
-MODIFIERS: Final = ("declaration", "readonly", "mutable")
+TYPES = ("type", "struct", "enumMember", "variable", "parameter", "function", "label", "namespace", "string")
+MODIFIERS = ("declaration", "readonly", "mutable")
 _DECLARATION, _READONLY, _MUTABLE = 1, 2, 4
 
-_BY_OPCODE: Final = {"OpTypeStruct": "struct", "OpFunctionParameter": "parameter"}
-_BY_SORT: Final = {
+_BY_OPCODE = {"OpTypeStruct": "struct", "OpFunctionParameter": "parameter"}
+_BY_SORT = {
     Sort.TYPE: "type",
     Sort.CONSTANT: "enumMember",
     Sort.LABEL: "label",

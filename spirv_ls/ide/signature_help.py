@@ -1,7 +1,5 @@
 """Signature help: an instruction's operands, as far as the words that are written decide them."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module

@@ -1,7 +1,5 @@
 """From an id to its type, and from a function to its callers and callees."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from spirv_ls.analysis.module import Module

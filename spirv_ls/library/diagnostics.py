@@ -1,7 +1,5 @@
 """Problems, as the library reports them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple

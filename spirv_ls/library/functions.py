@@ -1,7 +1,5 @@
 """The library's functions."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path

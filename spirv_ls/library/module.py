@@ -1,7 +1,5 @@
 """A parsed module, as the library shows it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Saves, from the editor's notice until the binary is written."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from time import monotonic

@@ -1,7 +1,5 @@
 """The requests to show a binary as text."""
 
-from __future__ import annotations
-
 import base64
 from pathlib import Path
 from typing import Any

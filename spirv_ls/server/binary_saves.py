@@ -1,7 +1,5 @@
 """The requests to save the text of a binary, and to ask beforehand what that would lose."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from lsprotocol.types import MessageType

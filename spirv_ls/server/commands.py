@@ -1,7 +1,5 @@
 """The requests behind the editors' commands. `docs/protocol.md` gives their shapes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """Requests whose answers take long. They run in slices, so that a keystroke never waits for them."""
 
-from __future__ import annotations
-
 import json
 import time
 

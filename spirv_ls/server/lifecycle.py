@@ -1,7 +1,5 @@
 """Start-up, shutdown, and changes to the settings and the workspace."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from lsprotocol import types

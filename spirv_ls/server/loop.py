@@ -1,7 +1,5 @@
 """The message loop: messages first, and between them short slices of pending work."""
 
-from __future__ import annotations
-
 import json
 import os
 import queue

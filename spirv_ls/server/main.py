@@ -1,7 +1,5 @@
 """The routing table, and the server's entry point."""
 
-from __future__ import annotations
-
 import logging
 import sys
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """What the user is told of an assembly. Editors cut a message short, so each starts with its point."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple

@@ -1,7 +1,5 @@
 """Editors show a message as it is, so the backticks around code are replaced by quotes."""
 
-from __future__ import annotations
-
 import re
 
 _CODE = re.compile("`([^`]+)`")

@@ -1,7 +1,5 @@
 """Converts between the protocol's positions, in any of its encodings, and columns in code points."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Tells the editor what the server is busy with, once that has taken a while."""
 
-from __future__ import annotations
-
 from concurrent.futures import Future
 from time import monotonic
 

@@ -3,8 +3,6 @@
 pygls' own store rebuilds the whole text on each edit, and breaks lines where the protocol does not.
 """
 
-from __future__ import annotations
-
 import json
 import logging
 import traceback

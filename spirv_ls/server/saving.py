@@ -1,7 +1,5 @@
 """Assembles a document, on save or when asked."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
 

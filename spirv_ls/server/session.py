@@ -1,7 +1,5 @@
 """The server's state: open documents, their settings, and which of them await checking."""
 
-from __future__ import annotations
-
 import gc
 import time
 from collections.abc import Mapping

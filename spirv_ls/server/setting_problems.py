@@ -1,7 +1,5 @@
 """Shows what is wrong with the settings in use, until it has been put right."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from lsprotocol import types

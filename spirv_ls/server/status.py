@@ -1,7 +1,5 @@
 """What an editor shows about a document: the target in force, where it came from, and the last assembly."""
 
-from __future__ import annotations
-
 import time
 from contextlib import suppress
 from pathlib import Path

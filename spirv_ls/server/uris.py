@@ -1,7 +1,5 @@
 """File URIs, in the forms that editors send."""
 
-from __future__ import annotations
-
 import os
 import re
 from pathlib import Path

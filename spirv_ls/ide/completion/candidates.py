@@ -1,7 +1,5 @@
 """The ids worth offering at a place. Only so many statements are read; a typed prefix finds any other id."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Iterator
 from inspect import unwrap

@@ -1,7 +1,5 @@
 """Completion: finds the slot that the cursor is in, and what would fill it."""
 
-from __future__ import annotations
-
 import re
 
 from spirv_ls.analysis.module import Module

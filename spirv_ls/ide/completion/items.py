@@ -1,7 +1,5 @@
 """The items that completion offers, and the helpers that make them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto

@@ -1,7 +1,5 @@
 """Completion of indices by the names of the members that they select."""
 
-from __future__ import annotations
-
 from itertools import islice
 
 from spirv_ls.analysis.module import Module

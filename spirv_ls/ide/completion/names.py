@@ -1,7 +1,5 @@
 """Completion of the names that the grammar gives: enumerants, operations, extensions and instruction sets."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from functools import cache

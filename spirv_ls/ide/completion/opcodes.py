@@ -1,7 +1,5 @@
 """Completion of opcodes, those first that can stand at the cursor."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache
 

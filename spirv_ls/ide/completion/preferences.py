@@ -1,7 +1,5 @@
 """Which ids would suit an operand best."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from operator import attrgetter

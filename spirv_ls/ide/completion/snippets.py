@@ -1,7 +1,5 @@
 """Snippets: a whole module in an empty file, and structured control flow in a block."""
 
-from __future__ import annotations
-
 import re
 from itertools import count
 

@@ -1,7 +1,5 @@
 """Snippets for a shader's resources, inputs and outputs. Each puts a variable and all it needs in their sections."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,9 +1,7 @@
 """Which fixes each diagnostic has."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.fixes import declaring, enabling, interfaces, layout, moving, removing, result_types, spelling
@@ -16,7 +14,7 @@ from spirv_ls.syntax.statement import Finding, Severity
 Fixer = Callable[[Module, Finding], Iterator[Fix]]
 
 # The best fix comes first. Any other code is tried as a wrong result type, and any may need something declared.
-_BY_CODE: Final[dict[str, tuple[Fixer, ...]]] = {
+_BY_CODE: dict[str, tuple[Fixer, ...]] = {
     "undefined-id": (
         enabling.missing_import,
         declaring.conventional_name,
@@ -40,7 +38,7 @@ _BY_CODE: Final[dict[str, tuple[Fixer, ...]]] = {
     **dict.fromkeys(("missing-layout", "layout-offset", "layout-stride"), (layout.offsets_and_strides,)),
     **dict.fromkeys(("block-decoration", "built-in-block", "runtime-array", "type-declaration"), (layout.block,)),
 }
-_MOST_FINDINGS: Final = 8
+_MOST_FINDINGS = 8
 
 
 class Offer(NamedTuple):

@@ -1,7 +1,5 @@
 """Declares types and constants, with the parts and the capabilities that they need in turn."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from spirv_ls.analysis.module import Module

@@ -1,10 +1,7 @@
 """Capabilities, extensions, imports and the version comment."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import permutations
-from typing import Final
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.fixes.fix import Fix, Trust, certain_if
@@ -19,10 +16,10 @@ from spirv_ls.syntax.header import read_header
 from spirv_ls.syntax.statement import Finding, Statement
 from spirv_ls.syntax.wording import quote
 
-_MOST_CHOICES: Final = 4
-_SETS: Final = [*(name for name in SET_FILES if not name.endswith(".")), "NonSemantic.Shader.DebugInfo.100"]
+_MOST_CHOICES = 4
+_SETS = [*(name for name in SET_FILES if not name.endswith(".")), "NonSemantic.Shader.DebugInfo.100"]
 # The capability that a module has if it uses the set.
-_SET_IS_FOR: Final = {"GLSL.std.450": "Shader", "OpenCL.std": "Kernel"}
+_SET_IS_FOR = {"GLSL.std.450": "Shader", "OpenCL.std": "Kernel"}
 
 
 def enable(module: Module, finding: Finding) -> Iterator[Fix]:

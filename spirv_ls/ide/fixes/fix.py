@@ -1,7 +1,5 @@
 """What a fix is, and the edits that many of them make."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple

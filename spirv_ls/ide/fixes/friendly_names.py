@@ -1,7 +1,5 @@
 """Gives numeric ids the names that spirv-dis would. Ids are numbered by position, so the binary is unchanged."""
 
-from __future__ import annotations
-
 from spirv_ls.analysis.module import Module
 from spirv_ls.binary.spelling import spell_number
 from spirv_ls.ide.insertion import Edit

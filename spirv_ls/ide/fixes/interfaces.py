@@ -1,7 +1,5 @@
 """What the host and the pipeline see of a variable: its binding, its location and its place in an interface."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress

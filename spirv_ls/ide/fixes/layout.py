@@ -1,7 +1,5 @@
 """Offsets, strides and `Block`. One change can call for others, so each fix lays out the whole of a block."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 

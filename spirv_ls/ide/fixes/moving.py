@@ -1,7 +1,5 @@
 """Moves instructions to where they belong. Each keeps its text and the comment at its end."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import takewhile
 

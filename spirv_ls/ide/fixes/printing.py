@@ -1,9 +1,5 @@
 """Prints a value with the debug printf of Vulkan's validation layers and RenderDoc."""
 
-from __future__ import annotations
-
-from typing import Final
-
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.fixes.declaring import Declarations
 from spirv_ls.ide.fixes.enabling import id_of_set, import_lines, objections
@@ -19,12 +15,12 @@ from spirv_ls.syntax.source import index_of
 from spirv_ls.syntax.statement import Statement, opcode_name
 from spirv_ls.syntax.wording import quote
 
-_SET: Final = "NonSemantic.DebugPrintf"
+_SET = "NonSemantic.DebugPrintf"
 # Nothing else may come before these in a block.
-_LEADING: Final = ("OpPhi", *VARIABLES)
-_AMONG_LEADING: Final = (*_LEADING, *LINES, "OpExtInst")
+_LEADING = ("OpPhi", *VARIABLES)
+_AMONG_LEADING = (*_LEADING, *LINES, "OpExtInst")
 # Storage that a plain load reads.
-_READABLE: Final = ("Function", "Private", "Input", "Output", "Uniform", "StorageBuffer", "PushConstant", "Workgroup")
+_READABLE = ("Function", "Private", "Input", "Output", "Uniform", "StorageBuffer", "PushConstant", "Workgroup")
 
 
 def print_value(module: Module, line: int, column: int) -> Fix | None:

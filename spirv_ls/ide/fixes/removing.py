@@ -1,7 +1,5 @@
 """Fixes that remove code. None is ever made without being asked for."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from spirv_ls.analysis.module import Module

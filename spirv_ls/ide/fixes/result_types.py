@@ -1,10 +1,7 @@
 """Corrects the result type of an instruction. That is never certain: an operand may be what is wrong."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Final
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.fixes.declaring import Declarations
@@ -17,9 +14,9 @@ from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.statement import Finding, Statement, opcode_name
 from spirv_ls.syntax.wording import quote
 
-_OPERANDS_TRIED: Final = 4
+_OPERANDS_TRIED = 4
 # The author chooses the result type of these, so a mismatch is more likely a mistake somewhere else.
-_DECLARING: Final = ("OpFunction", "OpFunctionParameter", *VARIABLES)
+_DECLARING = ("OpFunction", "OpFunctionParameter", *VARIABLES)
 
 
 def result_type(module: Module, finding: Finding) -> Iterator[Fix]:

@@ -1,11 +1,8 @@
 """Misspelt names, and slips of punctuation."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Final
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.diagnostics.suggestions import similar_name, sorts_wanted
@@ -18,8 +15,8 @@ from spirv_ls.syntax.literals import parse_string
 from spirv_ls.syntax.statement import Finding
 from spirv_ls.syntax.wording import quote, suggest
 
-_GLUED_EQUALS: Final = re.compile(r"(%\w+)[ \t]*=[ \t]*(?=Op)", re.ASCII)
-_DIGITS: Final = re.compile(r"[-+]?[0-9]+")
+_GLUED_EQUALS = re.compile(r"(%\w+)[ \t]*=[ \t]*(?=Op)", re.ASCII)
+_DIGITS = re.compile(r"[-+]?[0-9]+")
 
 
 def name(module: Module, finding: Finding) -> Iterator[Fix]:

@@ -1,10 +1,8 @@
 """Hover: what there is to say of the word under the cursor."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.engine.index import DECORATIONS, mentioned_ids
@@ -36,8 +34,8 @@ from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.statement import Statement, opcode_name
 from spirv_ls.syntax.wording import plural, slot_title
 
-_CONTEXT_LINES: Final = 2
-_LONGEST_VALUE: Final = 140
+_CONTEXT_LINES = 2
+_LONGEST_VALUE = 140
 
 
 class Hover(NamedTuple):

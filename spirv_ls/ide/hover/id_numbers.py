@@ -1,16 +1,12 @@
 """The number that each id would get in the binary, without encoding the module."""
 
-from __future__ import annotations
-
-from typing import Final
-
 from spirv_ls.analysis.module import Module
 from spirv_ls.binary.encoder import ids_as_encoded, numbering
 from spirv_ls.steps import Steps
 from spirv_ls.syntax.literals import id_number
 from spirv_ls.syntax.statement import Statement
 
-_BATCH: Final = 512
+_BATCH = 512
 
 
 class Forecast(int):

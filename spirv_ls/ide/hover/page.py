@@ -1,15 +1,12 @@
 """A hover's text, as Markdown or plain. Text from a module goes through `code` or `block`, which escape it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
-from typing import Final
 
 from spirv_ls.ide.display import shortened
 
-_BACKTICKS: Final = re.compile("`+")
-_WIDEST: Final = 160
+_BACKTICKS = re.compile("`+")
+_WIDEST = 160
 
 
 class Page:

@@ -1,7 +1,5 @@
 """What the specifications say of an opcode, an extended instruction or an enumerant."""
 
-from __future__ import annotations
-
 import json
 import re
 from functools import cache

@@ -1,9 +1,5 @@
 """A struct's members as a table, with their offsets, sizes and padding."""
 
-from __future__ import annotations
-
-from typing import Final
-
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.display import shortened, type_text
 from spirv_ls.ide.hover.page import Page
@@ -13,7 +9,7 @@ from spirv_ls.model.layout import SCALAR, Member, array_stride
 from spirv_ls.model.names import member_names
 from spirv_ls.syntax.wording import plural
 
-_MOST_ROWS: Final = 40
+_MOST_ROWS = 40
 
 
 def decoration_texts(applied: dict[str, list[Decoration]]) -> list[str]:

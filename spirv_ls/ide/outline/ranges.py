@@ -1,9 +1,7 @@
 """Folding and selection ranges, from a module's sections, functions, constructs and blocks."""
 
-from __future__ import annotations
-
 from functools import cache
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.places import mask_bit_at, stretch, word_at
@@ -25,14 +23,14 @@ from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.statement import Statement, opcode_name
 
 # By the first of the specification's sections that each holds.
-_TITLES: Final = {
+_TITLES = {
     Section.CAPABILITIES: "Capabilities and imports",
     Section.ENTRY_POINTS: "Entry points",
     Section.SOURCES: "Debug names and sources",
     Section.ANNOTATIONS: "Annotations",
     Section.DECLARATIONS: "Types, constants and globals",
 }
-_MAYBE_DEBUG: Final = frozenset({*LINES, *EXTENDED_OPCODES})
+_MAYBE_DEBUG = frozenset({*LINES, *EXTENDED_OPCODES})
 
 
 class Run(NamedTuple):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum, auto
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide import display
@@ -19,8 +19,8 @@ from spirv_ls.steps import Steps
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.statement import Statement, opcode_name, position_of
 
-_LONGEST: Final = 100
-_DEEPEST: Final = 32  # JSON cannot nest without end
+_LONGEST = 100
+_DEEPEST = 32  # JSON cannot nest without end
 
 
 class Category(Enum):
@@ -132,7 +132,7 @@ def _category(statement: Statement) -> Category | None:
     return Category.STRUCT if opcode_name(statement) == "OpTypeStruct" else _BY_SORT.get(sort_of(statement.op))
 
 
-_BY_SORT: Final = {Sort.TYPE: Category.TYPE, Sort.CONSTANT: Category.CONSTANT, Sort.FUNCTION: Category.FUNCTION}
+_BY_SORT = {Sort.TYPE: Category.TYPE, Sort.CONSTANT: Category.CONSTANT, Sort.FUNCTION: Category.FUNCTION}
 
 
 def _title(module: Module, statement: Statement) -> str:

@@ -1,10 +1,8 @@
 """Debug information as a map from instructions to the lines that they were compiled from."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.ide.sources.source_text import SourceText, base_name
@@ -19,7 +17,7 @@ from spirv_ls.syntax.source import index_of
 from spirv_ls.syntax.statement import Statement, opcode_name
 from spirv_ls.syntax.wording import slot_title
 
-_ENDS_LINE: Final = ("OpNoLine", "DebugNoLine", "OpLabel", "OpFunction", "OpFunctionEnd")
+_ENDS_LINE = ("OpNoLine", "DebugNoLine", "OpLabel", "OpFunction", "OpFunctionEnd")
 
 
 class SourceFile(NamedTuple):

@@ -1,16 +1,13 @@
 """A shader's source under the line numbers that its compiler gave it, which `#line` changes and may repeat."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
-from typing import Final
 
 from spirv_ls.syntax.scanner import split_lines
 
-_DIRECTIVE: Final = re.compile(r'\s*#\s*line\s+([0-9]{1,9})\b(?:\s+"([^"]*)")?')
-_NOT_CODE: Final = re.compile(r"\s*(?:$|//|#|/\*|\*[ /])")
-_LONGEST_HEADING: Final = 300
+_DIRECTIVE = re.compile(r'\s*#\s*line\s+([0-9]{1,9})\b(?:\s+"([^"]*)")?')
+_NOT_CODE = re.compile(r"\s*(?:$|//|#|/\*|\*[ /])")
+_LONGEST_HEADING = 300
 
 
 class SourceText:

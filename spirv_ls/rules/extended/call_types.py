@@ -1,7 +1,5 @@
 """Type patterns for the instructions of the maths libraries."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 

@@ -1,7 +1,5 @@
 """OpenCL.DebugInfo.100 and NonSemantic.Shader.DebugInfo: what operands refer to, and positions in the source."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context

@@ -1,7 +1,5 @@
 """GLSL.std.450."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from spirv_ls.checking.context import Context

@@ -1,7 +1,5 @@
 """What holds for extended sets in general, and for the non-semantic ones."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.imports import import_named, import_of

@@ -1,7 +1,5 @@
 """OpenCL.std."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from spirv_ls.checking.context import Context

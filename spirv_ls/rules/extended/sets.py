@@ -1,7 +1,5 @@
 """Hands each `OpExtInst` to the rules of the instruction that it names."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Sampling, gathering, fetching, reading and writing texels."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context

@@ -1,7 +1,5 @@
 """The optional operands of instructions that sample, read or write an image."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Qualcomm's weighted sampling and block matching, whose textures must have a decoration."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context

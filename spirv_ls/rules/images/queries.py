@@ -1,7 +1,5 @@
 """Questions about an image's size, levels, samples and format."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context

@@ -1,7 +1,5 @@
 """Joining an image with a sampler, and where the result may go."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from contextlib import suppress
 

@@ -1,7 +1,5 @@
 """Image types: their declarations, and what they say about the instructions that use them."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from spirv_ls.checking.context import Context

@@ -1,7 +1,5 @@
 """Instructions that combine the values of a workgroup or subgroup."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import vector_of

@@ -1,7 +1,5 @@
 """Pipes, asynchronous copies and device-side enqueue."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context

@@ -1,7 +1,5 @@
 """Derivatives, barriers, primitives, meshes and the other small instructions that belong to certain stages."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.model.composites import match_logically
 from spirv_ls.model.entry_points import modes

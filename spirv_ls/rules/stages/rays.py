@@ -1,7 +1,5 @@
 """Ray tracing, ray queries and hit objects. Their operands mean the same wherever the grammar gives them one name."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context

@@ -1,7 +1,5 @@
 """Atomic instructions."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context

@@ -1,7 +1,5 @@
 """Scope operands. One rule finds them in every instruction, so no other family has to ask."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context

@@ -1,7 +1,5 @@
 """Memory semantics operands of atomics and barriers."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from typing import NamedTuple
 

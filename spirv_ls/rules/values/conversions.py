@@ -1,7 +1,5 @@
 """Types in conversions."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.model.environment import addressing_model
 from spirv_ls.model.pointers import PHYSICAL

@@ -1,7 +1,5 @@
 """Cooperative matrices: their types, loads and stores, products, reductions and conversions."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context

@@ -1,7 +1,5 @@
 """Cooperative vectors: loads and stores, products with a matrix in memory, and the sums that train a network."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context

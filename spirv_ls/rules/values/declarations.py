@@ -1,7 +1,5 @@
 """The declarations of numbers, vectors, matrices, arrays, structs and function types."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context

@@ -1,7 +1,5 @@
 """Dot products of integers, and those that add narrow floats up in a wider type."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.model.types import counts_agree
 from spirv_ls.rules.framework import patterns as p

@@ -1,7 +1,5 @@
 """Arm's graphs: their types, constants, entry points, inputs and outputs."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context

@@ -1,7 +1,5 @@
 """Types in comparisons and logical instructions."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.model.layout import HANDLES
 from spirv_ls.rules.framework import patterns as p

@@ -1,7 +1,5 @@
 """Qualcomm's conversions between cooperative matrices and arrays, each of which holds one row or column."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.model.types import Type, counts_agree
 from spirv_ls.rules.framework.patterns import INT32, Pattern, check_types, shape, type_rule

@@ -1,7 +1,5 @@
 """What is known of the types of cooperative matrices, cooperative vectors and tensors."""
 
-from __future__ import annotations
-
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.types import Type
 from spirv_ls.spec.opcodes import COMPOSITE_CONSTANTS

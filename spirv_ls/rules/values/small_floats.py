@@ -1,7 +1,5 @@
 """Floats with an encoding (bfloat16, and those of 8 bits or fewer) are for storage, conversion and a few products."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.model.types import Type
 from spirv_ls.rules.framework.registry import rule

@@ -1,7 +1,5 @@
 """OpSpecConstantOp: which operations a module may use, and the operation's own rules."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context

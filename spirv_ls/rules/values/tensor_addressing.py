@@ -1,7 +1,5 @@
 """NVIDIA's tensor layouts and views, and the loads and stores of cooperative matrices through them."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context

@@ -1,7 +1,5 @@
 """Arm's tensors: their types and constants, and reading, writing and measuring them."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context

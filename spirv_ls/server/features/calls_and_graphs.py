@@ -1,7 +1,5 @@
 """Requests about functions: their calls, their lenses and their graphs."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from lsprotocol import types

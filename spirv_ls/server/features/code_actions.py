@@ -1,7 +1,5 @@
 """The requests for code actions. Those that go through a whole module get their edits only once they are chosen."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from lsprotocol import types

@@ -1,7 +1,5 @@
 """Requests about the id at the cursor: its definition, its type, its references, and renaming it."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from lsprotocol import types

@@ -1,7 +1,5 @@
 """Symbols, folds and selections."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Collection
 

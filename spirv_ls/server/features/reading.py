@@ -1,7 +1,5 @@
 """Requests that explain the text to its reader: hover, inlay hints and semantic tokens."""
 
-from __future__ import annotations
-
 from functools import partial
 from weakref import WeakKeyDictionary
 

@@ -1,7 +1,5 @@
 """The files that debug information names. Its paths are untrusted, so they lead nowhere outside the project."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The search for symbols, in open documents and in the workspace's other files."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from heapq import heappush, heappushpop
 from itertools import count

@@ -1,7 +1,5 @@
 """Requests that help with typing: completion, signature help and formatting."""
 
-from __future__ import annotations
-
 from functools import cache
 
 from lsprotocol import types
