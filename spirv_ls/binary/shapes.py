@@ -140,7 +140,7 @@ class _Reader:
     def _operands(self, op: Opcode) -> None:
         words, expected, shape = self._words, self._expected, self._shape
         result_at = 1 + op.has_type if op.has_result else 0
-        expected += op.slots[::-1]
+        expected += op.slots_last_first
         while self._at < len(words):
             if self._at == result_at:
                 self._result()

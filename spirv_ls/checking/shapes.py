@@ -15,13 +15,13 @@ from spirv_ls.checking.context import Rule
 from spirv_ls.engine.index import DECORATIONS, Index
 from spirv_ls.engine.recording import Engine
 from spirv_ls.spec.model import Opcode
-from spirv_ls.syntax.statement import Statement, Word
+from spirv_ls.syntax.statement import Statement, Word, opcode_name
 from spirv_ls.syntax.words import WordTable
 
 _LAST_SLOT: Final = (1 << 12) - 1
 _MOST_WORDS: Final = 200  # so that no statement of a shape can be too long for a binary
 # No two of these classes are alike, but for their stand-ins.
-_NEVER_NARROWED: Final = frozenset({"Debug", "Annotation", "Constant-Creation"})
+_NEVER_NARROWED: Final = frozenset({"Debug", "Annotation"})
 # The word from which numbers are stand-ins too.
 _NUMBERS_FROM: Final = {"OpConstant": 4, "OpSpecConstant": 4, "OpLine": 2}
 _SHARED_WITHOUT_RESULT: Final = frozenset({"OpName", "OpLine", "OpNoLine"})
@@ -48,7 +48,7 @@ class Shape(Statement):
         before, self.open_rules = self.open_rules, open_rules
         self.is_sound = open_rules == [] and not self.hides_numbers
         can_narrow = self.shape is None and self.op is not None and self.op.category not in _NEVER_NARROWED
-        self.is_narrowed = can_narrow and not self.is_sound and not needs_statement
+        self.is_narrowed = can_narrow and open_rules != [] and not needs_statement
         return before is not None and (open_rules is None or any(rule not in before for rule in open_rules))
 
     def fits(self, terms: tuple[Word, ...]) -> bool:
@@ -138,6 +138,8 @@ class Shapes:
             return shape
         if op.category == "Extension" and op.has_result:  # debug information asks what each operand is
             narrow = general[:1] + terms[1:]
+        elif op.is_constant:  # no two have the same operands
+            narrow = tuple([self._as_constituent(word, general[index]) for index, word in enumerate(terms)])
         else:
             narrow = tuple([word.narrow for word in terms])
         if narrow == general:
@@ -145,6 +147,10 @@ class Shapes:
         if shape.narrower is None:
             shape.narrower = {}
         return self._judged(shape.narrower, narrow, op, shape)
+
+    def _as_constituent(self, word: Word, general: Word) -> Word:
+        is_plain = general.stands_for is not None and opcode_name(word.definition) == "OpConstant"
+        return self._table.plain_constant(general) if is_plain and general is word.general else general
 
     def _judged(
         self, table: dict[tuple[Word, ...], Shape], terms: tuple[Word, ...], op: Opcode, wider: Shape | None

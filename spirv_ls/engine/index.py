@@ -196,7 +196,8 @@ class Index:
 
     def _standing(self, name: str) -> tuple[object, ...]:
         word, definitions = self.table.word(name), self.definitions.get(name)
-        return word.general, word.narrow, len(definitions), [s.op is None for s in definitions[:1]]
+        op = definitions[0].op if definitions else None
+        return word.general, word.narrow, len(definitions), op if op is None or op.is_constant else True
 
     def _add(self, statement: Statement) -> None:
         terms, op = self.table.terms_of(statement), statement.op

@@ -102,7 +102,9 @@ class Engine(Generic[Task]):
             self._wake_readers(cell)
 
     def start(self, tasks: list[Task]) -> None:
-        self._backlog = tasks[::-1]
+        """The list becomes the engine's own."""
+        tasks.reverse()
+        self._backlog = tasks
 
     def forget(self, task: Task) -> None:
         if self._backlog:

@@ -15,12 +15,11 @@ from spirv_ls.spec.grammar import Grammar
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.literals import LiteralError, parse_string
 from spirv_ls.syntax.matcher import match
-from spirv_ls.syntax.statement import ANY_FUNCTION, ANY_LABEL, Statement, first_from
+from spirv_ls.syntax.statement import Statement, first_from
 from spirv_ls.syntax.wording import suggest
 
 SETTINGS: Final = ("settings", None)
 _ANYTHING: Final = "*"
-_DEFINED_BY: Final[dict[str | None, str]] = {ANY_LABEL: "OpLabel", ANY_FUNCTION: "OpFunction"}
 _CONDITIONAL: Final = {"OpCapability": "OpConditionalCapabilityINTEL", "OpExtension": "OpConditionalExtensionINTEL"}
 
 Arguments = ParamSpec("Arguments")
@@ -109,8 +108,8 @@ class Facts:
         return found if found is not None and found.op is not None else None
 
     def opcode_of(self, name: Operand | str) -> str | None:
-        if (stands_for := _stands_for(name)) in _DEFINED_BY:
-            return _DEFINED_BY[stands_for]
+        if isinstance(name, Operand) and name.defined_by is not None:
+            return name.defined_by
         definition = self.definition(_text(name))
         return definition.op.name if definition is not None and definition.op is not None else None
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from functools import lru_cache
 from itertools import compress, count
 from operator import is_not
 from typing import Any, Final
@@ -13,9 +14,10 @@ from spirv_ls.graphs.constructs import ConstructTree, structural_edges
 from spirv_ls.graphs.dominators import Dominators
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.spec.opcodes import MERGES
-from spirv_ls.syntax.statement import Statement, first_from
+from spirv_ls.syntax.statement import Statement, first_from, opcode_name
 
-_ANSWERS_FOR_A_BLOCK = 4  # past this, those that nobody waits for are dropped
+_MOST_SHARING_BLOCKS: Final = 32
+_ANSWERS_FOR_A_BLOCK: Final = 4  # past this, those that nobody waits for are dropped
 
 
 class Derived:
@@ -26,6 +28,12 @@ class Derived:
         self.dominators: Dominators | None = None
         self.constructs: ConstructTree | None = None
         self.is_known_structured = False
+
+
+@lru_cache(maxsize=512)
+def _derived_for(_edges: tuple[int, ...]) -> Derived:
+    """A module's small functions have few distinct graphs."""
+    return Derived()
 
 
 class Flow:
@@ -107,6 +115,17 @@ class Flow:
                 (self.merges if is_merge else self.terminators)[block] = statement
         self.successors = [self._targets(terminator) for terminator in self.terminators]
         self.declared = [self._targets(merge) if merge else [] for merge in self.merges]
+        if len(labels) <= _MOST_SHARING_BLOCKS and self._has_every_target and self._has_sound_blocks:
+            self.derived = _derived_for(self._edges())
+
+    def _edges(self) -> tuple[int, ...]:
+        edges: list[int] = []
+        for block, terminator in enumerate(self.terminators):
+            edges += self.successors[block]
+            edges.append(-2 if opcode_name(terminator) == "OpSwitch" else -1)
+            edges += self.declared[block]
+            edges.append(-1)
+        return tuple(edges)
 
     def _patch(self, previous: Flow) -> bool:
         """Start from the graph before an edit, if all that it did was to change the operands of one exit."""
@@ -171,7 +190,7 @@ class _Kept:
 
     def __init__(self) -> None:
         self.flow: Flow | None = None
-        self.answered_from: Derived | None = None
+        self.answered_from: Flow | None = None
         self.answers: dict[tuple[Callable[[Flow, Any], Any], Hashable, Statement], Any] = {}
 
 
@@ -207,8 +226,8 @@ def ask(facts: Facts, function: Statement, question: Callable[[Flow, Any], Value
 def _watch(facts: Facts, function: Statement) -> _Kept:
     """Always the same object, so that it wakes nobody by itself."""
     kept, flow = _kept(facts, function), flow_of(facts, function)
-    if kept.answered_from is not flow.derived:
-        kept.answered_from = flow.derived
+    before, kept.answered_from = kept.answered_from, flow
+    if before is None or before.derived is not flow.derived or before.numbers is not flow.numbers:
         outdated = [key for key, answer in kept.answers.items() if key[0](flow, key[1]) != answer]
         if len(kept.answers) > _ANSWERS_FOR_A_BLOCK * len(flow.labels):
             outdated += [key for key in kept.answers if not facts.engine.is_read(key)]

@@ -96,6 +96,7 @@ class Opcode:
         "needs",
         "number",
         "slots",
+        "slots_last_first",
     )
 
     def __init__(self, name: str, number: int, category: str, slots: tuple[Slot, ...], needs: Needs) -> None:
@@ -103,6 +104,7 @@ class Opcode:
         self.number = number
         self.category = category
         self.slots = tuple([slot for slot in slots if slot.kind.name != "IdResult"])
+        self.slots_last_first = list(reversed(self.slots))
         self.needs = needs
         self.has_result = len(self.slots) < len(slots)
         self.has_type = bool(slots) and slots[0].kind.name == "IdResultType"

@@ -19,12 +19,13 @@ class NeedsStatement(TooSpecific):
 
 
 class Operand:
-    __slots__ = ("_encoded", "_text", "enumerants", "index", "slot", "stands_for")
+    __slots__ = ("_encoded", "_text", "defined_by", "enumerants", "index", "slot", "stands_for")
 
     def __init__(self, index: int, text: str, slot: Slot) -> None:
         self.index = index  # among the statement's words
         self._text = text
-        self.stands_for: str | None = None  # in a shape; see `Word.stands_for`
+        self.stands_for: str | None = None  # these two are a stand-in's; see `Word`
+        self.defined_by: str | None = None
         self.slot = slot
         self._encoded: tuple[int, ...] = ()
         self.enumerants: tuple[Enumerant, ...] = ()  # the one named, or the bits of a mask

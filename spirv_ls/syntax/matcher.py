@@ -115,7 +115,7 @@ class _Matcher:
 
     def _operands(self, op: Opcode) -> None:
         instruction, words, line_starts = self._instruction, self._words, self._statement.line_starts
-        expected = instruction.expected = list(op.slots[::-1])
+        expected = instruction.expected = op.slots_last_first.copy()
         checked = True
         while expected and self._at < len(words):
             slot, word = expected[-1], words[self._at]
@@ -162,7 +162,7 @@ class _Matcher:
         operand, form, terms = Operand(self._at, word, slot), slot.kind.form, self._statement.terms
         term = terms[self._at] if terms else None
         if term is not None and term.stands_for is not None:
-            operand.stands_for = term.stands_for
+            operand.stands_for, operand.defined_by = term.stands_for, term.defined_by
             if form not in _STOOD_IN_FOR.get(term.stands_for, _ID_FORM):
                 raise TooSpecific
         elif form is Form.ID:
@@ -195,7 +195,7 @@ class _Matcher:
         if isinstance(kind, Integer):
             return number_words(parse_integer(word, kind), kind.width)
         bits = parse_float(word, kind)
-        if HEX_WITHOUT_DIGITS.match(word):
+        if "p" in word and HEX_WITHOUT_DIGITS.match(word):
             self._note("hex-float-digits", f"{quote(word)} has no digits, and is read as 0", Severity.WARNING)
         return number_words(bits, kind.width)
 
@@ -233,7 +233,7 @@ class _Matcher:
 
     def _earlier(self, name: str, blamed: Operand) -> list[Statement]:
         """The definitions of `name` above this statement."""
-        definitions = self._scope.definitions(name)[:MOST_RIVALS]
+        definitions = list(self._scope.definitions(name)[:MOST_RIVALS])
         if not definitions:
             code = "undefined-id" if name == blamed.text else "literal-type"
             raise self._fail(code, f"{quote(name)} is not defined", blamed.index)
@@ -261,8 +261,9 @@ class _Matcher:
             bits = {self._named(name, kind.enumerants, kind_title(kind.name)) for name in names}
             operand.enumerants = tuple(sorted(bits, key=lambda bit: bit.value))
             operand.encoded = (reduce(or_, [bit.value for bit in bits]),)
-        for enumerant in operand.enumerants[::-1]:
-            self._instruction.expected += enumerant.parameters[::-1]
+        for enumerant in reversed(operand.enumerants):
+            if enumerant.parameters:
+                self._instruction.expected += enumerant.parameters[::-1]
 
     def _extended_instruction(self, operand: Operand) -> None:
         imported, expected, word = self._instruction_set(), self._instruction.expected, operand.text
@@ -314,7 +315,9 @@ class _Matcher:
     def _whole_instruction(self) -> None:
         instruction = self._instruction
         name, written = instruction.op.name, instruction.written
-        size = 1 + instruction.op.has_result + sum([len(operand.encoded) or 1 for operand in written])
+        size = 2 if instruction.op.has_result else 1
+        for operand in written:
+            size += len(operand.encoded) or 1
         if size > MOST_WORDS:
             message = f"this instruction has {size} words, and the most that one can have is {MOST_WORDS}"
             raise self._fail("instruction-too-long", message, self._statement.opcode_index)

@@ -24,7 +24,18 @@ class Word:
     """A distinct word of a text. `WordTable` makes them, and the text's one `Index` fills in what an id names."""
 
     __slots__ = (
-        *("definition", "general", "is_id", "is_opcode", "is_operand", "is_result", "narrow", "op", "rivals"),
+        *(
+            "defined_by",
+            "definition",
+            "general",
+            "is_id",
+            "is_opcode",
+            "is_operand",
+            "is_result",
+            "narrow",
+            "op",
+            "rivals",
+        ),
         *("serial", "stand_in", "stands_for", "text", "users"),
     )
 
@@ -43,6 +54,7 @@ class Word:
         self.general = self.narrow = self
         self.stand_in: Word | None = None  # for the values of the type that it names
         self.stands_for: str | None = None  # of a stand-in: the name of that type, or ANY_LABEL or the like
+        self.defined_by: str | None = None  # of a stand-in: the opcode, if all that it stands for have the same
 
     def __repr__(self) -> str:
         return self.text

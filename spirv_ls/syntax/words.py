@@ -19,7 +19,10 @@ class WordTable:
         self.by_text: dict[str, Word] = {}
         self.count = 0  # above every word's serial
         self._size_in_use = 0
-        self.any_label, self.any_function = self._stand_in(ANY_LABEL), self._stand_in(ANY_FUNCTION)
+        self.any_label, self.any_function = (
+            self._stand_in(ANY_LABEL, "OpLabel"),
+            self._stand_in(ANY_FUNCTION, "OpFunction"),
+        )
         self.any_string, self.any_number = self._stand_in(ANY_STRING), self._stand_in(ANY_NUMBER)
 
     def word(self, text: str) -> Word:
@@ -38,6 +41,12 @@ class WordTable:
             type_name.stand_in = self._stand_in(type_name.text)
         return type_name.stand_in
 
+    def plain_constant(self, value: Word) -> Word:
+        """Given the stand-in for any value of a type, that for any `OpConstant` of it."""
+        if value.stand_in is None:
+            value.stand_in = self._stand_in(value.stands_for or "", "OpConstant")
+        return value.stand_in
+
     def forget_unused(self, statements: list[Statement]) -> None:
         """Typing leaves a word behind at each key. They are swept out once they could be half of all."""
         if self._size_in_use and len(self.by_text) > 2 * self._size_in_use + _SPARE_WORDS:
@@ -48,7 +57,7 @@ class WordTable:
 
     def _add(self, text: str) -> Word:
         word = self.by_text[text] = self._unlisted(text)
-        if word.is_id and len(text) > 1 and text.isascii() and text.replace("%", "_", 1).isidentifier():
+        if word.is_id and len(text) > 1 and text.isascii() and _is_name(text[1:]):
             word.is_result = word.is_operand = True
         elif text.startswith('"'):
             if _PLAIN_STRING.fullmatch(text):
@@ -59,11 +68,15 @@ class WordTable:
             word.is_operand = PLAIN_OPERAND.fullmatch(text) is not None
         return word
 
-    def _stand_in(self, stands_for: str) -> Word:
+    def _stand_in(self, stands_for: str, defined_by: str | None = None) -> Word:
         word = self._unlisted("% " + stands_for)  # no text has such a word
-        word.stands_for = stands_for
+        word.stands_for, word.defined_by = stands_for, defined_by
         return word
 
     def _unlisted(self, text: str) -> Word:
         self.count += 1
         return Word(text, self.count - 1)
+
+
+def _is_name(text: str) -> bool:
+    return text.isdigit() or text.isidentifier() or ("_" + text).isidentifier()

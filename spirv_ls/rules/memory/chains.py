@@ -93,8 +93,8 @@ def negative_index(cx: Context, inst: Instruction) -> None:
     facts = cx.facts
     if not cx.result_type.is_signed or not restricts_pointers(facts):
         return
-    name = cx.statement.name
-    for user in facts.users(name) if (value := facts.integer_named(name) or 0) < 0 else ():
+    name, may_be_negative = cx.statement.name, inst.operands[0].number.bit_length() >= cx.result_type.width
+    for user in facts.users(name) if may_be_negative and (value := facts.integer_named(name) or 0) < 0 else ():
         if user.op is not None and user.op.name in CHAINS and name in user.operands_from("Indexes"):
             result = facts.type_named(user.result_type or "")
             if result is not None and is_logical_pointer(result):

@@ -29,10 +29,9 @@ type_rule(CODE, "OpUndef OpPoisonKHR", shape("a value", lambda t: not t.is_void)
 @rule(CODE, "OpSpecConstantComposite OpSpecConstantCompositeReplicateEXT")
 def constituents(cx: Context, inst: Instruction) -> None:
     for operand in inst.operands:
-        definition = cx.facts.definition(operand.text)
-        if definition is None or definition.op is None or not definition.op.has_type:
+        opcode = cx.facts.opcode_of(operand)
+        if opcode is None or not cx.facts.grammar.opcodes[opcode].has_type:
             continue
-        opcode = definition.op.name
         if opcode.startswith("OpSpecConstant") and not inst.op.name.startswith("OpSpec"):
             cause = f"{quote(operand.text)} is a specialisation constant"
             cx.fail(operand, f"{cause}, so this must be an `OpSpec{inst.op.name[2:]}`", *cx.defined(operand))
