@@ -75,7 +75,7 @@ class Flow:
 
     def switches(self) -> set[int]:
         """The blocks that end in `OpSwitch`."""
-        return {n for n, last in enumerate(self.terminators) if last and last.op and last.op.name == "OpSwitch"}
+        return {n for n, last in enumerate(self.terminators) if opcode_name(last) == "OpSwitch"}
 
     def constructs(self, structural: Dominators | None = None) -> ConstructTree:
         """A caller that already has the dominators of the structural edges passes them."""

@@ -24,19 +24,8 @@ class Word:
     """A distinct word of a text. `WordTable` makes them, and the text's one `Index` fills in what an id names."""
 
     __slots__ = (
-        *(
-            "defined_by",
-            "definition",
-            "general",
-            "is_id",
-            "is_opcode",
-            "is_operand",
-            "is_result",
-            "narrow",
-            "op",
-            "rivals",
-        ),
-        *("serial", "stand_in", "stands_for", "text", "users"),
+        *("defined_by", "definition", "general", "is_id", "is_opcode", "is_operand", "is_result", "narrow", "op"),
+        *("rivals", "serial", "stand_in", "stands_for", "text", "users"),
     )
 
     def __init__(self, text: str, serial: int) -> None:

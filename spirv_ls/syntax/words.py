@@ -19,10 +19,8 @@ class WordTable:
         self.by_text: dict[str, Word] = {}
         self.count = 0  # above every word's serial
         self._size_in_use = 0
-        self.any_label, self.any_function = (
-            self._stand_in(ANY_LABEL, "OpLabel"),
-            self._stand_in(ANY_FUNCTION, "OpFunction"),
-        )
+        self.any_label = self._stand_in(ANY_LABEL, "OpLabel")
+        self.any_function = self._stand_in(ANY_FUNCTION, "OpFunction")
         self.any_string, self.any_number = self._stand_in(ANY_STRING), self._stand_in(ANY_NUMBER)
 
     def word(self, text: str) -> Word:
