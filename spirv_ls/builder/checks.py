@@ -1,6 +1,6 @@
 """Asks the matcher and the validator about each statement as it is made.
 
-Calls come in any order, so only a mistake that no later call can mend is refused. The rules about types are run as if
+Calls come in any order, so only a mistake that no later call can fix is refused. The rules about types are run as if
 every capability and extension were declared, and a rule stops when it asks about decorations, entry points or uses.
 """
 
@@ -55,7 +55,7 @@ class Checks:
         self.forget_answers()
 
     def forget_answers(self) -> None:
-        """Answers are not kept up to date: they hold while statements are only added, after those that they use."""
+        """Cached answers are not updated. They stay true only while each new statement follows those that it uses."""
         self.facts = Facts(self._source.grammar, self._index, Engine(False, _require_settled), self._settings)
         self._checker = Checker(self._rules, self.facts, self._index, self._source)
 

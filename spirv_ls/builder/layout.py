@@ -49,7 +49,7 @@ class Body:
 
 class Layout:
     def __init__(self) -> None:
-        self.has_late_declarations = False  # one was defined under an id that others may have used already
+        self.has_late_declarations = False  # a reserved id was defined, maybe after its uses
         self._sections: dict[Section, list[Statement]] = {section: [] for section in Section}
         self._bodies: list[Body] = []
         self._open: list[Body] = []  # one function can be written in the middle of another
@@ -81,7 +81,7 @@ class Layout:
         else:
             if opcode in _OPENING:
                 if declarations and declarations[-1] is self._last and opcode_name(self._last) in LINES:
-                    place.head.append(declarations.pop())  # it was meant for this function
+                    place.head.append(declarations.pop())  # an OpLine just before a function describes it
                 self._bodies.append(place)
                 self._open.append(place)
             place.add(statement, opcode)

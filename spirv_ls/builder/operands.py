@@ -75,7 +75,7 @@ class Speller:
             return self._constant(_value_named(text, kind))._name
         if slot is not None and slot.kind.form in _NAMED and BARE.fullmatch(text):
             return _main_names(text, slot.kind)
-        # In quotes, no text can pass for an id, a number or several words.
+        # Quoting keeps any other text from being read as an id, a number or several words.
         return spell_string(text)
 
     def _next_slot(self, op: Opcode, before: list[str]) -> Slot | None:

@@ -1,4 +1,4 @@
-"""One mistake can break many instructions. Only the first is shown, and mending it mends the rest."""
+"""One mistake can break many instructions. Only the first is shown, since fixing it fixes the rest."""
 
 from spirv_ls.engine.index import Index
 from spirv_ls.model.facts import implied_by

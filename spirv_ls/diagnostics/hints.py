@@ -12,7 +12,7 @@ class PlacedHints:
     def __init__(self, findings: list[Finding], placed: list[Diagnostic], source: Source) -> None:
         self.findings = findings
         self.placed = placed
-        # Of those that are not shown too, since an edit to a comment can bring one out.
+        # The lines of silenced hints are kept too, since an edit to a comment can make one appear.
         self._lines: list[tuple[int, int]] | None = None
         if len(findings) <= _MOST_FOLLOWED:
             everything = placed if len(placed) == len(findings) else locate(findings, source)

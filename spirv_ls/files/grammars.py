@@ -42,7 +42,7 @@ def load_grammar(folder: Path | None) -> Grammar:
 
 @lru_cache(maxsize=8)
 def _load(stamps: tuple[tuple[Path, int, int], ...]) -> Grammar | str:
-    """A fault is kept too, as the server asks again and again."""
+    """An error's message is cached too, since the server asks repeatedly."""
     try:
         return overlaid_grammar({path: read_bytes(path) for path, _, _ in stamps})
     except GrammarError as error:

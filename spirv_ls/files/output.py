@@ -1,4 +1,4 @@
-"""Writes binaries and listings: never over the only copy of something that cannot be made again."""
+"""Writes binaries and listings. A file that cannot be made again is copied before it is replaced."""
 
 import errno
 import os
@@ -26,7 +26,7 @@ class SourceFile(NamedTuple):
 class Written(NamedTuple):
     outputs: list[Path]
     copies: list[Path]  # of other programs' binaries that were replaced
-    removed: list[Path]  # what the source gave before, and does no longer
+    removed: list[Path]  # binaries that the source no longer gives
     stuck: list[Path] = []  # the same, but they could not be removed
 
 
@@ -124,7 +124,7 @@ def _versions(paths: list[Path]) -> list[Version]:
 
 
 def _rival(path: Path, content: bytes, source: SourceFile) -> Path | None:
-    """Another source that has the right to this output."""
+    """Another source that this output belongs to."""
     if source.path is None:
         return None
     namesake = source.path.with_name(f"{path.name}asm")  # as `m.2.spvasm`, for the second module of `m.spvasm`

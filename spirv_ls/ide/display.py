@@ -87,7 +87,7 @@ def exact_text(scalar: Scalar) -> str:
 
 
 def bits_text(scalar: Scalar) -> str:
-    """In hex, where that says more than the value does."""
+    """The bits in hex. Empty for an integer that looks the same in decimal."""
     is_telling = isinstance(scalar.kind, Float) or scalar.bits > 9
     return f"0x{scalar.bits:0{-(-scalar.width // 4)}x}" if is_telling else ""
 

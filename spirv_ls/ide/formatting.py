@@ -116,7 +116,7 @@ def _layouts(scanned: Lines, within: range) -> Iterator[_Layout]:
         else:
             row = scanned.row(line)
             if not text.strip(" \t\r\n"):
-                # Emptied, it could join its LF with the CR that ends the line above.
+                # If this line were emptied, its LF would join a CR that ends the line above into one line end.
                 if not (line and scanned.lines[line - 1][-1] == "\r"):
                     yield _Layout(line, "")
             elif _starts_instruction(row.words) and is_assembly(row.words) and "\0" not in text:

@@ -110,7 +110,7 @@ class _Hinter:
         return path and _shortened_path(path), "members"
 
     def _goes_on(self, statement: Statement, origin: Origin) -> bool:
-        """Whether the instructions above come from the same line."""
+        """Whether the instructions above come from the same source line."""
         above = marker_above(self._module, statement)
         earlier = origin_of(self._module, match(above, self._module.facts)) if above is not None else None
         return earlier is not None and earlier[:2] == origin[:2]

@@ -1,17 +1,24 @@
-"""Definitions and references of ids. They come from the index alone, so they work in a broken file."""
+"""From an id to its definitions, references and type, and from a function to its callers and callees."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from spirv_ls.analysis.module import Module
 from spirv_ls.engine.index import RAW_MENTIONS, id_in
+from spirv_ls.ide.places import operand_span
+from spirv_ls.model.functions import Function, function_around, function_named
+from spirv_ls.model.indexed import mentions_by
+from spirv_ls.model.types import Unknown
+from spirv_ls.steps import Steps
 from spirv_ls.syntax.scanner import Span
-from spirv_ls.syntax.statement import Statement, first_from, position_of
+from spirv_ls.syntax.statement import Statement, first_from, opcode_name, position_of
 from spirv_ls.syntax.terminals import ID_START
 
 # Editors ask for highlights whenever the cursor rests, and can show only a screen of them.
 _HIGHLIGHT_REACH = 300
+Calls = dict[Function, list[Span]]  # by the function at the other end: where the callee is named
 
 
 class Occurrence(NamedTuple):
@@ -70,3 +77,53 @@ def _occurrences(module: Module, name: str, statements: Iterable[Statement]) -> 
                 if len(word) > len(name) and (written := ID_START.match(module.source.lines[span.line], span.column)):
                     span = span._replace(end_line=span.line, end_column=written.end())
                 yield Occurrence(span, index == 0 and statement.result == name)
+
+
+def type_name(module: Module, name: str) -> str | None:
+    """A value's type, or what it points to; a function's type; what a type points to or is made of."""
+    facts, definition = module.facts, module.facts.definition(name)
+    if definition is None:
+        return None
+    if opcode_name(definition) == "OpFunction":
+        return definition.operand("Function Type") or None
+    declared = facts.type_named(name)
+    found = declared or facts.type_of(name)
+    with suppress(Unknown):
+        if found is not None and found.is_typed_pointer:
+            return found.pointee.name
+        if declared is not None and declared.has_elements:
+            return declared.element.name
+    return found.name if found is not None else definition.result_type
+
+
+def function_at(module: Module, line: int, column: int) -> Function | None:
+    """The one whose id is under the cursor, else the one that the cursor is in."""
+    source = module.source
+    # From the indentation before a function's first word, the statement that is meant starts further on.
+    indent = len(source.lines[line]) - len(source.lines[line].lstrip(" \t"))
+    statement = source.statement_at(line, max(column, indent))
+    named = function_named(module, id_at(module, line, column))
+    return named or (function_around(module, statement) if statement else None)
+
+
+def reference_count(module: Module, function: Function) -> int:
+    """As many as finding references lists, without the definition."""
+    return len(module.index.mentions[function.name]) - 1
+
+
+def callers(module: Module, function: Function) -> Steps[Calls]:
+    found: Calls = {}
+    for call in mentions_by(module, "OpFunctionCall", function.name):
+        if call.operand("Function") == function.name and (caller := function_around(module, call)):
+            found.setdefault(caller, []).append(operand_span(module.source, call, "Function"))
+        yield
+    return found
+
+
+def callees(module: Module, function: Function) -> Steps[Calls]:
+    found: Calls = {}
+    for call in function.calls:
+        if callee := function_named(module, call.operand("Function")):
+            found.setdefault(callee, []).append(operand_span(module.source, call, "Function"))
+        yield
+    return found

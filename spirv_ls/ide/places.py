@@ -1,4 +1,4 @@
-"""From lines to statements and back."""
+"""Finds the statements and words at a position, and the positions of statements."""
 
 from bisect import bisect_left
 from typing import NamedTuple

@@ -48,7 +48,7 @@ def signature_at(module: Module, line: int, column: int) -> Signature | None:
     if statement is None or cursor.is_in_comment or cursor.count <= statement.opcode_index:
         return None
     at = cursor.count - cursor.touches_word_before
-    # The more words can be read, the more is known; but those from the cursor on may be half typed.
+    # Read as many words as possible, then fewer, since those from the cursor on may be half typed.
     readings = (cursor.instruction(count) for count in dict.fromkeys([len(statement.words), at + 1, at]))
     instruction = next((found for found in readings if found is not None and _is_sound(found, at)), None)
     if instruction is None or at <= statement.opcode_index:

@@ -145,7 +145,7 @@ def lost_comments(ls: Session, params: Any) -> Json | None:
     try:
         saved = _Text(ls, uri, text, revision)
     except JsonRpcException:
-        return None  # the save will say what is wrong
+        return None  # the save will report what is wrong
     comments, names = saved.held.binary.lost_comments(text), saved.held.binary.lost_names(saved.source)
     sentences, edits = [], []
     if names:

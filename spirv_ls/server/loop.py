@@ -14,7 +14,7 @@ _SECONDS_BETWEEN_LOOKS = 0.25
 
 
 class Output:
-    """An editor that quits stops reading at once, but a save that it sent before must still be served."""
+    """Ignores failed writes: an editor that quits stops reading at once, but its last save must still be served."""
 
     def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream
@@ -64,7 +64,7 @@ def run(
 
 def is_running(process: int) -> bool:
     try:
-        if sys.platform == "win32":  # where any signal would end the process
+        if sys.platform == "win32":  # there, `os.kill` ends the process whatever the signal
             import _winapi
 
             handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, process)

@@ -54,10 +54,12 @@ class OpenBinaries(dict[str, Held]):
 
     def __init__(self, grammar_for: Callable[[Path], Grammar]) -> None:
         self._grammar_for = grammar_for
-        self._spare: deque[Held] = deque(maxlen=_MOST_SPARE)  # a client may yet come back to these
+        self._spare: deque[Held] = deque(
+            maxlen=_MOST_SPARE
+        )  # closed or only listed, but a client may still ask for them
 
     def hold(self, held: Held) -> None:
-        """From now on, this numbers the text under its URI."""
+        """From now on, the text under its URI is saved with this numbering."""
         self[held.uri] = held
         held.binary.text = ""  # the document has it
         held.binary.on_rename = lambda: self._keep(held.uri)

@@ -28,7 +28,7 @@ class Setup(NamedTuple):
     output: Path | None  # of a source with one module
     grammar: Grammar
     grammar_fault: str | None  # why the bundled grammars stand in for those that the settings name
-    obstacle: str | None  # a mistake in the settings that leaves it open which binary is wanted, or where
+    obstacle: str | None  # a mistake in the settings that makes it unclear which binary to write, or where
 
 
 def own_section(values: object) -> Layer:
@@ -93,9 +93,8 @@ class Setups:
                 output = binary_path(path, project, editor)
                 configuration = configuration._replace(built=built_versions(output, modules, path))
         obstacles = [f"line {found.span.line + 1} of {PROJECT_FILE}: {found.message}" for found in project.problems]
-        obstacles += [
-            f"in the editor's settings, {why}" for key, why in preferences.problems.items() if may_shape_binary(key)
-        ]
+        mistakes = preferences.problems.items()
+        obstacles += [f"in the editor's settings, {why}" for key, why in mistakes if may_shape_binary(key)]
         obstacles += [fault] if fault else []
         return Setup(project, editor, configuration, output, grammar, fault, next(iter(obstacles), None))
 

@@ -20,7 +20,7 @@ from spirv_ls.syntax.scanner import Span
 
 STATUS = "spirv-ls/status"
 
-_SAVE_NOTICE_NANOSECONDS = 300_000_000  # within this time of writing a file, an editor has said that it saved
+_SAVE_NOTICE_NANOSECONDS = 300_000_000  # an editor reports a save within this time of writing the file
 
 _EXPLANATIONS = {
     "comment": "Set by a comment in this file.",

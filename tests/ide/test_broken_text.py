@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from spirv_ls.ide import types_and_calls
+from spirv_ls.ide import navigation
 from spirv_ls.ide.control_flow_graph import default_function, graph_of, graphviz
 from spirv_ls.ide.inlay_hints import hints
 from spirv_ls.ide.navigation import id_at
@@ -41,15 +41,15 @@ def read_everything(module, lines):
     default_function(module)
     for function in functions(module):
         graphviz(finish(graph_of(module, function)))
-        finish(types_and_calls.callers(module, function))
-        finish(types_and_calls.callees(module, function))
+        finish(navigation.callers(module, function))
+        finish(navigation.callees(module, function))
     for line in lines:
         text = module.source.lines[line].rstrip("\r\n")
         for column in [0, *(at + 1 for at, letter in enumerate(text) if letter == " ")]:
             hover_in(module, line, column, is_markdown=True)
             assert all(holds(outer, inner) for inner, outer in pairwise(finish(selections(module, line, column))))
-            types_and_calls.function_at(module, line, column)
-            types_and_calls.type_name(module, id_at(module, line, column) or "%")
+            navigation.function_at(module, line, column)
+            navigation.type_name(module, id_at(module, line, column) or "%")
 
 
 @pytest.mark.parametrize("seed", range(12))

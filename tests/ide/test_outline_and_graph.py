@@ -1,6 +1,6 @@
 import pytest
 
-from spirv_ls.ide import types_and_calls
+from spirv_ls.ide import navigation
 from spirv_ls.ide.control_flow_graph import MOST_LINES, default_function, graph_of, graphviz
 from spirv_ls.ide.outline.ranges import folds, selections
 from spirv_ls.ide.outline.symbols import outline, rank
@@ -109,17 +109,17 @@ def test_a_selection_starts_at_the_bit_of_a_mask():
     [("%count", "%int"), ("%u", "%Params"), ("%9", "%unary"), ("%v3", "%float"), ("%loop", None), ("%none", None)],
 )
 def test_type_of_an_id(name, expected):
-    assert types_and_calls.type_name(analyse(SHADER), name) == expected
+    assert navigation.type_name(analyse(SHADER), name) == expected
 
 
 def test_calls_in_both_directions():
     module, line, column = shader_at("OpFunctionCall %int $0%9")
-    twice, main = types_and_calls.function_at(module, line, column), types_and_calls.function_at(module, line, 0)
+    twice, main = navigation.function_at(module, line, column), navigation.function_at(module, line, 0)
     assert (twice.name, main.name) == ("%9", "%main")
-    calls = finish(types_and_calls.callers(module, twice))
+    calls = finish(navigation.callers(module, twice))
     assert [span.line for span in calls[main]] == [line, line + 1]
-    assert finish(types_and_calls.callees(module, main)) == {twice: calls[main]}
-    assert finish(types_and_calls.callers(module, main)) == {}
+    assert finish(navigation.callees(module, main)) == {twice: calls[main]}
+    assert finish(navigation.callers(module, main)) == {}
 
 
 def test_tokens_tell_ids_apart():

@@ -1,4 +1,4 @@
-"""The ids worth offering at a place. Only so many statements are read; a typed prefix finds any other id."""
+"""The ids worth offering at a place. Only nearby statements are read; a typed prefix finds any other id."""
 
 from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Iterator
@@ -70,7 +70,7 @@ def undefined_near(module: Module, at: Statement, typed: str) -> list[str]:
 
 
 def _misfit(module: Module, definition: Statement, wanted: Wanted) -> int | None:
-    """0 if it fits, 1 if only its sort does, None if it cannot be used."""
+    """0 if it fits, 1 if it is the right sort of id but of another type, None if it cannot be used."""
     sort = sort_of(definition.op)
     if sort not in wanted.sorts:
         return None
@@ -141,9 +141,8 @@ class _Place:
             return True
         if self._wanted.sorts is ANYTHING and self._function is None:
             return True
-        return (
-            self._start <= position < (self._end if sort is Sort.LABEL or self._wanted.looks_ahead else self._position)
-        )
+        end = self._end if sort is Sort.LABEL or self._wanted.looks_ahead else self._position
+        return self._start <= position < end
 
     def is_dominated_by(self, definition: Statement) -> bool:
         flow, sort, position = self._flow, sort_of(definition.op), definition.position

@@ -13,7 +13,7 @@ from spirv_ls.syntax.statement import Finding, Severity
 
 Fixer = Callable[[Module, Finding], Iterator[Fix]]
 
-# The best fix comes first. Any other code is tried as a wrong result type, and any may need something declared.
+# The best fix comes first. Any other code is tried as a wrong result type. `enabling.enable` applies to every code.
 _BY_CODE: dict[str, tuple[Fixer, ...]] = {
     "undefined-id": (
         enabling.missing_import,

@@ -15,7 +15,7 @@ from spirv_ls.syntax.wording import quote
 
 
 def to_section(module: Module, finding: Finding) -> Iterator[Fix]:
-    """Only the first of a run of misplaced statements is reported, and it may be the run above that is misplaced."""
+    """Moves the run of statements that starts at the one reported, or the run above it if that is shorter."""
     statement, statements = finding.statement, module.source.statements
     at = index_of(module.source, statement)
     bound = module.index.bound_before(statement.position)

@@ -39,7 +39,7 @@ def print_value(module: Module, line: int, column: int) -> Fix | None:
     is_loaded = found.is_typed_pointer and found.storage in _READABLE
     printed = pointee_of(facts, found) if is_loaded else found
     specifier = _specifier(module, printed) if printed is not None else None
-    # What a phi takes may not be defined on every path to the phi.
+    # A phi's operand may not be defined on every path to the phi, so it is printed after its own definition.
     is_phi_operand = opcode_name(statement) == "OpPhi" and module.index.bound_before(definition.position) is not None
     gap = _gap_after(module, definition if is_phi_operand else statement)
     if printed is None or specifier is None or gap is None:

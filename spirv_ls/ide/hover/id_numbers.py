@@ -14,7 +14,7 @@ class Forecast(int):
 
 
 class Numbering:
-    """Goes only as far as the id asked for, and after an edit keeps all that comes before the edit."""
+    """Numbers ids only up to the one asked for. After an edit it keeps the numbers from above the edit."""
 
     def __init__(self, module: Module) -> None:
         self.module = module
@@ -48,7 +48,7 @@ class Numbering:
                 return
 
     def _among_preserved(self, name: str) -> Steps[int | None]:
-        """A numeric id anywhere takes its number from the others, so any edit means starting again."""
+        """A numeric id anywhere in the text reserves its number, so any edit means starting again."""
         if (own := id_number(name)) is not None:
             return own
         statements = self.module.source.statements

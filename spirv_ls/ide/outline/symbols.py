@@ -52,7 +52,7 @@ class Declared(NamedTuple):
 
 
 def outline(module: Module) -> Steps[list[Symbol]]:
-    """Plain constants are left out: there are many, and their names say all there is to say."""
+    """Plain constants are left out: there are many, and their names already give their values."""
     source, roles, found = module.source, Roles(module), []
     for title, statements in (yield from sections(module)):
         span = stretch(source, statements[0], statements[-1])

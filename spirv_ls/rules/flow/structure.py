@@ -217,11 +217,9 @@ class Structure:
         return list(dict.fromkeys(exits))
 
     def _bad_exit(self, block: int, target: int, inside: Construct, exits: list[int]) -> NoReturn:
-        flow = self._flow
+        flow, start = self._flow, self._name(inside.entry)
         way = f"for {one_of([flow.name(each) for each in exits])}" if exits else "from the block that branches back"
-        message = (
-            f"the {inside.kind} at {self._name(inside.entry)} can be left only {way}, not for {self._name(target)}"
-        )
+        message = f"the {inside.kind} at {start} can be left only {way}, not for {self._name(target)}"
         back = [self._back_edges[inside.loop.header]] if inside.loop and inside.loop.kind == CONTINUE else []
         also = (self._declaration(inside.header),)
         self._fail(branch_to(flow, block, target), message, block, inside.entry, *back, also=also)

@@ -1,4 +1,4 @@
-"""Scope operands. One rule finds them in every instruction, so no other family has to ask."""
+"""Scope operands. One rule finds them in every instruction, so the other rules need not check them."""
 
 from contextlib import suppress
 

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from spirv_ls.checking.context import Context
 from spirv_ls.model.decorations import decoration
 from spirv_ls.model.facts import Facts
-from spirv_ls.model.types import Type
+from spirv_ls.model.types import Type, Unknown
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import declared_by, expect_result, shape, type_rule
-from spirv_ls.rules.framework.registry import general_rule, rule
+from spirv_ls.rules.framework.registry import RULES, general_rule, rule
 from spirv_ls.rules.shared.operands import function_type_of
 from spirv_ls.rules.values.operands import is_shaped
-from spirv_ls.spec.opcodes import makes_constant
+from spirv_ls.spec.opcodes import makes_constant, opcodes
+from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import plural, quote
 
@@ -23,6 +26,11 @@ _OTHER_CONSTITUENTS = ("OpUndef", "OpPoisonKHR", "OpGraphConstantARM", "OpAsmINT
 type_rule(CODE, "OpConstantTrue OpConstantFalse OpSpecConstantTrue OpSpecConstantFalse", p.BOOL)
 type_rule(CODE, "OpConstantSampler", declared_by("OpTypeSampler"))
 type_rule(CODE, "OpUndef OpPoisonKHR", shape("a value", lambda t: not t.is_void))
+_TYPE_RULES = ("arithmetic-type", "logic-type", "conversion-type", "composite-type", "cooperative-matrix")
+_KERNEL_ONLY = opcodes(
+    "ConvertFToS ConvertFToU ConvertSToF ConvertUToF ConvertPtrToU ConvertUToPtr Bitcast GenericCastToPtr "
+    "PtrCastToGeneric FNegate FAdd FSub FMul FDiv FRem FMod"
+)
 
 
 @rule(CODE, "OpConstantComposite OpConstantCompositeReplicateEXT")
@@ -108,3 +116,32 @@ def _check_spare_bits(cx: Context, word: Operand, found: Type) -> None:
         if word.number >> used != (0xFFFFFFFF >> used if is_negative else 0):
             filling = "copies of its sign bit" if found.is_signed else "0"
             cx.error(word, f"the {32 - used} bits above a literal of type `{found}` must be {filling}")
+
+
+@rule("missing-capability", "OpSpecConstantOp")
+def operation_is_enabled(cx: Context, inst: Instruction) -> None:
+    assert inst.inner is not None
+    facts, name, at = cx.facts, inst.inner.name, inst.operands[0]
+    capability = "Kernel" if name in _KERNEL_ONLY or "AccessChain" in name else ""
+    if name == "OpQuantizeToF16":
+        capability = "Shader"
+    if capability and not facts.has_capability(capability):
+        cx.error(at, f"in a specialisation constant, `{at.text}` needs the capability `{capability}`")
+    elif name == "OpUConvert" and not facts.has_capability("Kernel"):
+        is_enabled = facts.settings.version >= Version(1, 4) or facts.has_extension("SPV_AMD_gpu_shader_int16")
+        if not is_enabled:
+            needed = f"SPIR-V 1.4 (the module is {facts.settings.version}) or the capability `Kernel`"
+            cx.error(at, f"in a specialisation constant, `{at.text}` needs {needed}", code="version-too-old")
+
+
+@rule("constant", "OpSpecConstantOp")
+def operation(cx: Context, inst: Instruction) -> None:
+    """Run the rules about types that the operation has as an instruction of its own."""
+    assert inst.inner is not None
+    unwrapped = Instruction(inst.statement, inst.inner)
+    unwrapped.written, unwrapped.complete = [inst.result_type, *inst.operands[1:]], True
+    for own in RULES.own_rules(unwrapped):
+        if own.code in _TYPE_RULES:
+            cx.code = own.code
+            with suppress(Unknown):
+                own.check(cx, unwrapped)

@@ -21,10 +21,7 @@ _BY_RESULT = (
     *(f"OpGroupNonUniform{name}" for name in (*_SUBGROUP.split(), "FAdd", "FMul", "FMin")),
 )
 # These give a Boolean, so the float type is that of the operand with this index.
-_BY_OPERAND = {
-    **dict.fromkeys(f"{FLOAT_TESTS} {FLOAT_COMPARISONS}".split(), 0),
-    "OpGroupNonUniformAllEqual": 1,
-}
+_BY_OPERAND = {**dict.fromkeys(f"{FLOAT_TESTS} {FLOAT_COMPARISONS}".split(), 0), "OpGroupNonUniformAllEqual": 1}
 
 
 def is_microscaling(found: Type) -> bool:

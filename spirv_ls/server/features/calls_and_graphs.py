@@ -5,7 +5,7 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from spirv_ls.ide import types_and_calls
+from spirv_ls.ide import navigation
 from spirv_ls.ide.control_flow_graph import default_function, graph_of
 from spirv_ls.ide.outline.symbols import declared_symbol
 from spirv_ls.model.functions import Function, function_named, functions
@@ -22,7 +22,7 @@ SHOW_REFERENCES = "spirv-ls.showReferences"
 
 def prepare_hierarchy(ls: Session, params: types.CallHierarchyPrepareParams) -> list[Json] | None:
     part = ls.part_at(params.text_document.uri, params.position)
-    function = types_and_calls.function_at(part.module, *part.positions.place(params.position)) if part else None
+    function = navigation.function_at(part.module, *part.positions.place(params.position)) if part else None
     return [_item(part, function)] if part and function else None
 
 
@@ -36,7 +36,7 @@ def outgoing_calls(ls: Session, params: types.CallHierarchyOutgoingCallsParams) 
 
 def _calls(ls: Session, item: types.CallHierarchyItem, end: str) -> Steps[list[Json]]:
     """`end` is the protocol's key for the other function: "from" for a caller, "to" for a callee."""
-    find = types_and_calls.callers if end == "from" else types_and_calls.callees
+    find = navigation.callers if end == "from" else navigation.callees
     # The function is found by its id, since the item may be from before an edit.
     part = ls.part_at(item.uri, item.selection_range.start)
     function = function_named(part.module, str(item.data)) if part else None
@@ -66,7 +66,7 @@ def code_lenses(ls: Session, params: types.CodeLensParams) -> Steps[list[Json]]:
         module = part.module
         for function in functions(module):
             place = part.positions.range(module.source.spans(function.start)[0])
-            titles = {SHOW_REFERENCES: plural(types_and_calls.reference_count(module, function), "reference")}
+            titles = {SHOW_REFERENCES: plural(navigation.reference_count(module, function), "reference")}
             if function.entry:
                 titles[SHOW_GRAPH] = "control-flow graph"
             for name in filter(titles.get, commands):
@@ -109,7 +109,7 @@ def _graphed(ls: Session, params: Any) -> tuple[Part, Function] | None:
         if name is not None:
             function = _named(part, name)
         else:
-            pointed_at = types_and_calls.function_at(part.module, *part.positions.place(position)) if given else None
+            pointed_at = navigation.function_at(part.module, *part.positions.place(position)) if given else None
             last = _named(part, fallback)
             function = pointed_at or (last if last and last.entry else default_function(part.module))
         if function is not None:

@@ -6,7 +6,6 @@ from lsprotocol import types
 
 from spirv_ls.ide import navigation
 from spirv_ls.ide.renaming import Refused, checked_name, renaming_edit
-from spirv_ls.ide.types_and_calls import type_name
 from spirv_ls.server.binaries import failure
 from spirv_ls.server.documents import Part
 from spirv_ls.server.features.source_files import source_location
@@ -32,7 +31,9 @@ def type_definition(ls: Session, params: types.TypeDefinitionParams) -> list[Jso
     if (found := _id_at(ls, params)) is None:
         return None
     part, name = found
-    spans = navigation.definitions(part.module, declared) if (declared := type_name(part.module, name)) else []
+    spans = (
+        navigation.definitions(part.module, declared) if (declared := navigation.type_name(part.module, name)) else []
+    )
     return [part.location(span) for span in spans] or None
 
 
