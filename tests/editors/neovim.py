@@ -31,7 +31,10 @@ class Neovim:
 
     def run(self, command, message):
         """Type a command, and wait for what it says."""
-        self.api.command("messages clear")
+        # Neovim serves requests while a write waits for the server, but takes a key only after it has spoken.
+        self.type("<Cmd>let g:caught_up = 1<CR>")
+        eventually(lambda: self.lua("vim.g.caught_up"))
+        self.api.command("unlet g:caught_up | messages clear")
         self.type(f":{command}<CR>")
         eventually(lambda: message in self.messages())
 
