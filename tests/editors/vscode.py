@@ -44,6 +44,16 @@ OFFLINE_BROWSER = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 
+# VS Code may renew a list at any time, which drops the choice, so nothing may come between the two keys.
+_TAKE_FIRST = """() => {
+  const press = (code, keyCode) => ["keydown", "keyup"].forEach(type => document.activeElement.dispatchEvent(
+    new KeyboardEvent(type, { key: code, code, keyCode, bubbles: true, cancelable: true })));
+  press("ArrowDown", 40);
+  const chosen = document.querySelector(".suggest-widget.visible .focused .label-name")?.textContent;
+  press("Enter", 13);
+  return chosen;
+}"""
+
 
 class Host(NamedTuple):
     address: str
@@ -233,13 +243,11 @@ class Window:
         self.type(word)
 
     def complete(self, typed, label):
-        """Type, and take the first suggestion once the list is for the whole word. A new list drops a choice."""
+        """Type, and take the first suggestion once the list is for the whole word."""
         first, word = '.suggest-widget.visible [data-index="0"]', typed.split()[-1]
         self.type_for_list(typed)
         eventually(lambda: (self.offered()[:1], "".join(self.texts(f"{first} .highlight"))), ([label], word))
-        self.press("ArrowDown")
-        eventually(lambda: self.texts(f"{first}.focused .label-name"), [label])
-        self.press("Enter")
+        assert self.page.evaluate(_TAKE_FIRST) == label
 
     def fix(self, title):
         """Take the first quick fix. Diagnostics that arrive meanwhile cancel the request for them."""
