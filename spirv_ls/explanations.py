@@ -1,7 +1,5 @@
 """The explanation of each diagnostic code, from the Markdown files beside the rules."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from pathlib import Path

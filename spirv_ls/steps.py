@@ -1,7 +1,5 @@
 """Long work is a generator that pauses at each `yield`, so that the server can answer in between."""
 
-from __future__ import annotations
-
 from collections.abc import Generator
 from typing import TypeVar
 

@@ -1,7 +1,5 @@
 """Checks a binary through its listing."""
 
-from __future__ import annotations
-
 from spirv_ls.analysis.module import Module
 from spirv_ls.binary.listing import Listing
 from spirv_ls.syntax.diagnostic import Diagnostic

@@ -152,10 +152,6 @@ class Module:
         """What lies behind the diagnostics and hints, in no order, with those that are silenced."""
         return [*self._findings(), *self._unused_ids().first(MOST_HINTS)]
 
-    def finding_count(self) -> int:
-        self.check()
-        return sum(map(len, self._checker.findings.values()))
-
     def still_has(self, finding: Finding) -> bool:
         self.check()
         return finding in self._checker.findings.get(finding.statement, ()) or finding in self._findings()

@@ -1,7 +1,5 @@
 """A text under analysis, which may hold several modules, each with its own ids, version and diagnostics."""
 
-from __future__ import annotations
-
 import time
 from bisect import bisect_right
 

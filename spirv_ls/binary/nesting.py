@@ -3,8 +3,6 @@
 The indentation is not the depth in the construct tree: every conditional branch indents, with a merge or without.
 """
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 from spirv_ls.binary.decoder import Decoded

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Final
 
 from spirv_ls.engine.index import Index
-from spirv_ls.engine.skeleton import BOUNDING, BOUNDS, LABELS
+from spirv_ls.engine.skeleton import BOUNDS, LABELS
 from spirv_ls.model.facts import Facts
 from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.spec.sections import ALSO_GLOBAL, UNPLACED
@@ -19,9 +19,6 @@ from spirv_ls.syntax.statement import Finding, Related, Remedy, Severity, Statem
 
 # These say nothing of the section, or of the part of a function, that they are in.
 FLOATING: Final = (ALSO_GLOBAL | UNPLACED) - set(VARIABLES)
-
-_BOUNDS: Final = frozenset(BOUNDING)
-_FAR: Final = 1 << 200
 
 
 class Place:
@@ -49,7 +46,7 @@ class Place:
         if index >= len(statements) or statements[index] is not statement or index == 0:
             index = first_from(statements, statement.position)
             self._enter_block(statement.position + 1)
-        elif op is None or op.name in _BOUNDS:
+        elif op is None or statement.position == self.function_end:
             self._enter_block(statement.position + 1)
         elif op.name == "OpLabel":
             self.label, self.block_start = statement, statement.position
@@ -97,18 +94,18 @@ class Place:
 
     def _enter_block(self, position: int) -> None:
         skeleton = self._skeleton
-        bounds = skeleton.lists[BOUNDS]
+        bounds, first, beyond = skeleton.lists[BOUNDS], self._statements[0].position, self._statements[-1].position + 1
         self.bound, self.label = bound, label = skeleton.before(BOUNDS, position), skeleton.before(LABELS, position)
         if bound is not None and label is not None and label.position < bound.position:
             self.label = label = None
         start = label or bound
-        self.block_start = start.position if start is not None else -_FAR
-        self.globals_end = bounds[0].position if bounds else _FAR
-        self.function_end = _position(skeleton.after(BOUNDS, position - 1))
-        self.entry_start = bound.position if bound is not None else -_FAR
+        self.block_start = start.position if start is not None else first
+        self.globals_end = bounds[0].position if bounds else beyond
+        self.function_end = _position(skeleton.after(BOUNDS, position - 1), beyond)
+        self.entry_start = bound.position if bound is not None else first - 1
         first_label = skeleton.after(LABELS, self.entry_start)
-        self.entry_end = _position(skeleton.after(LABELS, first_label.position) if first_label else None)
+        self.entry_end = _position(skeleton.after(LABELS, first_label.position) if first_label else None, beyond)
 
 
-def _position(statement: Statement | None) -> int:
-    return _FAR if statement is None else statement.position
+def _position(statement: Statement | None, otherwise: int) -> int:
+    return otherwise if statement is None else statement.position

@@ -1,7 +1,5 @@
 """`spirv-ls cfg`."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 

@@ -1,7 +1,5 @@
 """`spirv-ls check`."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import sys

@@ -1,7 +1,5 @@
 """`spirv-ls dis`."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`spirv-ls explain`."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from textwrap import indent

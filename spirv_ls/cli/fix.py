@@ -1,7 +1,5 @@
 """`spirv-ls check --fix`."""
 
-from __future__ import annotations
-
 import codecs
 
 from spirv_ls.cli.inputs import Loaded, Run

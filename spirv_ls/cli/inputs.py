@@ -1,7 +1,5 @@
 """The files that a command was given, and its exit status."""
 
-from __future__ import annotations
-
 import argparse
 import gc
 import glob

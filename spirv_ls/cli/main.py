@@ -1,7 +1,5 @@
 """The process's start and end, and the choice of a command."""
 
-from __future__ import annotations
-
 import gc
 import os
 import sys

@@ -1,7 +1,5 @@
 """`spirv-ls defs` and `spirv-ls refs`."""
 
-from __future__ import annotations
-
 import argparse
 import json
 from typing import NamedTuple

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from spirv_ls.analysis.listed import binary_diagnostics
 from spirv_ls.analysis.modules import Modules
-from spirv_ls.binary.listing import Listing, disassemble, source_of
 from spirv_ls.checking.context import RuleBook
 from spirv_ls.cli.inputs import Loaded, Run
 from spirv_ls.files.sources import decode
@@ -14,6 +12,9 @@ from spirv_ls.settings import Configuration
 from spirv_ls.syntax.diagnostic import Diagnostic
 from spirv_ls.syntax.foreign import foreign_text
 from spirv_ls.syntax.source import Source
+
+if TYPE_CHECKING:  # a text is checked sooner without it
+    from spirv_ls.binary.listing import Listing
 
 
 class Opened(NamedTuple):
@@ -24,6 +25,8 @@ class Opened(NamedTuple):
     def diagnostics(self) -> list[Diagnostic]:
         if self.listing is None:
             return self.modules.diagnostics()
+        from spirv_ls.analysis.listed import binary_diagnostics
+
         return binary_diagnostics(self.listing, self.modules.modules[0])
 
     def name_for(self, given: str) -> str:
@@ -46,7 +49,12 @@ class Opened(NamedTuple):
 
 
 def open_module(run: Run, loaded: Loaded, rules: RuleBook) -> Opened:
-    listing = disassemble(loaded.data, loaded.grammar) if loaded.is_binary else None
-    source = Source(decode(loaded.data), loaded.grammar) if listing is None else source_of(listing, loaded.grammar)
+    if loaded.is_binary:
+        from spirv_ls.binary.listing import disassemble, source_of
+
+        listing = disassemble(loaded.data, loaded.grammar)
+        source = source_of(listing, loaded.grammar)
+    else:
+        listing, source = None, Source(decode(loaded.data), loaded.grammar)
     modules = Modules(source, rules, Configuration(run.flags, loaded.project.values), editable=False)
     return Opened(modules, listing, source.lines)

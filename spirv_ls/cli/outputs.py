@@ -1,7 +1,5 @@
 """Which file each input of `as` or `dis` is written to."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path

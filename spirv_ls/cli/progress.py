@@ -1,7 +1,5 @@
 """A progress bar on standard error, for a run that turns out to be long."""
 
-from __future__ import annotations
-
 import sys
 from time import monotonic
 

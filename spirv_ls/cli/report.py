@@ -1,7 +1,5 @@
 """Diagnostics as text, JSON and GitHub annotations."""
 
-from __future__ import annotations
-
 import os
 import unicodedata
 from typing import TextIO

@@ -1,7 +1,5 @@
 """Spreads the files of a large run over the cores."""
 
-from __future__ import annotations
-
 import argparse
 import gc
 import io

@@ -1,7 +1,5 @@
 """Makes the standard streams behave alike on every system."""
 
-from __future__ import annotations
-
 import errno
 import io
 import os

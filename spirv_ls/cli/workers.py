@@ -4,8 +4,6 @@ The standard pools do not suit a command that may end at any moment. They hold n
 leaked unless the pool is shut down, and a shutdown waits for the running jobs. Pipes leave nothing behind.
 """
 
-from __future__ import annotations
-
 import gc
 import multiprocessing
 import os

@@ -113,7 +113,7 @@ class Index:
         self.definitions = Definitions(source)
         self.filed: dict[Hashable, set[Statement]] = {}
         self.by_opcode = _by_opcode(source.statements)  # each in the order of the text
-        self.skeleton = Skeleton(source.statements, source.grammar)
+        self.skeleton = Skeleton(source.statements, self.by_opcode, source.grammar)
         self.function_bounds = self.skeleton.lists[BOUNDS]
         self._mentions: Mentions | None = None
         self._names: Names | None = None
@@ -209,7 +209,7 @@ class Index:
                 rivals = word.rivals or [word.definition]
                 insort(rivals, statement, key=position_of)
                 self._define_again(word, rivals)
-        if op is None or op.name in _FILED or statement.has_raw_words:
+        if op is None or statement.has_raw_words or (not op.has_result and op.name in _FILED):
             for key in self._keys(statement):
                 if (filed := self.filed.get(key)) is None:
                     self.filed[key] = {statement}

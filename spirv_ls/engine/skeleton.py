@@ -9,7 +9,7 @@ from spirv_ls.spec.grammar import Grammar
 from spirv_ls.spec.opcodes import MERGES, TERMINATORS
 from spirv_ls.syntax.heads import intent
 from spirv_ls.syntax.source import Change
-from spirv_ls.syntax.statement import Statement, first_from
+from spirv_ls.syntax.statement import Statement, first_from, position_of
 
 # A change to a kind is announced as (kind, the bound before it).
 BOUNDS: Final = "bounds"
@@ -39,9 +39,13 @@ def changed_part(statements: list[Statement], change: Change) -> slice:
 
 
 class Skeleton:
-    def __init__(self, statements: list[Statement], grammar: Grammar) -> None:
+    def __init__(self, statements: list[Statement], by_opcode: dict[str, list[Statement]], grammar: Grammar) -> None:
         self._grammar = grammar
-        self.lists = self._sort(statements)
+        self.lists = self._sort([statement for statement in statements if statement.op is None])
+        for opcode, kind in _KINDS.items():
+            self.lists[kind] += by_opcode.get(opcode, [])
+        for listed in self.lists.values():
+            listed.sort(key=position_of)
 
     def before(self, kind: str, position: int) -> Statement | None:
         statements = self.lists[kind]

@@ -1,7 +1,5 @@
 """The defined ids in sorted order, so that completion and suggestions do not depend on how many there are."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator
 

@@ -25,10 +25,11 @@ def without_suffix(name: str, suffix: str) -> str:
     return name[: -len(suffix)] if has_suffix(name, (suffix,)) else name
 
 
-def read_stream(stream: BinaryIO) -> bytes:
-    data = stream.read(_FIRST_READ)  # a read sets aside all that it is asked for, which is slow on Windows
-    if len(data) == _FIRST_READ:
-        data += stream.read(LARGEST_TEXT + 1 - _FIRST_READ)
+def read_stream(stream: BinaryIO, likely_size: int = 0) -> bytes:
+    first = min(max(likely_size, _FIRST_READ), LARGEST_TEXT) + 1
+    data = stream.read(first)  # a read sets aside all that it is asked for, which is slow on Windows
+    if len(data) == first:
+        data += stream.read(LARGEST_TEXT + 1 - first)
     if len(data) > LARGEST_TEXT:
         raise OSError(errno.EFBIG, f"it is larger than {LARGEST_TEXT // 10**6} MB, the most that spirv-ls takes")
     return data
@@ -36,7 +37,7 @@ def read_stream(stream: BinaryIO) -> bytes:
 
 def read_bytes(path: Path) -> bytes:
     with path.open("rb") as stream:
-        return read_stream(stream)
+        return read_stream(stream, os.fstat(stream.fileno()).st_size)
 
 
 def read_plain_file(path: Path) -> bytes:

@@ -3,8 +3,6 @@
 Operands are either `Operand`s of a matched instruction, or plain words of a statement that may be half typed.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from typing import Final, Generic, NamedTuple, TypeVar
 

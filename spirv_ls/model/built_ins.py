@@ -1,7 +1,5 @@
 """What Vulkan asks of each built-in. A rule's number N for the built-in B stands for VUID-B-B-N."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import Final, NamedTuple
 

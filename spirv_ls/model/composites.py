@@ -1,7 +1,5 @@
 """Questions about structs and arrays."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from spirv_ls.model.decorations import Decoration, block_decoration, decoration, lacks

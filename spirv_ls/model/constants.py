@@ -1,7 +1,5 @@
 """The values of constants, with specialisation constants at their defaults or overridden."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Final, TypeAlias
 

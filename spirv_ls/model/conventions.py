@@ -1,7 +1,5 @@
 """Reads the names that spirv-dis gives to types and constants back into their declarations."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import Final, NamedTuple

@@ -1,7 +1,5 @@
 """Works out the declarations that a conventional name stands for, with the parts that they need in turn."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 

@@ -1,7 +1,5 @@
 """What a module runs under: its Vulkan release, the validator's options, and its addressing and memory models."""
 
-from __future__ import annotations
-
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.settings import VALIDATOR_OPTIONS, Settings
 from spirv_ls.syntax.instruction import Instruction

@@ -269,3 +269,9 @@ def is_terminated(flow: Flow, label: str) -> bool:
 def has_body(facts: Facts, function: Statement) -> bool:
     """A function that has lost its only label still ends a block."""
     return bool(facts.within(LABELS, function) or facts.within(EXITS, function))
+
+
+def branches(facts: Facts, function: Statement) -> bool:
+    """Whether it has a graph to speak of. Most small functions are one block that returns."""
+    blocks = len(facts.within(LABELS, function))
+    return blocks > 1 or (blocks == 1 and any(label_words(each) for each in facts.within(EXITS, function)))

@@ -1,7 +1,5 @@
 """A module as the editor features read it."""
 
-from __future__ import annotations
-
 from typing import Protocol
 
 from spirv_ls.engine.index import Index

@@ -1,7 +1,5 @@
 """Where things lie in explicitly laid out memory: offsets, strides, sizes and alignments."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import cache
 from typing import Final, NamedTuple

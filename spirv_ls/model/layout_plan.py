@@ -1,7 +1,5 @@
 """The offsets and strides that would put a block right. Messages advise these, and fixes write them."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Where the offsets and strides of a type break a set of layout rules."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

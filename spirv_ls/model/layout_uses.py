@@ -1,7 +1,5 @@
 """The types that a module puts in memory, each with the first statement to put it in a storage class."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from spirv_ls.model.decorations import block_decoration, lacks

@@ -1,7 +1,5 @@
 """The locations and components that the inputs and outputs of a stage take."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Final, NamedTuple

@@ -1,7 +1,5 @@
 """The names and strings in a module's debug information."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from spirv_ls.model.facts import Facts

@@ -1,7 +1,5 @@
 """Scalar values, and what the operations of OpSpecConstantOp make of them."""
 
-from __future__ import annotations
-
 import math
 import operator
 from collections.abc import Callable

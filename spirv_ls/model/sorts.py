@@ -1,7 +1,5 @@
 """What sort of id an operand takes. The grammar only says `IdRef`, so this goes by the operand's name."""
 
-from __future__ import annotations
-
 import re
 from enum import Enum, auto
 from functools import cache

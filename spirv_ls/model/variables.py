@@ -1,7 +1,5 @@
 """Variables, and the entry points that list or use them."""
 
-from __future__ import annotations
-
 from typing import Final, NamedTuple
 
 from spirv_ls.model.composites import built_in_members, part_of

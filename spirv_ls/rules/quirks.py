@@ -4,8 +4,6 @@ Rules follow the specification and report errors. Where spirv-val may differ, a 
 what the row asks for. Nothing else makes a rule's error a warning, but for a Vulkan target that is only assumed.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from enum import Enum

@@ -1,7 +1,5 @@
 """Lays a user's grammars over the bundled ones. They are checked whole here, so that nothing later need doubt them."""
 
-from __future__ import annotations
-
 import json
 import re
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Python numbers to the bits of a float format, rounded to nearest even, and back."""
 
-from __future__ import annotations
-
 import math
 import struct
 from fractions import Fraction

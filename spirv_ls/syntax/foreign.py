@@ -1,7 +1,5 @@
 """Recognises text that is not SPIR-V assembly, so that it gets one message and is never rewritten."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """The comments above the first instruction: the version, `spirv-ls:` settings and lit's RUN lines."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Explains statements, and lines within them, that do not start as an instruction must."""
 
-from __future__ import annotations
-
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.syntax.statement import Finding, Statement
 from spirv_ls.syntax.terminals import BARE, ID, OPCODE_START, UNCLOSED

@@ -7,6 +7,7 @@ start, and stop, at any chunk.
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Final
 
 from spirv_ls.spec.model import Opcode
 from spirv_ls.syntax.scanner import Lines, has_plain_blanks
@@ -14,7 +15,9 @@ from spirv_ls.syntax.statement import Statement, Word
 from spirv_ls.syntax.terminals import ID, ID_START, OPCODE_START, PLAIN_LINE
 from spirv_ls.syntax.words import WordTable
 
-_LONGEST_FIXED = 32
+_STEP_BITS: Final = 40
+FIRST_STEP: Final = 1 << _STEP_BITS  # between the keys of lines, where none are given
+_LONGEST_FIXED: Final = 32
 
 
 class Parser:
@@ -36,13 +39,14 @@ class Parser:
         lines, keys, statements = self._text.lines, self._keys, self.statements
         while line < len(lines):
             terms = cut[line] if line < len(cut) and cut[line] else self._plain_statement(lines[line])
+            key = keys[line] if keys else line << _STEP_BITS
             if not terms or (self._words and self._words[-1] == "="):
                 row = self._text.scan(line)
                 if row.words:
                     opens_chunk = self._opens_chunk(row.words)
                     if opens_chunk and line >= earliest_stop and can_stop(line):
                         break
-                    self._gather(row.words, keys[line], opens_chunk)
+                    self._gather(row.words, key, opens_chunk)
                 if row.has_open_string:
                     self.open_strings.append(row.next_line - 1)
                 line = row.next_line
@@ -55,7 +59,7 @@ class Parser:
             op = terms[0 if result is None else 2].op
             if op is not None and op.has_result is (result is None):
                 op = None
-            statements.append(Statement((), op, result, keys[line], True, (), False, terms))
+            statements.append(Statement((), op, result, key, True, (), False, terms))
             line += 1
         self._end_chunk()
         return line

@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.syntax.literals import in_decimal
-from spirv_ls.syntax.parser import Parser
+from spirv_ls.syntax.parser import FIRST_STEP, Parser
 from spirv_ls.syntax.scanner import MANY_WORDS, Lines, Span, split_lines
 from spirv_ls.syntax.statement import Statement, Word, position_of
 from spirv_ls.syntax.terminals import ID_START
@@ -16,7 +16,7 @@ from spirv_ls.syntax.words import WordTable
 # Each line has a key, and a statement's position is its line's key plus the number of words before it on the line.
 # Keys are spread out, so that a new line takes one in between and no other line or statement has to change.
 _WORDS_PER_LINE: Final = 1 << 26
-_SPACING: Final = 1 << 14
+_SPACING: Final = FIRST_STEP // _WORDS_PER_LINE
 
 
 class Change(NamedTuple):
@@ -39,18 +39,24 @@ class Source:
         self.table = table or WordTable(grammar)
         self._text = Lines(text)
         self.lines = self._text.lines
-        step = _SPACING * _WORDS_PER_LINE
-        self._keys = list(range(0, len(self.lines) * step, step))
+        self._listed_keys: list[int] = []
         self._open_strings = bytearray(len(self.lines))
         self._long_spans: dict[Statement, list[Span]] = {}
         self.statements, _ = self._parse(0, len(self.lines), cut or [])
+
+    @property
+    def _keys(self) -> list[int]:
+        """Listed only when needed: a command that finds no fault does without."""
+        if not self._listed_keys:
+            self._listed_keys = list(range(0, len(self.lines) * FIRST_STEP, FIRST_STEP))
+        return self._listed_keys
 
     @property
     def text(self) -> str:
         return "".join(self.lines)
 
     def prepare_for_edits(self) -> None:
-        self._text.find_string_ends()
+        _ = self._text.find_string_ends(), self._keys
 
     def id_named(self, name: str) -> str:
         """How the statements spell an id."""
@@ -65,7 +71,8 @@ class Source:
 
     def line_of(self, statement: Statement) -> int:
         """The line at which the statement's row starts."""
-        return bisect_right(self._keys, statement.position) - 1
+        position = statement.position
+        return bisect_right(self._listed_keys, position) - 1 if self._listed_keys else position // FIRST_STEP
 
     def spans(self, statement: Statement) -> list[Span]:
         """Where each of the statement's words is."""
@@ -165,7 +172,7 @@ class Source:
         return 0
 
     def _parse(self, start: int, earliest_stop: int, cut: list[tuple[Word, ...]]) -> tuple[list[Statement], int]:
-        parser = Parser(self._text, self._keys, self.table)
+        parser = Parser(self._text, self._listed_keys, self.table)
         stop = parser.parse(start, earliest_stop, self._chunk_opened_at, cut)
         self._open_strings[start:stop] = bytes(stop - start)
         for line in parser.open_strings:

@@ -1,7 +1,5 @@
 """Pieces of messages: quoting, lists and spelling suggestions."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """Decorations that say how memory is accessed."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.model.composites import without_array
 from spirv_ls.model.decorations import Decoration, decorating, decoration_in, lacks

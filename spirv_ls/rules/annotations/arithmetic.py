@@ -1,7 +1,5 @@
 """Decorations that steer floating-point arithmetic."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.model.decorations import Decoration
 from spirv_ls.model.imports import import_of

@@ -1,7 +1,5 @@
 """Structs that are decorated as blocks: where they can stand, and how they share workgroup memory."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.model.composites import declared, is_runtime_array, part_of
 from spirv_ls.model.decorations import Decoration, block_decoration, decoration, lacks

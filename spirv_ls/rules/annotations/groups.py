@@ -1,7 +1,5 @@
 """Decoration groups."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context

@@ -1,7 +1,5 @@
 """Descriptor heaps: arrays and structs of descriptors, whose sizes only the device knows."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.model.access_paths import origin
 from spirv_ls.model.composites import member_numbers

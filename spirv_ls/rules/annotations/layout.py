@@ -1,7 +1,5 @@
 """Which memory must be laid out explicitly in Vulkan, and which must not be."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.model.composites import member_numbers, members_with
 from spirv_ls.model.decorations import Decoration, decorating, decoration_in, decorations, lacks

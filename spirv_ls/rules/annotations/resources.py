@@ -1,7 +1,5 @@
 """Variables that are bound to resources, and the decorations that they need."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.model.built_ins import HEAPS
 from spirv_ls.model.decorations import Decoration, decoration, decorations, lacks

@@ -32,7 +32,8 @@ def function(cx: Context, inst: Instruction) -> None:
     found = cx.type_named(operand)
     if found.op != "OpTypeFunction":
         cx.fail(operand, f"`{inst.name}` needs a function type, but {cx.describe(operand)}", *cx.defined(operand))
-    expect_result_type(cx, inst, found.part(0), f"{{}}, which {quote(operand.text)} returns")
+    if found.part(0) is not cx.result_type:
+        expect_result_type(cx, inst, found.part(0), f"{{}}, which {quote(operand.text)} returns")
     parameters = cx.facts.parameters_of(cx.statement)
     wanted, given = len(found.operands) - 1, len(parameters)
     if given != wanted:
@@ -86,10 +87,11 @@ def returned_value(cx: Context, inst: Instruction) -> None:
     owner = cx.facts.function_around(cx.statement)
     returned = _function_type(cx, owner).part(0)
     assert owner is not None
+    if (cx.facts.type_of(inst.written[0]) is returned and not returned.is_void) if inst.written else returned.is_void:
+        return  # as nearly always, and wording the messages would take most of the time
     name, declared = quote(owner.name), at_operand(owner, "IdResultType", "the return type is declared here")
     if inst.op.name == "OpReturn":
-        if not returned.is_void:
-            cx.error(None, f"{name} returns `{returned}`: use `OpReturnValue`", declared)
+        cx.error(None, f"{name} returns `{returned}`: use `OpReturnValue`", declared)
     elif returned.is_void:
         cx.error(inst.operands[0], f"{name} returns nothing: use `OpReturn`", declared)
     else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from spirv_ls.checking.context import Context
 from spirv_ls.model.entry_points import callees, entry_points, entry_points_reaching, modes
 from spirv_ls.model.facts import Facts, query
-from spirv_ls.model.flow import Flow, flow_of
+from spirv_ls.model.flow import Flow, branches, flow_of
 from spirv_ls.rules.flow.structure import Structure, branch_to, label_of
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.settings import LIMITS
@@ -19,8 +19,7 @@ _NESTING = "max-control-flow-nesting-depth"
 
 @rule("control-flow", "OpFunction")
 def control_flow(cx: Context, _inst: Instruction) -> None:
-    flow = flow_of(cx.facts, cx.statement)
-    if not flow.is_whole or not flow.labels or (len(flow.labels) == 1 and flow.successors == flow.declared == [[]]):
+    if not branches(cx.facts, cx.statement) or not (flow := flow_of(cx.facts, cx.statement)).is_whole:
         return
     for block in flow.predecessors[0]:
         message = f"{quote(flow.name(0))} is the function's first block, which nothing may branch to"
@@ -50,8 +49,8 @@ def control_flow(cx: Context, _inst: Instruction) -> None:
 
 @rule("unreachable-block", "OpFunction")
 def unreachable_blocks(cx: Context, _inst: Instruction) -> None:
-    flow = flow_of(cx.facts, cx.statement)
-    if flow.is_whole and len(flow.labels) > 1 and len(flow.dominators.order) < len(flow.labels):
+    flow = flow_of(cx.facts, cx.statement) if branches(cx.facts, cx.statement) else None
+    if flow is not None and flow.is_whole and len(flow.dominators.order) < len(flow.labels):
         for block, (label, terminator) in enumerate(zip(flow.labels, flow.terminators, strict=True)):
             if terminator is not None and not flow.dominators.reaches(block):
                 cx.fade(label, terminator, f"no path reaches block {quote(flow.name(block))}")

@@ -1,7 +1,5 @@
 """Where rules are registered."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
 

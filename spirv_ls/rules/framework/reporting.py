@@ -1,7 +1,5 @@
 """Wording that messages share, and whether a fault is this rule's to report."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from spirv_ls.checking.context import At, Context

@@ -1,7 +1,5 @@
 """Built-ins keep to structs of their own, have no location, and appear once in an interface."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from spirv_ls.checking.context import Context

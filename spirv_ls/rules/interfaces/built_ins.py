@@ -1,7 +1,5 @@
 """Checks each built-in against Vulkan's table: first its declaration, then its use by each entry point."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial

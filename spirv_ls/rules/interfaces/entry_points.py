@@ -1,7 +1,5 @@
 """An entry point is a function that takes nothing, gives nothing and is never called."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.model.entry_points import EntryPoint, entry_point, entry_points, entry_points_at
 from spirv_ls.model.facts import Facts, query

@@ -1,7 +1,5 @@
 """`FPFastMathDefault`, and the older controls that it replaces."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from spirv_ls.checking.context import Context

@@ -1,7 +1,5 @@
 """An entry point lists the global variables that it uses, and no more of a kind than a stage can have."""
 
-from __future__ import annotations
-
 from contextlib import nullcontext
 from typing import Final
 

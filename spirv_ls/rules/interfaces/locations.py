@@ -1,7 +1,5 @@
 """Each input and output of a graphics stage has locations and components of its own."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from contextlib import suppress
 from itertools import islice

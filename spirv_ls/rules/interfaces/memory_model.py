@@ -1,7 +1,5 @@
 """The addressing and memory models suit the module's capabilities and its target."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.syntax.instruction import Instruction

@@ -1,7 +1,5 @@
 """Execution modes: which each model takes, which it needs, and which exclude each other."""
 
-from __future__ import annotations
-
 from typing import Final, NamedTuple
 
 from spirv_ls.checking.context import Context

@@ -1,7 +1,5 @@
 """The types of a stage's inputs and outputs, and the decorations that are only for those."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from spirv_ls.checking.context import Context

@@ -1,7 +1,5 @@
 """A workgroup has a size with no zero in it, which suits its derivative mode."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from math import prod
 from typing import Final

@@ -1,7 +1,5 @@
 """Pointers that are passed to functions."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.model.composites import member_numbers, paired_parts
 from spirv_ls.model.decorations import Decoration, decorations

@@ -1,7 +1,5 @@
 """Storage classes that only some execution models may use."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from spirv_ls.checking.context import At, Context

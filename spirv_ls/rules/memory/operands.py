@@ -1,7 +1,5 @@
 """The memory operands of loads, stores and copies."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.pointers import PHYSICAL

@@ -1,7 +1,5 @@
 """Variables in the storage classes of tile memory."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.model.decorations import lacks
 from spirv_ls.model.facts import Facts

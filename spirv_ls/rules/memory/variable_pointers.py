@@ -1,7 +1,5 @@
 """What a variable pointer may point to. That depends on everything that can flow into it, across functions."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple

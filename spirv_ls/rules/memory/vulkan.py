@@ -1,7 +1,5 @@
 """The storage classes that Vulkan has, and what each may hold there."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.model.composites import holds, is_block, is_runtime_array, members_with, without_array
 from spirv_ls.model.facts import Facts, query

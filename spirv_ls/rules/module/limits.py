@@ -1,7 +1,5 @@
 """The sizes that every consumer of SPIR-V must take, and that no module may exceed."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.types import Type

@@ -343,7 +343,7 @@ def function_order(cx: Context, _inst: Instruction) -> None:
             cx.error(None, message, _at(bound, "it starts here"), code=BLOCK_ORDER)
     elif bound.op.name != "OpFunctionEnd":
         cx.error(None, "functions come before graphs", _at(bound, "a graph is above it"))
-    elif (above := facts.function_around(bound)) and has_body(facts, above) and not has_body(facts, cx.statement):
+    elif not has_body(facts, cx.statement) and (above := facts.function_around(bound)) and has_body(facts, above):
         message = "a function without a body must come before all that have one"
         cx.error(None, message, _at(above, "this one has a body"))
 

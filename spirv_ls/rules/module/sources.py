@@ -1,7 +1,5 @@
 """The core instructions that name a source file."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk

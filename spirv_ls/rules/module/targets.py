@@ -1,7 +1,5 @@
 """The capabilities that each target environment takes without an extension."""
 
-from __future__ import annotations
-
 from spirv_ls.checking.context import Context
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk

@@ -12,7 +12,6 @@ from spirv_ls.spec.sections import Section, section_of
 from spirv_ls.syntax.statement import Related, Statement
 from spirv_ls.syntax.wording import one_of, quote
 
-_DESCRIBING = frozenset({"OpName", "OpDecorate"})  # by far the commonest of those that refer ahead
 _REFERS_AHEAD = frozenset({"OpTypeForwardPointer", "OpExtInstWithForwardRefsKHR", "OpGraphEntryPointARM"})
 _NAMES_A_FUNCTION = frozenset(
     {
@@ -39,7 +38,9 @@ _DEBUG_REFERS_AHEAD = {"DebugFunction": (15,), "DebugTypeComposite": range(13, 1
 def visible(place: Place) -> None:
     statement = place.statement
     position, op, terms = statement.position, statement.op, statement.terms
-    if op is not None and op.name == "OpPhi":
+    if op is None or op.name == "OpName" or op.name == "OpDecorate":  # by far the commonest that may refer ahead
+        return
+    if op.name == "OpPhi":
         _phi(place)
         return
     doubted: set[Statement] | None = None
@@ -65,7 +66,6 @@ def _look_closer(place: Place, word: int, definition: Statement) -> None:
     if (
         op is None
         or definition.op is None
-        or op.name in _DESCRIBING
         or (statement.has_raw_words and not (op.has_type and word == 3))
         or place.has_stray_lines
     ):

@@ -1,7 +1,5 @@
 """Limits on the entry points from which an instruction may be reached."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 
 from spirv_ls.checking.context import At, Context
