@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from spirv_ls.binary.encoder import encoding
 from spirv_ls.checking.checker import WHOLE_MODULE, Checker
 from spirv_ls.checking.context import RuleBook
 from spirv_ls.diagnostics.hints import PlacedHints
@@ -123,6 +122,17 @@ class Module:
             if time.perf_counter() >= deadline:
                 return False
 
+    def take_checks(self, size: int) -> list[list[Statement]]:
+        """The checks that have never run, in stretches. It is then the caller's job to run each."""
+        tasks = self._engine.take_backlog()
+        return [tasks[start : start + size] for start in range(0, len(tasks), size)]
+
+    def finds_nothing_in(self, stretch: list[Statement]) -> bool:
+        before = len(self._checker.findings)
+        self._engine.start(stretch)
+        self.check()
+        return len(self._checker.findings) == before
+
     def diagnostics(self, limit: int | None = None) -> list[Diagnostic]:
         """Errors and warnings in the order of the text. Past `limit`, errors go first and the last counts the rest."""
         if foreign := foreign_text(self.source):
@@ -212,6 +222,8 @@ def assemble(source: Source, settings: Settings) -> tuple[bytes | None, list[Dia
 
 
 def assembling(source: Source, settings: Settings) -> Steps[tuple[bytes | None, list[Diagnostic]]]:
+    from spirv_ls.binary.encoder import encoding  # a check starts sooner without it
+
     if not source.statements:
         return None, [_EMPTY]
     if foreign := foreign_text(source):

@@ -13,9 +13,9 @@ from spirv_ls.spec.targets import Version
 from spirv_ls.steps import Steps, finish
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.literals import id_number
-from spirv_ls.syntax.matcher import NO_OPCODE, match
+from spirv_ls.syntax.matcher import NO_OPCODE, duplicate_definition, match
 from spirv_ls.syntax.source import Source
-from spirv_ls.syntax.statement import MOST_RIVALS, Finding, Related, Severity, Statement, Word
+from spirv_ls.syntax.statement import MOST_RIVALS, Finding, Severity, Statement, Word
 from spirv_ls.syntax.wording import quote
 from spirv_ls.syntax.words import WordTable
 
@@ -220,11 +220,6 @@ class _Encoder:
                     message = f"{quote(word)} cannot keep its number: the largest id is {LARGEST_ID}"
                     self._findings.append(Finding(statement, index, "invalid-id", message))
                     return
-
-
-def duplicate_definition(statement: Statement, first: Statement) -> Finding:
-    related = (Related(first, 0, "it is first defined here"),)
-    return Finding(statement, 0, "duplicate-id", f"{quote(statement.words[0])} is already defined", related=related)
 
 
 def _items(operands: list[Operand]) -> list[int]:

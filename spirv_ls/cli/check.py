@@ -17,6 +17,7 @@ from spirv_ls.syntax.statement import Severity
 from spirv_ls.syntax.wording import plural
 
 _SLICE_SECONDS = 0.1
+_LINES_FOR_TWO_CORES = 20_000  # with fewer, a second process costs more than it saves
 
 
 def check(options: argparse.Namespace) -> int:
@@ -61,6 +62,11 @@ def _checked(
 
             if fixed := fix_file(run, loaded, opened):
                 opened = open_module(run, fixed, RULES)
+        if len(opened.lines) >= _LINES_FOR_TWO_CORES and len(opened.modules.modules) == 1:
+            from spirv_ls.cli.second_core import check_from_both_ends
+
+            for fraction in check_from_both_ends(opened.modules.modules[0]):
+                run.progress.update(fraction)
         while not opened.modules.check(_SLICE_SECONDS):
             run.progress.update(sum(module.checks_run for module in opened.modules.modules) / len(opened.lines))
         diagnostics = opened.diagnostics()

@@ -106,6 +106,11 @@ class Engine(Generic[Task]):
         tasks.reverse()
         self._backlog = tasks
 
+    def take_backlog(self) -> list[Task]:
+        tasks, self._backlog = self._backlog, []
+        tasks.reverse()
+        return tasks
+
     def forget(self, task: Task) -> None:
         if self._backlog:
             self._struck_off.add(task)

@@ -411,3 +411,8 @@ class _Matcher:
 
 def _value(item: Enumerant | Opcode) -> int:
     return item.value if isinstance(item, Enumerant) else item.number
+
+
+def duplicate_definition(statement: Statement, first: Statement) -> Finding:
+    related = (Related(first, 0, "it is first defined here"),)
+    return Finding(statement, 0, "duplicate-id", f"{quote(statement.words[0])} is already defined", related=related)

@@ -78,7 +78,7 @@ class Parser:
         string_index = len(cut)
         if string:
             cut += [string, *rest.split()]
-        terms = tuple([table.word(text) for text in cut])
+        terms = tuple(table.word(text) for text in cut)  # compiled, this makes no list
         opcode_index = 2 if len(terms) > 2 and terms[0].is_result and terms[1] is self._equals else 0
         if not terms or not terms[opcode_index].is_opcode:
             return ()

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from spirv_ls.binary.container import LARGEST_ID
-from spirv_ls.binary.encoder import duplicate_definition
 from spirv_ls.checking.context import Context
 from spirv_ls.rules.framework.registry import general_rule, module_rule
 from spirv_ls.syntax.instruction import Instruction
+from spirv_ls.syntax.matcher import duplicate_definition
 from spirv_ls.syntax.statement import MOST_RIVALS, Related
 from spirv_ls.syntax.wording import quote
 
