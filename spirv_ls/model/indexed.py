@@ -5,7 +5,7 @@ from typing import Protocol
 from spirv_ls.engine.index import Index
 from spirv_ls.model.facts import Facts
 from spirv_ls.syntax.source import Source
-from spirv_ls.syntax.statement import Statement
+from spirv_ls.syntax.statement import Statement, first_from
 
 
 class Indexed(Protocol):
@@ -22,5 +22,9 @@ class Indexed(Protocol):
 def mentions_by(module: Indexed, opcode: str, name: str) -> list[Statement]:
     """The statements with an opcode that mention an id, in the order of the text."""
     index = module.index
-    fewer = min(index.by_opcode.get(opcode, []), index.mentions[name], key=len)
+    listed, mentions = index.by_opcode.get(opcode), index.mentions[name]
+    if not listed:
+        return []
+    among_them = mentions[first_from(mentions, listed[0].position) : first_from(mentions, listed[-1].position + 1)]
+    fewer = min(listed, among_them, key=len)
     return [each for each in fewer if each.op and each.op.name == opcode and name in each.words]
