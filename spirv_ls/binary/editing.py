@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable
-from typing import Any, Final, NamedTuple
+from typing import Any, NamedTuple
 
 from spirv_ls.binary.container import Container, check_binary_size, check_text_size, unpack
 from spirv_ls.binary.encoder import encode_into
@@ -18,13 +18,13 @@ from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.statement import Severity
 from spirv_ls.syntax.wording import quote
 
-_STRING_OR_COMMENT: Final = re.compile(r'"(?:[^"\\]++|\\.)*+"|;[^\n]*+', re.DOTALL)
-_LINE_END: Final = re.compile(r"\r\n?")
-_STRAY_BYTE: Final = re.compile("[\udc80-\udcff]")
+_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]++|\\.)*+"|;[^\n]*+', re.DOTALL)
+_LINE_END = re.compile(r"\r\n?")
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 # A save stores the version, and works out the bound.
-_STORED_COMMENT: Final = re.compile(r"; (Version: 1\.[0-9]|Bound: [0-9]+)")
-_BLANK: Final = Container(LATEST.word)
-_HIGHEST: Final = ""  # no id has this name
+_STORED_COMMENT = re.compile(r"; (Version: 1\.[0-9]|Bound: [0-9]+)")
+_BLANK = Container(LATEST.word)
+_HIGHEST = ""  # no id has this name
 
 
 class _Claim(NamedTuple):

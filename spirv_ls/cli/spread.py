@@ -10,7 +10,7 @@ from functools import partial
 from typing import TypeVar
 
 from spirv_ls.cli.inputs import Input, Run
-from spirv_ls.cli.progress import Progress
+from spirv_ls.cli.streams import Progress
 
 Result = TypeVar("Result")
 Work = Callable[[Run, argparse.Namespace, list[Input]], Iterator[Result]]

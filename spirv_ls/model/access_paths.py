@@ -4,7 +4,7 @@ Operands are either `Operand`s of a matched instruction, or plain words of a sta
 """
 
 from collections.abc import Collection, Sequence
-from typing import Final, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from spirv_ls.model.composites import part_of
 from spirv_ls.model.facts import Facts
@@ -18,9 +18,9 @@ from spirv_ls.syntax.statement import Statement, opcode_name
 
 Given = TypeVar("Given", Operand, str)
 
-CHAINS: Final = (*TYPED_CHAINS, *UNTYPED_CHAINS)
+CHAINS = (*TYPED_CHAINS, *UNTYPED_CHAINS)
 # By opcode, the grammar's names for the base, the type that an untyped base is viewed as, and the first index.
-_OPERANDS: Final = {
+_OPERANDS = {
     **dict.fromkeys(TYPED_CHAINS, ("Base", "", "Indexes")),
     **dict.fromkeys(UNTYPED_CHAINS, ("Base", "Base Type", "Indexes")),
     **dict.fromkeys(("OpCompositeExtract", "OpCompositeInsert"), ("Composite", "", "Indexes")),
@@ -28,10 +28,10 @@ _OPERANDS: Final = {
     "OpUntypedArrayLengthKHR": ("Pointer", "Structure", "Array member"),
 }
 # Far more than compilers emit. Without a limit, a module that is one long chain would take quadratic time.
-_LONGEST_DERIVATION: Final = 100
+_LONGEST_DERIVATION = 100
 # These keep `paths_leading_to` short enough to read.
-_MOST_HOPS: Final = 8
-_MOST_STEPS: Final = 32
+_MOST_HOPS = 8
+_MOST_STEPS = 32
 
 
 class Step(NamedTuple, Generic[Given]):

@@ -1,7 +1,7 @@
 """What Vulkan asks of each built-in. A rule's number N for the built-in B stands for VUID-B-B-N."""
 
 from collections.abc import Callable, Mapping
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from spirv_ls.model.execution_models import (
     ALONG_A_RAY,
@@ -23,7 +23,7 @@ from spirv_ls.model.variables import IN_OR_OUT
 
 Names = tuple[str, ...]
 
-HEAPS: Final = ("ResourceHeapEXT", "SamplerHeapEXT")
+HEAPS = ("ResourceHeapEXT", "SamplerHeapEXT")
 
 
 class Shape(NamedTuple):
@@ -55,13 +55,13 @@ _FLOAT2_OR_3 = Shape(
 )  # Vulkan's text gives each in one place
 _ANYTHING = Shape("", lambda _: True)
 
-_IN: Final = ("Input",)
-_OUT: Final = ("Output",)
-_ALL: Final = ()
-_BEFORE_RASTERIZING: Final = (*VERTEX, *TESSELLATION, *GEOMETRY, *MESH)
-_WITH_ARRAYS: Final = (*TESSELLATION, *GEOMETRY, *MESH)
-_WITH_PRIMITIVES: Final = (*TESSELLATION, *GEOMETRY, *FRAGMENT, *MESH, *ON_GEOMETRY)
-_CHOOSING_A_LAYER: Final = (*VERTEX, *EVALUATION, *GEOMETRY, *MESH)
+_IN = ("Input",)
+_OUT = ("Output",)
+_ALL = ()
+_BEFORE_RASTERIZING = (*VERTEX, *TESSELLATION, *GEOMETRY, *MESH)
+_WITH_ARRAYS = (*TESSELLATION, *GEOMETRY, *MESH)
+_WITH_PRIMITIVES = (*TESSELLATION, *GEOMETRY, *FRAGMENT, *MESH, *ON_GEOMETRY)
+_CHOOSING_A_LAYER = (*VERTEX, *EVALUATION, *GEOMETRY, *MESH)
 
 
 class BuiltIn(NamedTuple):
@@ -124,7 +124,7 @@ def _per_view(shape: Shape, rule: int) -> BuiltIn:
     return BuiltIn(("MeshNV",), rule, _OUT, rule + 1, shape, rule + 3, arrayed_in=MESH)
 
 
-_WHOLE_VARIABLES: Final = {
+_WHOLE_VARIABLES = {
     **_rows(WITH_WORKGROUPS, _IN, NumSubgroups=(_INT, 4293), SubgroupId=(_INT, 4367)),
     **_rows(_ALL, _IN, SubgroupLocalInvocationId=(_INT, 4380), SubgroupSize=(_INT, 4382)),
     **_rows(_ALL, _IN, SubgroupEqMask=(_INT4, 4370), SubgroupGeMask=(_INT4, 4372), SubgroupGtMask=(_INT4, 4374)),
@@ -132,7 +132,7 @@ _WHOLE_VARIABLES: Final = {
     **_rows(_ALL, ("UniformConstant",), SamplerHeapEXT=(_ANYTHING, 11239), ResourceHeapEXT=(_ANYTHING, 11241)),
 }
 
-_NICHE: Final = {
+_NICHE = {
     **_rows(FRAGMENT, _IN, BaryCoordNoPerspAMD=(_FLOAT2, 4157), BaryCoordNoPerspCentroidAMD=(_FLOAT2_OR_3, 4163)),
     **_rows(FRAGMENT, _IN, BaryCoordNoPerspSampleAMD=(_FLOAT2, 4166), BaryCoordPullModelAMD=(_FLOAT3, 4169)),
     **_rows(FRAGMENT, _IN, BaryCoordSmoothAMD=(_FLOAT2, 4172), BaryCoordSmoothCentroidAMD=(_FLOAT2, 4175)),
@@ -153,7 +153,7 @@ _NICHE: Final = {
     "ViewportMaskPerViewNV": _row(_BEFORE_RASTERIZING, _OUT, array(_INT), 4412)._replace(arrayed_in=_WITH_ARRAYS),
 }
 
-BUILT_INS: Final[Mapping[str, BuiltIn]] = {
+BUILT_INS: Mapping[str, BuiltIn] = {
     # Vertices and patches
     **_rows(VERTEX, _IN, VertexIndex=(_INT, 4398), InstanceIndex=(_INT, 4263)),
     **_rows(VERTEX, _IN, BaseVertex=(_INT, 4184), BaseInstance=(_INT, 4181)),

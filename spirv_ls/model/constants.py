@@ -1,7 +1,7 @@
 """The values of constants, with specialisation constants at their defaults or overridden."""
 
 from collections.abc import Mapping
-from typing import Final, TypeAlias
+from typing import TypeAlias
 
 from spirv_ls.model.decorations import decoration, decorations
 from spirv_ls.model.facts import Facts
@@ -17,9 +17,9 @@ Value: TypeAlias = "Scalar | tuple[Value, ...] | None"
 # By SpecId, or by id with its `%`.
 Overrides: TypeAlias = Mapping[int | str, bool | int | float]
 
-OVERRIDABLE: Final = frozenset({"OpSpecConstant", "OpSpecConstantTrue", "OpSpecConstantFalse"})
+OVERRIDABLE = frozenset({"OpSpecConstant", "OpSpecConstantTrue", "OpSpecConstantFalse"})
 # No instruction has more operands. A null or replicated composite may be longer, and is then left unknown.
-MOST_PARTS: Final = 0xFFFF
+MOST_PARTS = 0xFFFF
 
 
 class BadOverride(ValueError):

@@ -1,21 +1,84 @@
-"""Works out the declarations that a conventional name stands for, with the parts that they need in turn."""
+"""Reads the names that spirv-dis gives to types and constants back into declarations, with the parts they need."""
 
-from collections.abc import Sequence
-from typing import Final, NamedTuple
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from spirv_ls.engine.index import Index
-from spirv_ls.model.conventions import Reading, readings
 from spirv_ls.model.sorts import Sort, sort_of
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.spec.numbers import Integer
 from spirv_ls.syntax.floats import parse_float
+from spirv_ls.syntax.id_names import FLOATS, INTEGERS, PATTERNS
 from spirv_ls.syntax.literals import LiteralError, parse_integer
 from spirv_ls.syntax.matcher import match, number_type
 from spirv_ls.syntax.statement import Statement, opcode_name, position_of
 
-_DEEPEST: Final = 16
+_LONGEST_NAME = 200
+
+_SCALARS = {
+    **{name: (opcode,) for opcode, name in PATTERNS.items() if opcode.startswith("OpType") and "{" not in name},
+    **{name: ("OpTypeInt", str(width), "1") for width, name in INTEGERS.items()},
+    **{f"u{name}": ("OpTypeInt", str(width), "0") for width, name in INTEGERS.items()},
+    **{name: ("OpTypeFloat", width) for width, name in FLOATS.items() if width.isdigit()},
+    # As diagnostics and hover spell them.
+    **{f"i{width}": ("OpTypeInt", str(width), "1") for width in INTEGERS},
+    **{f"u{width}": ("OpTypeInt", str(width), "0") for width in INTEGERS},
+    **{f"f{width}": ("OpTypeFloat", width) for width in FLOATS if width.isdigit()},
+}
+_SHAPED = re.compile(r"(v|mat)(2|3|4|8|16)([A-Za-z_]\w*)")
+_POINTER = re.compile(r"_ptr_([A-Za-z0-9]+)_(\w+)")
+# A name has `n` for a minus sign, and `_` for a point or a plus sign.
+_DECIMAL = re.compile(r"(n?)(0|[1-9][0-9]*)(?:_([0-9]+))?(?:(e)([_n]?)([0-9]+))?")
+_HEXADECIMAL = re.compile(r"(n?)(0x[0-9a-f]+)(?:_([0-9a-f]+))?(?:(p)([_n]?)([0-9]+))?")
+
+_DEEPEST = 16
 # Types of other kinds may be declared only once.
-_REPEATABLE: Final = ("OpTypePointer", "OpTypeArray", "OpTypeRuntimeArray")
+_REPEATABLE = ("OpTypePointer", "OpTypeArray", "OpTypeRuntimeArray")
+
+
+class Reading(NamedTuple):
+    """A declaration whose parts are given by name, and may themselves be undeclared."""
+
+    opcode: str
+    operands: tuple[str, ...]
+
+
+def readings(name: str) -> Iterator[Reading]:
+    """What an id may stand for. Only the module can tell where the name of one part ends and the next starts."""
+    bare = name[1:]
+    if len(bare) > _LONGEST_NAME:
+        return
+    if bare in _SCALARS:
+        yield Reading(_SCALARS[bare][0], _SCALARS[bare][1:])
+    elif bare in ("true", "false"):
+        yield Reading(f"OpConstant{bare.title()}", ("%bool",))
+    elif found := _POINTER.fullmatch(bare):
+        yield Reading("OpTypePointer", (found[1], "%" + found[2]))
+    elif bare.startswith("_runtimearr_"):
+        yield Reading("OpTypeRuntimeArray", ("%" + bare.removeprefix("_runtimearr_"),))
+    elif bare.startswith("_arr_"):
+        for element, length in _splits(bare.removeprefix("_arr_")):
+            yield Reading("OpTypeArray", ("%" + element, "%" + length))
+    else:
+        if found := _SHAPED.fullmatch(bare):
+            yield Reading("OpTypeVector" if found[1] == "v" else "OpTypeMatrix", ("%" + found[3], found[2]))
+        for type_name, value in _splits(bare):
+            if literal := _literal(value):
+                yield Reading("OpConstant", ("%" + type_name, literal))
+
+
+def _splits(text: str) -> list[tuple[str, str]]:
+    return [(text[:at], text[at + 1 :]) for at in range(1, len(text) - 1) if text[at] == "_"]
+
+
+def _literal(value: str) -> str | None:
+    found = _DECIMAL.fullmatch(value) or _HEXADECIMAL.fullmatch(value)
+    if found is None:
+        return None
+    sign, whole, fraction, marker, exponent_sign, exponent = found.groups("")
+    power = marker and f"{marker}{'-' if exponent_sign == 'n' else '+'}{exponent}"
+    return f"{'-' * len(sign)}{whole}{fraction and '.'}{fraction}{power}"
 
 
 class _Part(NamedTuple):

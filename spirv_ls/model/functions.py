@@ -7,7 +7,7 @@ however large the function is.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from spirv_ls.engine.skeleton import BOUNDS, CALLS, EXITS, LABELS, PARAMETERS
 from spirv_ls.graphs.constructs import LOOP, SELECTION, SWITCH
@@ -18,7 +18,7 @@ from spirv_ls.syntax.source import index_of
 from spirv_ls.syntax.statement import Statement, opcode_name, position_of
 
 # The kind of edge that each label of an instruction makes. The last kind repeats.
-_EDGE_KINDS: Final = {
+_EDGE_KINDS = {
     "OpBranch": ("branch",),
     "OpBranchConditional": ("true", "false"),
     "OpSwitch": ("default", "case"),

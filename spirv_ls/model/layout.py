@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from spirv_ls.model.composites import innermost, member_numbers, part_of
 from spirv_ls.model.decorations import Decoration, decoration, decorations
@@ -10,10 +10,10 @@ from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.syntax.matcher import match
 
-ROW: Final = 16  # the bytes of a four-component vector, which std140 rounds up to
-ADDRESS_SPACE: Final = 1 << 32
+ROW = 16  # the bytes of a four-component vector, which std140 rounds up to
+ADDRESS_SPACE = 1 << 32
 # Most have a size that only the device knows.
-HANDLES: Final = ("OpTypeImage", "OpTypeSampler", "OpTypeSampledImage")
+HANDLES = ("OpTypeImage", "OpTypeSampler", "OpTypeSampledImage")
 
 
 class MatrixLayout(NamedTuple):
@@ -181,8 +181,8 @@ class Packing:
 
 
 # Sizes follow from the decorations, and this accepts the most of them.
-SCALAR: Final = Packing("scalar")
-_kept: Final = cache(Packing)
+SCALAR = Packing("scalar")
+_kept = cache(Packing)
 
 
 def packing_for(storage: str, is_buffer_block: bool, vulkan_release: int, options: frozenset[str]) -> Packing:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from spirv_ls.model.composites import built_in_members, member_numbers, members_with, without_array
 from spirv_ls.model.decorations import Decoration, decoration, decorations, lacks
@@ -13,7 +13,7 @@ from spirv_ls.model.variables import IN_OR_OUT, Variable, listed_variables
 from spirv_ls.syntax.statement import Statement
 from spirv_ls.syntax.wording import quote
 
-_ENDLESS: Final = 1 << 32
+_ENDLESS = 1 << 32
 
 
 class Footprint(NamedTuple):

@@ -1,14 +1,12 @@
 """The names and strings in a module's debug information."""
 
-from typing import Final
-
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.indexed import Indexed, mentions_by
 from spirv_ls.syntax.literals import LiteralError, as_u32, parse_string
 from spirv_ls.syntax.statement import Statement, opcode_name
 
 # They name or decorate the id in their first operand, which is not a use of it.
-DESCRIBING: Final = frozenset(
+DESCRIBING = frozenset(
     {"OpName", "OpDecorate", "OpDecorateId", "OpDecorateString"}
     | {"OpMemberName", "OpMemberDecorate", "OpMemberDecorateIdEXT", "OpMemberDecorateString"}
 )

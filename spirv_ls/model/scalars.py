@@ -4,13 +4,12 @@ import math
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Final
 
 from spirv_ls.spec.numbers import IEEE_BY_WIDTH, Float, Integer, NumberType
 from spirv_ls.spec.rounding import float_value, nearest_bits
 
-_HALF: Final = IEEE_BY_WIDTH[16]
-_SMALLEST_NORMAL_HALF: Final = 2.0**-14
+_HALF = IEEE_BY_WIDTH[16]
+_SMALLEST_NORMAL_HALF = 2.0**-14
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,15 +106,15 @@ def _quantize(value: float) -> float:
     return math.copysign(0, value) if abs(half.value) < _SMALLEST_NORMAL_HALF else half.value
 
 
-_DIVISIONS: Final = frozenset({"OpUDiv", "OpUMod", "OpSDiv", "OpSRem", "OpSMod", "OpFRem", "OpFMod"})
-_ORDERINGS: Final = {
+_DIVISIONS = frozenset({"OpUDiv", "OpUMod", "OpSDiv", "OpSRem", "OpSMod", "OpFRem", "OpFMod"})
+_ORDERINGS = {
     "LessThan": operator.lt,
     "LessThanEqual": operator.le,
     "GreaterThan": operator.gt,
     "GreaterThanEqual": operator.ge,
 }
 # The operation, not the type, says whether an integer has a sign.
-_ON_UNSIGNED: Final[dict[str, Callable[..., int]]] = {
+_ON_UNSIGNED: dict[str, Callable[..., int]] = {
     "OpIAdd": operator.add,
     "OpISub": operator.sub,
     "OpIMul": operator.mul,
@@ -133,7 +132,7 @@ _ON_UNSIGNED: Final[dict[str, Callable[..., int]]] = {
     "OpINotEqual": operator.ne,
     **{f"OpU{name}": function for name, function in _ORDERINGS.items()},
 }
-_ON_SIGNED: Final[dict[str, Callable[..., int]]] = {
+_ON_SIGNED: dict[str, Callable[..., int]] = {
     "OpSNegate": operator.neg,
     "OpSDiv": _quotient,
     "OpSRem": lambda dividend, divisor: dividend - divisor * _quotient(dividend, divisor),
@@ -143,7 +142,7 @@ _ON_SIGNED: Final[dict[str, Callable[..., int]]] = {
     "OpShiftRightArithmetic": operator.rshift,
     **{f"OpS{name}": function for name, function in _ORDERINGS.items()},
 }
-_ON_FLOATS: Final[dict[str, Callable[..., float]]] = {
+_ON_FLOATS: dict[str, Callable[..., float]] = {
     "OpFNegate": operator.neg,
     "OpFAdd": operator.add,
     "OpFSub": operator.sub,

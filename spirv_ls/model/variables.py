@@ -1,6 +1,6 @@
 """Variables, and the entry points that list or use them."""
 
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from spirv_ls.model.composites import built_in_members, part_of
 from spirv_ls.model.decorations import Decoration, decoration
@@ -12,7 +12,7 @@ from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.statement import Related, Statement, at_operand
 from spirv_ls.syntax.wording import quote
 
-IN_OR_OUT: Final = ("Input", "Output")
+IN_OR_OUT = ("Input", "Output")
 
 
 class Variable(NamedTuple):

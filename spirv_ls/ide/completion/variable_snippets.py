@@ -13,7 +13,7 @@ from spirv_ls.ide.fixes.enabling import capability_lines, lines_enabling, usable
 from spirv_ls.ide.fixes.interfaces import free_binding, free_location, listing_edit
 from spirv_ls.ide.insertion import Edit, aligned, fresh_name, insert_lines
 from spirv_ls.model.built_ins import BUILT_INS
-from spirv_ls.model.conventions import readings
+from spirv_ls.model.declarer import readings
 from spirv_ls.model.entry_points import EntryPoint, entry_points, entry_points_reaching, modes
 from spirv_ls.model.execution_models import CONTROL, MESH, RAY_TRACING, TESSELLATION, WITH_LOCATIONS
 from spirv_ls.model.variables import IN_OR_OUT, built_ins_of, listed_variables

@@ -1,19 +1,25 @@
-"""Decorations are written with the right instruction, and sit on the right kind of target."""
+"""Decorations use the right instruction and sit on the right kind of target, directly or through a group."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from spirv_ls.checking.context import Context
-from spirv_ls.model.decorations import Decoration, decoration_in
+from spirv_ls.model.decorations import Decoration, decoration_in, decorations
 from spirv_ls.model.types import Unknown
 from spirv_ls.rules.annotations.dispatch import ON_ID, ON_MEMBER, run_decoration_rules
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk
 from spirv_ls.spec.opcodes import VARIABLES, makes_constant
 from spirv_ls.syntax.instruction import Instruction, Operand
+from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import plural, quote
+
+_GROUP_CODE = "decoration-group"
+
+_GROUP = "OpDecorationGroup"
 
 
 class Target(NamedTuple):
@@ -74,7 +80,7 @@ _TARGETS = _table(
 )
 _CONSTANT = Target("a constant", lambda _cx, _name, opcode: makes_constant(opcode))
 
-NEVER_ON_MEMBERS = frozenset(
+_NEVER_ON_MEMBERS = frozenset(
     "SpecId Block BufferBlock ArrayStride ArrayStrideIdEXT GLSLShared GLSLPacked CPacked Aliased Constant Uniform "  # noqa: SIM905
     "UniformId SaturatedConversion Index Binding DescriptorSet FuncParamAttr FPRoundingMode FPFastMathMode "
     "LinkageAttributes NoContraction InputAttachmentIndex Alignment MaxByteOffset AlignmentId MaxByteOffsetId "
@@ -87,7 +93,7 @@ def decorated_id(cx: Context, inst: Instruction) -> None:
     target, applied = inst.written[0], decoration_in(inst)
     if inst.op.name != "OpDecorate" or (applied.parameters and applied.parameters[0].is_id):
         _check_form(cx, inst, applied)
-    if check_target(cx, target, applied):
+    if _check_target(cx, target, applied):
         if inst.op.name == "OpDecorateId":
             _check_order(cx, target, applied)
         run_decoration_rules(cx, target, applied)
@@ -96,8 +102,8 @@ def decorated_id(cx: Context, inst: Instruction) -> None:
 @rule("decoration-target", ON_MEMBER)
 def decorated_member(cx: Context, inst: Instruction) -> None:
     struct, member, word = inst.written[:3]
-    check_member(cx, inst, struct, member)
-    if word.name in NEVER_ON_MEMBERS and inst.op.name != "OpMemberDecorateString":
+    _check_member(cx, inst, struct, member)
+    if word.name in _NEVER_ON_MEMBERS and inst.op.name != "OpMemberDecorateString":
         cx.fail(word, f"`{word.text}` cannot decorate a struct member")
     if inst.op.name != "OpMemberDecorate" or inst.written[-1].is_id:
         _check_form(cx, inst, decoration_in(inst))
@@ -107,7 +113,7 @@ def decorated_member(cx: Context, inst: Instruction) -> None:
 
 @rule("no-such-member", "OpMemberName")
 def named_member(cx: Context, inst: Instruction) -> None:
-    check_member(cx, inst, *inst.operands[:2])
+    _check_member(cx, inst, *inst.operands[:2])
 
 
 def _check_form(cx: Context, inst: Instruction, applied: Decoration) -> None:
@@ -144,7 +150,7 @@ def _check_order(cx: Context, target: Operand, applied: Decoration) -> None:
             cx.error(operand, message, *cx.defined(operand), *cx.defined(target), code="decoration-value")
 
 
-def check_target(cx: Context, target: Operand, applied: Decoration) -> bool:
+def _check_target(cx: Context, target: Operand, applied: Decoration) -> bool:
     """Whether the target is one id, of a kind that the decoration is for."""
     allowed, name = _TARGETS.get(applied.name), applied.operand.text
     if allowed in (None, _NOT_A_TYPE) and cx.facts.type_of(target) is not None:
@@ -162,7 +168,7 @@ def check_target(cx: Context, target: Operand, applied: Decoration) -> bool:
     return False
 
 
-def check_member(cx: Context, inst: Instruction, struct: Operand, member: Operand) -> None:
+def _check_member(cx: Context, inst: Instruction, struct: Operand, member: Operand) -> None:
     """If there is no such member, the rule ends."""
     found = cx.facts.type_named(struct)
     if found is not None and found.is_struct and member.number >= len(found.operands):
@@ -175,3 +181,56 @@ def check_member(cx: Context, inst: Instruction, struct: Operand, member: Operan
     with Quirk.NO_SUCH_MEMBER(cx, inst.op.name):
         cx.error(at, message, *cx.defined(struct), code="no-such-member")
     raise Unknown
+
+
+@rule(_GROUP_CODE, "OpDecorateId OpDecorateString")
+def added_to_group(cx: Context, inst: Instruction) -> None:
+    target = inst.operands[0]
+    if cx.facts.opcode_of(target) == _GROUP:
+        cx.error(target, f"only `OpDecorate` can add to the decoration group {quote(target.text)}", *cx.defined(target))
+
+
+@rule(_GROUP_CODE, "OpGroupDecorate")
+def applied_to_ids(cx: Context, inst: Instruction) -> None:
+    carried, seen = _carried(cx, inst), set()
+    for target in inst.operands[1:]:
+        if cx.facts.opcode_of(target) == _GROUP:
+            cx.error(target, f"{quote(target.text)} is a decoration group, and groups do not nest", code=_GROUP_CODE)
+        elif target.text in seen:
+            cx.error(target, f"{quote(target.text)} is already among the targets", code=_GROUP_CODE)
+        else:
+            for applied in carried:
+                if _check_target(cx, target, applied):
+                    run_decoration_rules(cx, target, applied)
+        seen.add(target.text)
+
+
+@rule(_GROUP_CODE, "OpGroupMemberDecorate")
+def applied_to_members(cx: Context, inst: Instruction) -> None:
+    misfits = [applied for applied in _carried(cx, inst) if applied.name in _NEVER_ON_MEMBERS]
+    for struct, member in zip(inst.operands[1::2], inst.operands[2::2], strict=True):
+        with suppress(Unknown):
+            _check_member(cx, inst, struct, member)
+            for applied in misfits:
+                _report_misfit(cx, struct, applied)
+
+
+def _report_misfit(cx: Context, struct: Operand, applied: Decoration) -> None:
+    message = f"the group brings `{applied.operand.text}`, which cannot decorate a struct member"
+    with Quirk.GROUP_ON_MEMBER(cx, applied.name):
+        cx.error(struct, message, applied.related, *cx.defined(struct), code="decoration-target")
+
+
+def _carried(cx: Context, inst: Instruction) -> list[Decoration]:
+    group = inst.operands[0]
+    if cx.facts.opcode_of(group) not in (None, _GROUP):
+        cx.fail(group, f"`{inst.name}` needs an `{_GROUP}`, but {cx.describe(group)}", *cx.defined(group))
+    carried = []
+    for applied in (each[0] for each in decorations(cx.facts, group.text).values() if each):
+        if applied.statement.position < cx.statement.position:
+            carried.append(applied._replace(group_use=cx.statement))
+        else:
+            message = f"`{applied.operand.text}` joins {quote(group.text)} too late to be applied here"
+            with Quirk.LATE_IN_GROUP(cx):
+                cx.error(group, message, Related(applied.statement, 0, f"move this above the `{_GROUP}`"))
+    return carried

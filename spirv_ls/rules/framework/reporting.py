@@ -6,7 +6,7 @@ from spirv_ls.checking.context import At, Context
 from spirv_ls.model.types import Unknown
 from spirv_ls.rules.framework.registry import RULES
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.statement import Remedy, Severity
+from spirv_ls.syntax.statement import Related, Remedy, Severity, Statement
 from spirv_ls.syntax.wording import one_of, quote, with_article
 
 
@@ -18,6 +18,10 @@ def a_or_an(name: str) -> str:
 def cited(cx: Context, vuid: str) -> str:
     """Ends the message of a rule that holds for every target, and that Vulkan gives a number to."""
     return f" (VUID-{vuid})" if vuid and cx.target_is("vulkan") else ""
+
+
+def defined_here(definition: Statement) -> Related:
+    return Related(definition, 0, f"{quote(definition.name)} is defined here")
 
 
 def need_capability(cx: Context, at: At, what: str, *capabilities: str) -> None:

@@ -1,7 +1,5 @@
 """Built-ins keep to structs of their own, have no location, and appear once in an interface."""
 
-from typing import Final
-
 from spirv_ls.checking.context import Context
 from spirv_ls.model.composites import built_in_members, declared, without_array
 from spirv_ls.model.decorations import Decoration, decoration, decorations, lacks
@@ -22,7 +20,7 @@ from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.wording import quote
 
 CODE = "built-in-block"
-_REPEATED: Final = {"Input": "StandaloneSpirv-OpEntryPoint-09658", "Output": "StandaloneSpirv-OpEntryPoint-09659"}
+_REPEATED = {"Input": "StandaloneSpirv-OpEntryPoint-09658", "Output": "StandaloneSpirv-OpEntryPoint-09659"}
 
 
 @rule(CODE, "OpTypeStruct")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Final, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.built_ins import BUILT_INS, HEAPS, BuiltIn, Shape, array
@@ -20,10 +20,10 @@ from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, at_operand, opcode_name
 from spirv_ls.syntax.wording import one_of, quote
 
-_TYPE: Final = "built-in-type"
-_STORAGE: Final = "built-in-storage"
-_STAGE: Final = "built-in-stage"
-_PER_PATCH: Final = ("TessLevelOuter", "TessLevelInner")
+_TYPE = "built-in-type"
+_STORAGE = "built-in-storage"
+_STAGE = "built-in-stage"
+_PER_PATCH = ("TessLevelOuter", "TessLevelInner")
 
 
 class _Site(NamedTuple):

@@ -1,7 +1,6 @@
 """An entry point lists the global variables that it uses, and no more of a kind than a stage can have."""
 
 from contextlib import nullcontext
-from typing import Final
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.entry_points import EntryPoint, entry_point, entry_points, entry_points_using
@@ -21,11 +20,11 @@ from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Remedy, Statement, at_operand, opcode_name, position_of
 from spirv_ls.syntax.wording import quote
 
-_LISTS_ALL_GLOBALS: Final = Version(1, 4)
-_MAY_HOLD_AN_ADDRESS: Final = (*VARIABLES, "OpSpecConstantOp", *COMPOSITE_CONSTANTS)
+_LISTS_ALL_GLOBALS = Version(1, 4)
+_MAY_HOLD_AN_ADDRESS = (*VARIABLES, "OpSpecConstantOp", *COMPOSITE_CONSTANTS)
 
 # The storage classes of which Vulkan lets an interface have one variable.
-_AT_MOST_ONE: Final = {
+_AT_MOST_ONE = {
     "PushConstant": "StandaloneSpirv-OpVariable-06673",
     "IncomingRayPayloadKHR": "StandaloneSpirv-IncomingRayPayloadKHR-04700",
     "HitAttributeKHR": "StandaloneSpirv-HitAttributeKHR-04702",

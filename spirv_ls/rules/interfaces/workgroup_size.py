@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from math import prod
-from typing import Final
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.decorations import decorating
@@ -12,14 +11,14 @@ from spirv_ls.model.execution_models import WITH_WORKGROUPS
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import a_or_an, cited
-from spirv_ls.rules.interfaces.modes import conflict
+from spirv_ls.rules.interfaces.execution_modes import conflict
 from spirv_ls.spec.opcodes import MODE_OPCODES
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
 
 CODE = "workgroup-size"
-_COUNTER_RANGE: Final = 1 << 32
-_LOCAL_SIZES: Final = ("LocalSize", "LocalSizeId")
+_COUNTER_RANGE = 1 << 32
+_LOCAL_SIZES = ("LocalSize", "LocalSizeId")
 
 
 def _is_size_decoration(inst: Instruction) -> bool:

@@ -11,7 +11,7 @@ from spirv_ls.model.types import Type
 from spirv_ls.rules.framework.registry import general_rule, rule
 from spirv_ls.rules.framework.reporting import cited, is_otherwise_sound
 from spirv_ls.rules.memory.variables import storage_and_type, type_operand
-from spirv_ls.rules.shared.opcodes import takes_ids
+from spirv_ls.rules.shared.operands import takes_ids
 from spirv_ls.spec.opcodes import VARIABLES, makes_constant, opcodes
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Remedy

@@ -1,10 +1,11 @@
-"""What an instruction uses is enabled by the module's capabilities, extensions and version."""
+"""What a module uses is enabled by its capabilities, extensions and version, and its target takes those."""
 
 from __future__ import annotations
 
 from spirv_ls.checking.context import Context
 from spirv_ls.rules.framework.registry import general_rule, rule
-from spirv_ls.rules.shared.opcodes import may_take
+from spirv_ls.rules.quirks import Quirk
+from spirv_ls.rules.shared.operands import may_take
 from spirv_ls.spec.model import ALWAYS, Enumerant, Form, Needs, Opcode
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand
@@ -49,6 +50,23 @@ _EXTENSION_VERSIONS = {
 # Compilers declare these members of gl_PerVertex whether or not a shader touches them.
 _FREELY_DECLARED_BUILT_INS = ("PointSize", "ClipDistance", "CullDistance")
 _AMD_GROUP_OPERATIONS = ("Reduce", "InclusiveScan", "ExclusiveScan")
+
+
+# Vulkan takes every other capability that its SPIR-V version has.
+_NOT_IN_VULKAN = (
+    "Addresses AtomicStorage DeviceEnqueue Float16Buffer GenericPointer Groups ImageBasic ImageMipmap ImageReadWrite "
+    "ImageRect Kernel Linkage LiteralSampler NamedBarrier PipeStorage Pipes SampledRect SubgroupDispatch "
+    "UniformDecoration Vector16"
+)
+# The capabilities that each release of OpenCL adds: for any module, and for one that declares ImageBasic.
+_OPENCL = {
+    "1.2": (
+        "Addresses Float16 Float16Buffer Float64 ImageBasic Int8 Int16 Int64 Kernel Linkage Vector16",
+        "Image1D ImageBuffer LiteralSampler Sampled1D SampledBuffer",
+    ),
+    "2.0": ("DeviceEnqueue GenericPointer Groups Pipes", "ImageReadWrite"),
+    "2.2": ("PipeStorage SubgroupDispatch", ""),
+}
 
 
 def _may_need_enabling(op: Opcode) -> bool:
@@ -176,3 +194,30 @@ def non_semantic_import(cx: Context, inst: Instruction) -> None:
     name = parse_string(inst.operands[0].text)
     if name.startswith("NonSemantic."):
         _is_available(cx, inst.operands[0], name, Needs((), ("SPV_KHR_non_semantic_info",), Version(1, 6), None))
+
+
+@rule("target-capability", "OpCapability")
+def capability_suits_target(cx: Context, inst: Instruction) -> None:
+    operand, target = inst.operands[0], cx.facts.settings.target or ""
+    name, extensions = operand.name, operand.enumerants[0].needs.extensions
+    if cx.facts.has_extension(*extensions):
+        return
+    refused = f"the capability {quote(operand.text)}" + (f" without {one_of(extensions)}" if extensions else "")
+    if target.startswith("opencl"):
+        release = target.removeprefix("opencl").removesuffix("embedded")
+        added = [lists for since, lists in _OPENCL.items() if since <= release]
+        if any(name in with_images.split() for _, with_images in added):
+            if not cx.facts.has_capability("ImageBasic"):
+                cx.error(operand, f"`{target}` takes the capability {quote(operand.text)} only with `ImageBasic`")
+        elif not any(name in always.split() for always, _ in added) or (
+            name == "Int64" and target.endswith("embedded")
+        ):
+            cx.error(operand, f"`{target}` does not take {refused}")
+    elif name not in _NOT_IN_VULKAN.split():
+        return
+    elif Quirk.CAPABILITY.is_missed(target):
+        with Quirk.CAPABILITY(cx, target):
+            cx.error(operand, f"Vulkan does not take {refused}")
+    else:
+        refusal = f"`{target}` does not take" if target else "a shader cannot declare"
+        cx.vulkan_error(operand, "", f"{refusal} {refused}")

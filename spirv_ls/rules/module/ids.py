@@ -1,10 +1,11 @@
-"""Every id is defined, once."""
+"""Every id is defined once. A result type is a type, and a source file is a string."""
 
 from __future__ import annotations
 
 from spirv_ls.binary.container import LARGEST_ID
 from spirv_ls.checking.context import Context
-from spirv_ls.rules.framework.registry import general_rule, module_rule
+from spirv_ls.rules.framework.registry import general_rule, module_rule, rule
+from spirv_ls.rules.quirks import Quirk
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.matcher import duplicate_definition
 from spirv_ls.syntax.statement import MOST_RIVALS, Related
@@ -43,3 +44,12 @@ def number_can_be_kept(cx: Context) -> None:
 def result_type_is_a_type(cx: Context, inst: Instruction) -> None:
     if inst.written and inst.result_type.is_id:
         cx.type_named(inst.result_type)
+
+
+@rule("debug-operand", "OpLine OpSource")
+def file_is_a_string(cx: Context, inst: Instruction) -> None:
+    for file in inst.operands:
+        if file.is_id and cx.facts.opcode_of(file) not in ("OpString", None):
+            message = f"`{inst.name}` needs an `OpString` for its file, but {cx.describe(file)}"
+            with Quirk.FILE_OPERAND(cx, inst.op.name):
+                cx.error(file, message, *cx.defined(file))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context
@@ -11,9 +11,28 @@ from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import Pattern, expect_result
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk
+from spirv_ls.spec.model import Form, Kind, Opcode
 from spirv_ls.spec.opcodes import VARIABLES, makes_constant
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import one_of, quote, slot_title
+
+
+def may_take(op: Opcode, test: Callable[[Kind], bool]) -> bool:
+    """Whether an operand after the result type can be of such a kind, as a parameter of an enumerant included."""
+    waiting, seen = [slot.kind for slot in op.slots if slot.kind.name != "IdResultType"], set()
+    while waiting:
+        kind = waiting.pop()
+        if test(kind) or kind.form in (Form.EXTENDED_INSTRUCTION, Form.SPEC_OPERATION):
+            return True
+        if kind not in seen:
+            seen.add(kind)
+            waiting += [slot.kind for slot in kind.parts]
+            waiting += [slot.kind for enumerant in kind.by_value.values() for slot in enumerant.parameters]
+    return False
+
+
+def takes_ids(op: Opcode) -> bool:
+    return may_take(op, lambda kind: kind.form is Form.ID)
 
 
 def require(cx: Context, operand: Operand, pattern: Pattern, result: Type | None = None, role: str = "") -> Type:

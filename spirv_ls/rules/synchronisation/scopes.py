@@ -10,8 +10,7 @@ from spirv_ls.rules.framework.patterns import INT32
 from spirv_ls.rules.framework.registry import general_rule
 from spirv_ls.rules.framework.reporting import a_or_an, need_capability
 from spirv_ls.rules.quirks import Quirk
-from spirv_ls.rules.shared.opcodes import may_take
-from spirv_ls.rules.shared.operands import is_constant, require
+from spirv_ls.rules.shared.operands import is_constant, may_take, require
 from spirv_ls.rules.shared.reach import not_in_models, only_in_models
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related

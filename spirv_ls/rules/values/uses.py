@@ -7,7 +7,7 @@ from spirv_ls.model.imports import import_named
 from spirv_ls.rules.framework.registry import general_rule
 from spirv_ls.rules.framework.reporting import is_otherwise_sound
 from spirv_ls.rules.quirks import Quirk
-from spirv_ls.rules.shared.opcodes import takes_ids
+from spirv_ls.rules.shared.operands import takes_ids
 from spirv_ls.spec.model import Form, Opcode
 from spirv_ls.spec.opcodes import EXTENDED_OPCODES, opcodes
 from spirv_ls.syntax.instruction import Instruction, Operand

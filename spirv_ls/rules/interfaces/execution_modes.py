@@ -1,25 +1,32 @@
 """Execution modes: which each model takes, which it needs, and which exclude each other."""
 
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.decorations import decoration_in
 from spirv_ls.model.entry_points import (
     EntryPoint,
     declared_at,
     entry_point,
     entry_points,
+    entry_points_around,
     entry_points_at,
+    entry_points_using,
     lacks_mode,
     modes,
 )
 from spirv_ls.model.execution_models import FRAGMENT, GEOMETRY, MESH, TESSELLATION, WITH_WORKGROUPS
 from spirv_ls.model.facts import Facts, query
+from spirv_ls.model.variables import first_use
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import a_or_an
 from spirv_ls.spec.opcodes import MODE_OPCODES, makes_constant
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import one_of, quote
+
+_FAST_MATH = "FPFastMathDefault"
+_REPLACED_BY_FAST_MATH = ("ContractionOff", "SignedZeroInfNanPreserve")
 
 
 class _Choice(NamedTuple):
@@ -42,7 +49,7 @@ _SPACINGS = "SpacingEqual SpacingFractionalEven SpacingFractionalOdd"
 _WINDINGS = "VertexOrderCw VertexOrderCcw"
 _GEOMETRY_INPUTS = "InputPoints InputLines InputLinesAdjacency InputTrianglesAdjacency"
 
-_CHOICES: Final = (
+_CHOICES = (
     _Choice(FRAGMENT, _ORIGINS, is_required=True),
     *(_Choice(FRAGMENT, names) for names in (_DEPTHS, _FRONT_STENCILS, _BACK_STENCILS, _INTERLOCKS)),
     *(_Choice(TESSELLATION, names) for names in (_SPACINGS, _WINDINGS, "Triangles Quads Isolines")),
@@ -54,7 +61,7 @@ _CHOICES: Final = (
 )
 
 # The models that take a mode. One that is not here suits all.
-_MODELS: Final = {
+_MODELS = {
     name: models
     for models, names in (
         (FRAGMENT, f"{_ORIGINS} {_DEPTHS} {_FRONT_STENCILS} {_BACK_STENCILS} {_INTERLOCKS}"),
@@ -73,20 +80,20 @@ _MODELS: Final = {
     )
     for name in names.split()
 }
-_VULKAN_MODELS: Final = {
+_VULKAN_MODELS = {
     "NonCoherentTileAttachmentReadQCOM": ("Fragment", "StandaloneSpirv-Execution-10687"),
     "TileShadingRateQCOM": ("GLCompute", "StandaloneSpirv-Execution-10688"),
 }
-_NOT_IN_VULKAN: Final = {
+_NOT_IN_VULKAN = {
     "OriginLowerLeft": "StandaloneSpirv-OriginLowerLeft-04653",
     "PixelCenterInteger": "StandaloneSpirv-PixelCenterInteger-04654",
 }
-_NOT_ZERO_IN_VULKAN: Final = {
+_NOT_ZERO_IN_VULKAN = {
     "OutputVertices": "StandaloneSpirv-MeshEXT-07330",
     "OutputPrimitivesEXT": "StandaloneSpirv-MeshEXT-07331",
 }
 # These are declared for each width or type.
-_ONCE_PER_OPERAND: Final = (
+_ONCE_PER_OPERAND = (
     "DenormPreserve",
     "DenormFlushToZero",
     "SignedZeroInfNanPreserve",
@@ -98,7 +105,7 @@ _ONCE_PER_OPERAND: Final = (
     "FloatingPointModeIEEEINTEL",
     "FPFastMathDefault",
 )
-_WITH_OTHER_IDS: Final = ("FPFastMathDefault", "MaximumRegistersIdINTEL")
+_WITH_OTHER_IDS = ("FPFastMathDefault", "MaximumRegistersIdINTEL")
 
 
 @query
@@ -204,3 +211,51 @@ def required_modes(cx: Context, inst: Instruction) -> None:
         cx.error(
             inst.operands[0], f"{a_or_an(entry.model)} entry point needs the execution mode {', and '.join(missing)}"
         )
+
+
+@rule("mode-operand", "OpExecutionModeId", naming=[_FAST_MATH])
+def default_flags(cx: Context, inst: Instruction) -> None:
+    target, mode, subject, flags = inst.operands
+    present = modes(cx.facts, target.text)
+    for name in _REPLACED_BY_FAST_MATH:
+        if name in present:
+            conflict(cx, mode, present[name][0])
+    if not cx.type_named(subject).is_float:
+        cx.error(subject, f"`{_FAST_MATH}` needs a float scalar type, but {cx.describe(subject)}", *cx.defined(subject))
+    found = cx.type_of(flags)
+    is_fixed = cx.facts.opcode_of(flags) in ("OpConstant", "OpConstantNull")
+    if not (found.is_int and found.width == 32 and is_fixed):
+        message = f"the flags of `{_FAST_MATH}` must be a 32-bit integer `OpConstant`, which {quote(flags.text)} is not"
+        cx.error(flags, message, *cx.defined(flags))
+    elif problem := _problem_with_flags(cx, flags):
+        cx.error(flags, f"{quote(flags.text)} {problem}", *cx.defined(flags))
+
+
+def _problem_with_flags(cx: Context, flags: Operand) -> str | None:
+    bits, known = cx.facts.integer_named(flags) or 0, cx.facts.grammar.kinds["FPFastMathMode"].by_value
+    names = {flag.name for value, flag in known.items() if bits & value}
+    if stray := bits & 0xFFFFFFFF & -2 * max(known):  # only the bits above the highest flag
+        return f"has the bits {stray:#x}, which are not `FPFastMathMode` flags"
+    if "Fast" in names:
+        return f"has the flag `Fast`, which `{_FAST_MATH}` does not take"
+    if "AllowTransform" in names and not names >= {"AllowContract", "AllowReassoc"}:
+        return "has the flag `AllowTransform`, which needs `AllowContract` and `AllowReassoc`"
+    return None
+
+
+@rule("mode-conflict", "OpDecorate", naming=["NoContraction", "FPFastMathMode"])
+def replaced_decorations(cx: Context, inst: Instruction) -> None:
+    if not cx.facts.declares("FloatControls2"):
+        return
+    applied = decoration_in(inst)
+    is_fast = any(flag.name == "Fast" for mask in applied.parameters for flag in mask.enumerants)
+    target = cx.facts.definition(inst.operands[0].text) if is_fast or applied.name == "NoContraction" else None
+    if target is None:
+        return
+    name, is_local = target.name, cx.facts.function_around(target) is not None
+    for entry in entry_points_around(cx.facts, target) if is_local else entry_points_using(cx.facts, name):
+        if defaults := modes(cx.facts, entry.function).get(_FAST_MATH):
+            what = "Fast" if is_fast else applied.name
+            message = f"`{what}` cannot be used under {quote(entry.function)}, which has the mode `{_FAST_MATH}`"
+            related = (declared_at(defaults[0]), *cx.defined(inst.operands[0]), *first_use(cx.facts, name, entry))
+            cx.fail(inst.operands[-1], message, *related)
