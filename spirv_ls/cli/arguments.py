@@ -34,7 +34,7 @@ class _PathsOrStandardInput(argparse.Action):
 
 
 def new_parser(wanted: str = "") -> Parser:
-    """Given a command's name, it knows only that one, and is made several times sooner."""
+    """Given a command's name, it parses only that command, which makes it several times quicker to build."""
     parser = Parser(
         prog="spirv-ls",
         description="Tools for SPIR-V assembly. With no command, runs the language server.",
@@ -58,9 +58,8 @@ def new_parser(wanted: str = "") -> Parser:
 def _add_inputs(command: Parser, reads_standard_input: bool) -> None:
     paths = "a file, a folder to search, or - for standard input"
     if reads_standard_input:
-        command.add_argument(
-            "paths", nargs="*", action=_PathsOrStandardInput, metavar="PATH", help=f"{paths}, the default"
-        )
+        paths += ", the default"
+        command.add_argument("paths", nargs="*", action=_PathsOrStandardInput, metavar="PATH", help=paths)
     else:
         command.add_argument("paths", nargs="+", metavar="PATH", help=paths)
     _add_version(command)
@@ -70,9 +69,8 @@ def _add_inputs(command: Parser, reads_standard_input: bool) -> None:
 def _check_flags(command: Parser) -> None:
     _add_target(command, "the environment whose rules apply; a `; Version:` comment stays in force")
     command.add_argument("--format", choices=("text", "json", "github"), default="text")
-    command.add_argument(
-        "--fix", action="store_true", help="first make, in place, the fixes that have one right answer"
-    )
+    fixing = "first make, in place, the fixes that have one right answer"
+    command.add_argument("--fix", action="store_true", help=fixing)
     relaxations = command.add_argument_group("validator options, as in spirv-val")
     for option in VALIDATOR_OPTIONS:
         relaxations.add_argument(f"--{option}", action="store_true", default=None)
@@ -84,18 +82,16 @@ def _check_flags(command: Parser) -> None:
 def _assemble_flags(command: Parser) -> None:
     _add_target(command, "the environment whose SPIR-V version is written, whatever a `; Version:` comment says")
     _add_destination(command)
-    command.add_argument(
-        "--preserve-numeric-ids", action="store_true", default=None, help="keep the number of each %%N"
-    )
+    keeping = "keep the number of each %%N"
+    command.add_argument("--preserve-numeric-ids", action="store_true", default=None, help=keeping)
 
 
 def _disassemble_flags(command: Parser) -> None:
     _add_destination(command)
     for flag, meaning in _LISTING_FLAGS.items():
         command.add_argument(flag, action="store_true", help=meaning)
-    command.add_argument(
-        "--color", action=argparse.BooleanOptionalAction, help="colour standard output; by default, on a terminal"
-    )
+    colouring = "colour standard output; by default, on a terminal"
+    command.add_argument("--color", action=argparse.BooleanOptionalAction, help=colouring)
 
 
 def _flag(name: str, **settings: Any) -> Callable[[Parser], object]:
@@ -147,10 +143,8 @@ def _add_destination(command: Parser) -> None:
 
 
 def _add_target(command: Parser, meaning: str) -> None:
-    examples = "such as vulkan1.3, spv1.6 or opencl2.2"
-    command.add_argument(
-        "--target-env", type=partial(_setting, "target-env"), metavar="ENV", help=f"{examples}: {meaning}"
-    )
+    described = f"such as vulkan1.3, spv1.6 or opencl2.2: {meaning}"
+    command.add_argument("--target-env", type=partial(_setting, "target-env"), metavar="ENV", help=described)
 
 
 def _setting(key: str, text: str) -> object:

@@ -11,7 +11,6 @@ from spirv_ls.cli.inputs import Input, Run
 from spirv_ls.cli.modules import open_module
 from spirv_ls.cli.report import TextReport, as_annotation, as_json
 from spirv_ls.cli.spread import spread
-from spirv_ls.rules import RULES
 from spirv_ls.syntax.diagnostic import Diagnostic
 from spirv_ls.syntax.statement import Severity
 from spirv_ls.syntax.wording import plural
@@ -56,12 +55,12 @@ def _checked(
     run: Run, options: argparse.Namespace, inputs: list[Input]
 ) -> Iterator[tuple[str, list[str], list[Diagnostic]]]:
     for loaded in run.read(inputs):
-        opened = open_module(run, loaded, RULES)
+        opened = open_module(run, loaded)
         if options.fix:
             from spirv_ls.cli.fix import fix_file  # a plain check need not wait for the fixes to load
 
             if fixed := fix_file(run, loaded, opened):
-                opened = open_module(run, fixed, RULES)
+                opened = open_module(run, fixed)
         if len(opened.lines) >= _LINES_FOR_TWO_CORES and len(opened.modules.modules) == 1:
             from spirv_ls.cli.second_core import check_from_both_ends
 

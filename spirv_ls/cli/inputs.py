@@ -97,9 +97,8 @@ class Run:
             files = list(find_files(path, suffixes, lambda error: self.fail(f"{error.filename}: {reason(error)}")))
             if not files:
                 self.say(f"warning: {path} holds no {', '.join(suffixes)} file")
-            sources = {
-                file.with_name(binary_name(file)): file for file in files if has_suffix(file.name, TEXT_SUFFIXES)
-            }
+            texts = [file for file in files if has_suffix(file.name, TEXT_SUFFIXES)]
+            sources = {file.with_name(binary_name(file)): file for file in texts}
             for file in files:
                 # A pipe would never end; a broken link is reported when it is read.
                 if os.path.isfile(file) or not os.path.exists(file):  # noqa: PTH110, PTH113

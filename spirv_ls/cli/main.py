@@ -39,9 +39,8 @@ def run(arguments: list[str]) -> int:
         status: int = getattr(import_module(f"spirv_ls.cli.{module}"), function)(options)
         return status
     if not options.stdio and sys.stdin.isatty():
-        print(
-            "spirv-ls: waiting for an editor on standard input; `spirv-ls --help` lists the commands", file=sys.stderr
-        )
+        notice = "spirv-ls: waiting for an editor on standard input; `spirv-ls --help` lists the commands"
+        print(notice, file=sys.stderr)
     from spirv_ls.server.main import serve
 
     return serve()

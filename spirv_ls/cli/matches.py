@@ -8,7 +8,6 @@ from spirv_ls.analysis.module import Module
 from spirv_ls.cli.inputs import Run
 from spirv_ls.cli.modules import open_module
 from spirv_ls.ide.navigation import Occurrence, definitions, references
-from spirv_ls.rules import RULES
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.wording import printable, quote
 
@@ -25,7 +24,7 @@ def list_matches(options: argparse.Namespace) -> int:
     run, wanted = Run(options), "%" + options.id.removeprefix("%")
     listed: list[dict[str, object]] = []
     for loaded in run.read(run.find_modules()):
-        opened = open_module(run, loaded, RULES)
+        opened = open_module(run, loaded)
         opened.report_damage(run, loaded)
         matches = [
             match._replace(line=start + match.line)

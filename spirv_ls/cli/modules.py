@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from spirv_ls.analysis.modules import Modules
-from spirv_ls.checking.context import RuleBook
 from spirv_ls.cli.inputs import Loaded, Run
 from spirv_ls.files.sources import decode
+from spirv_ls.rules import RULES
 from spirv_ls.settings import Configuration
 from spirv_ls.syntax.diagnostic import Diagnostic
 from spirv_ls.syntax.foreign import foreign_text
@@ -48,7 +48,7 @@ class Opened(NamedTuple):
         return damage is not None
 
 
-def open_module(run: Run, loaded: Loaded, rules: RuleBook) -> Opened:
+def open_module(run: Run, loaded: Loaded) -> Opened:
     if loaded.is_binary:
         from spirv_ls.binary.listing import disassemble, source_of
 
@@ -56,5 +56,5 @@ def open_module(run: Run, loaded: Loaded, rules: RuleBook) -> Opened:
         source = source_of(listing, loaded.grammar)
     else:
         listing, source = None, Source(decode(loaded.data), loaded.grammar)
-    modules = Modules(source, rules, Configuration(run.flags, loaded.project.values), editable=False)
+    modules = Modules(source, RULES, Configuration(run.flags, loaded.project.values), editable=False)
     return Opened(modules, listing, source.lines)

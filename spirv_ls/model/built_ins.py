@@ -18,8 +18,8 @@ from spirv_ls.model.execution_models import (
     VERTEX,
     WITH_WORKGROUPS,
 )
+from spirv_ls.model.pointers import IN_OR_OUT
 from spirv_ls.model.types import Type
-from spirv_ls.model.variables import IN_OR_OUT
 
 Names = tuple[str, ...]
 
@@ -50,9 +50,8 @@ _FLOAT = Shape("f32", lambda t: t.is_float and t.width == 32)
 _INT2, _INT3, _INT4 = (_vector(count, _INT) for count in (2, 3, 4))
 _FLOAT2, _FLOAT3, _FLOAT4 = (_vector(count, _FLOAT) for count in (2, 3, 4))
 _TRANSFORM = Shape("mat4x3<f32>", lambda t: t.is_matrix and t.count == 4 and _FLOAT3.fits(t.element))
-_FLOAT2_OR_3 = Shape(
-    _FLOAT2.shown, lambda t: _FLOAT2.fits(t) or _FLOAT3.fits(t)
-)  # Vulkan's text gives each in one place
+# Vulkan's description of this built-in gives one size, and its rule gives the other.
+_FLOAT2_OR_3 = Shape(_FLOAT2.shown, lambda t: _FLOAT2.fits(t) or _FLOAT3.fits(t))
 _ANYTHING = Shape("", lambda _: True)
 
 _IN = ("Input",)
@@ -115,9 +114,8 @@ def _destination(name: str, rule: int, per_primitive: tuple[int, int, int]) -> B
 
 
 def _indices(shape: Shape, mode: str, rule: int) -> BuiltIn:
-    return BuiltIn(
-        ("MeshEXT",), rule, _OUT, rule + 2, array(shape), rule + 3, mode=(mode, rule + 1), length_rule=rule + 5
-    )
+    row = BuiltIn(("MeshEXT",), rule, _OUT, rule + 2, array(shape), rule + 3)
+    return row._replace(mode=(mode, rule + 1), length_rule=rule + 5)
 
 
 def _per_view(shape: Shape, rule: int) -> BuiltIn:

@@ -52,9 +52,8 @@ def _members_with(facts: Facts, struct: str, name: str) -> dict[int, Decoration]
 @query
 def members_lacking(facts: Facts, struct: str, *names: str) -> list[int]:
     """The members that surely have none of these decorations."""
-    return [
-        member for member in member_numbers(facts.type_named(struct)) if lacks(facts, struct, *names, member=member)
-    ]
+    members = member_numbers(facts.type_named(struct))
+    return [member for member in members if lacks(facts, struct, *names, member=member)]
 
 
 def holds(facts: Facts, found: Type, *opcodes: str) -> bool:

@@ -56,15 +56,9 @@ class Constants:
 
     def specialised(self) -> dict[str, int]:
         """By id, the integers that specialisation can change and that are known, as a `Packing` takes them."""
-        names = (
-            each.name for opcode in ("OpSpecConstant", "OpSpecConstantOp") for each in self._facts.statements(opcode)
-        )
-        values = ((name, self.value(name)) for name in names)
-        return {
-            name: int(value.value)
-            for name, value in values
-            if isinstance(value, Scalar) and isinstance(value.kind, Integer)
-        }
+        statements = self._facts.statements("OpSpecConstant") + self._facts.statements("OpSpecConstantOp")
+        scalars = {each.name: value for each in statements if isinstance(value := self.value(each.name), Scalar)}
+        return {name: int(scalar.value) for name, scalar in scalars.items() if isinstance(scalar.kind, Integer)}
 
     def spec_id(self, name: str) -> int | None:
         found = decoration(self._facts, name, "SpecId")

@@ -51,10 +51,10 @@ class Decoration(NamedTuple):
         return any(parameter.slot.kind.form is Form.STRING for parameter in self.parameters)
 
 
-def decoration_in(inst: Instruction) -> Decoration:
+def decoration_in(inst: Instruction, group_use: Statement | None = None) -> Decoration:
     """What an OpDecorate or OpMemberDecorate, or a variant of those, applies."""
     at = 2 if inst.op.name.startswith("OpMember") else 1
-    return Decoration(inst, inst.written[at], inst.written[at + 1 :])
+    return Decoration(inst, inst.written[at], inst.written[at + 1 :], group_use)
 
 
 def decorations(facts: Facts, target: str, member: int | None = None) -> dict[str, list[Decoration]]:
@@ -83,7 +83,7 @@ def lacks(facts: Facts, target: str, *names: str, member: int | None = None) -> 
 
 
 def decorating(facts: Facts, name: str) -> list[Instruction]:
-    """Every sound instruction that names a decoration, in the order of the text. For those that are rare."""
+    """Every sound instruction that names a decoration, in the order of the text. Use it only for rare decorations."""
     found = [match(statement, facts) for statement in sorted(facts.filed((DECORATED_WITH, name)), key=position_of)]
     return [instruction for instruction in found if instruction.complete]
 
@@ -99,10 +99,8 @@ def _decorations(facts: Facts, target: str, member: int | None) -> dict[str, lis
             if not instruction.complete:
                 found[_UNREADABLE] = []
             elif not instruction.op.name.startswith("OpGroup") and naming.position <= statement.position:
-                applied = decoration_in(instruction)
-                # Consumers look for nothing but strings in the String forms.
+                applied = decoration_in(instruction, statement if is_group else None)
+                # Consumers ignore a decoration that `OpDecorateString` applies unless it takes a string.
                 if not instruction.op.name.endswith("String") or applied.takes_string:
-                    found.setdefault(applied.name, []).append(
-                        applied._replace(group_use=statement) if is_group else applied
-                    )
+                    found.setdefault(applied.name, []).append(applied)
     return found

@@ -5,13 +5,9 @@ from spirv_ls.settings import VALIDATOR_OPTIONS, Settings
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.matcher import match
 
-# A device feature can turn these on, so they hold where Vulkan is only assumed.
-_FEATURE_GATED = frozenset(VALIDATOR_OPTIONS) - {
-    "before-hlsl-legalization",
-    "relax-logical-pointer",
-    "relax-struct-store",
-    "skip-block-layout",
-}
+# A device feature can turn on any option but these, so the others hold where Vulkan is only assumed.
+_ONLY_ON_REQUEST = {"before-hlsl-legalization", "relax-logical-pointer", "relax-struct-store", "skip-block-layout"}
+_FEATURE_GATED = frozenset(VALIDATOR_OPTIONS) - _ONLY_ON_REQUEST
 
 
 @query

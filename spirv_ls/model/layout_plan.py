@@ -106,9 +106,8 @@ class _Planner:
         return sorted(listed, key=lambda member: keys[member.number])
 
     def _is_aligned(self, member: Member, own: Extent, offset: int, boundary: int) -> bool:
-        is_relaxed = (
-            self.packing.is_relaxed and member.type.is_vector and offset % boundary + (own.size or 0) <= boundary
-        )
+        stays_within = offset % boundary + (own.size or 0) <= boundary
+        is_relaxed = self.packing.is_relaxed and member.type.is_vector and stays_within
         return not offset % (self.packing.member_alignment(self._facts, member) if is_relaxed else own.alignment)
 
     def _extent(self, found: Type, holder: tuple[Type, Member] | None) -> Extent:

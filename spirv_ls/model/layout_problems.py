@@ -100,9 +100,8 @@ def _missing_from_members(facts: Facts, struct: Type, packing: Packing) -> Itera
         if missing:
             at = Related(struct.declaration.statement, struct.operands[member.number].index, "")
             message = f"member {member.number} of {quote(name)} needs {', and '.join(missing.values())}"
-            yield Problem(
-                _MISSING, at, message, subject="" if len(missing) > 1 else _of_member(struct, member, *missing)
-            )
+            subject = "" if len(missing) > 1 else _of_member(struct, member, *missing)
+            yield Problem(_MISSING, at, message, subject=subject)
 
 
 def _of_member(struct: Type, member: Member, decoration: str) -> str:

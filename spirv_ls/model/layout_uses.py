@@ -4,18 +4,15 @@ from typing import NamedTuple
 
 from spirv_ls.model.decorations import block_decoration, lacks
 from spirv_ls.model.facts import Facts, query
-from spirv_ls.model.pointers import PHYSICAL, pointee_of
+from spirv_ls.model.pointers import BUFFERS, PHYSICAL, pointee_of
 from spirv_ls.model.types import Type
 from spirv_ls.model.variables import variable_named
 from spirv_ls.spec.opcodes import UNTYPED_CHAINS, VARIABLES
 from spirv_ls.syntax.statement import Related, Statement, at_operand, opcode_name, position_of
 from spirv_ls.syntax.wording import quote
 
-BLOCK_DECORATIONS = {
-    "Uniform": ("Block", "BufferBlock"),
-    "StorageBuffer": ("Block",),
-    "PushConstant": ("Block",),
-}
+# By storage class, the decorations of which a variable's struct needs one.
+BLOCK_DECORATIONS = {"Uniform": ("Block", "BufferBlock"), "StorageBuffer": ("Block",), "PushConstant": ("Block",)}
 
 # By opcode, the operands that give the type and the pointer. In a store, the first is a value of that type.
 _UNTYPED_ACCESSES = {
@@ -47,7 +44,7 @@ def uses(facts: Facts) -> tuple[Use, ...]:
 def laid_out_type(facts: Facts, use: Use) -> Type | None:
     """The type that needs a layout, if any. One that lacks the `Block` that it needs is reported for that alone."""
     found = use.type
-    if use.storage in ("Uniform", "StorageBuffer") and found.is_array and found.parts:
+    if use.storage in BUFFERS and found.is_array and found.parts:
         # Each block of an array is a resource of its own.
         element = found.element
         found = element if use.is_variable or not lacks(facts, element.name, "Block", "BufferBlock") else found

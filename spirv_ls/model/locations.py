@@ -8,8 +8,9 @@ from spirv_ls.model.composites import built_in_members, member_numbers, members_
 from spirv_ls.model.decorations import Decoration, decoration, decorations, lacks
 from spirv_ls.model.entry_points import EntryPoint
 from spirv_ls.model.facts import Facts
+from spirv_ls.model.pointers import IN_OR_OUT
 from spirv_ls.model.types import Type, Unknown
-from spirv_ls.model.variables import IN_OR_OUT, Variable, listed_variables
+from spirv_ls.model.variables import Variable, listed_variables
 from spirv_ls.syntax.statement import Statement
 from spirv_ls.syntax.wording import quote
 

@@ -1,4 +1,4 @@
-"""Questions about pointers and what they point to."""
+"""Families of storage classes, and questions about pointers and what they point to."""
 
 from __future__ import annotations
 
@@ -9,9 +9,13 @@ from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.statement import Statement, opcode_name
 
 PHYSICAL = "PhysicalStorageBuffer"
-
+IN_OR_OUT = ("Input", "Output")
 BUFFERS = ("Uniform", "StorageBuffer")
 LAID_OUT = ("StorageBuffer", PHYSICAL, "Uniform", "PushConstant")
+RAY_DATA = (
+    *("RayPayloadKHR", "IncomingRayPayloadKHR", "CallableDataKHR", "IncomingCallableDataKHR"),
+    *("HitAttributeKHR", "HitObjectAttributeNV", "HitObjectAttributeEXT"),
+)
 # The capability that lets a logical pointer into a storage class be chosen, stored or returned.
 VARIABLE_POINTERS = {"StorageBuffer": "VariablePointersStorageBuffer", "Workgroup": "VariablePointers"}
 
@@ -44,3 +48,9 @@ def held_by(facts: Facts, variable: Statement | None) -> Type | None:
     if opcode_name(variable) == "OpUntypedVariableKHR":
         return facts.type_named(variable.operand("Data Type"))
     return pointee_of(facts, facts.type_named(variable.result_type or ""))
+
+
+@query
+def forward_pointers(facts: Facts) -> dict[str, Statement]:
+    """The first `OpTypeForwardPointer` for each pointer type."""
+    return {each.operand("Pointer Type"): each for each in reversed(facts.statements("OpTypeForwardPointer"))}

@@ -8,8 +8,8 @@ from spirv_ls.spec.numbers import Float, Integer, float_type
 from spirv_ls.syntax.instruction import Instruction
 
 _VECTORS: Final = ("OpTypeVector", "OpTypeVectorIdEXT")
-_COOPERATIVE_MATRICES: Final = ("OpTypeCooperativeMatrixKHR", "OpTypeCooperativeMatrixNV")
-_ARRAYS: Final = ("OpTypeArray", "OpTypeRuntimeArray", "OpTypeNodePayloadArrayAMDX")
+COOPERATIVE_MATRICES: Final = ("OpTypeCooperativeMatrixKHR", "OpTypeCooperativeMatrixNV")
+ARRAYS: Final = ("OpTypeArray", "OpTypeRuntimeArray", "OpTypeNodePayloadArrayAMDX")
 _SHOWN_DEPTH: Final = 4
 
 
@@ -40,8 +40,8 @@ class Type:
         self.is_scalar = self.is_number or self.is_bool
         self.is_vector = op in _VECTORS
         self.is_matrix = op == "OpTypeMatrix"
-        self.is_cooperative_matrix = op in _COOPERATIVE_MATRICES
-        self.is_array = op in _ARRAYS
+        self.is_cooperative_matrix = op in COOPERATIVE_MATRICES
+        self.is_array = op in ARRAYS
         self.is_struct = op == "OpTypeStruct"
         self.is_typed_pointer = op == "OpTypePointer"
         self.is_untyped_pointer = op == "OpTypeUntypedPointerKHR"

@@ -12,8 +12,6 @@ from spirv_ls.spec.opcodes import VARIABLES
 from spirv_ls.syntax.statement import Related, Statement, at_operand
 from spirv_ls.syntax.wording import quote
 
-IN_OR_OUT = ("Input", "Output")
-
 
 class Variable(NamedTuple):
     name: str

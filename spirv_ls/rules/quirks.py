@@ -25,6 +25,7 @@ from spirv_ls.syntax.statement import opcode_name
 
 _ID_VECTOR = "OpTypeVectorIdEXT"
 _OUTER_PRODUCT = "OpCooperativeVectorOuterProductAccumulateNV"
+_REFLECTION = "NonSemantic.ClspvReflection"
 _FIRST_IGNORED_LOCATION = 4096
 _PASS_AS_VALUES = ("OpString", "OpExtInstImport", "OpDecorationGroup")
 _UNCHECKED_RAYS = (
@@ -93,10 +94,7 @@ class Quirk(Enum):
 
     # Modules and functions
     CAPABILITY = "a capability that Vulkan lacks", lambda target: target == "vulkan1.1spv1.4"
-    IMPORT_VERSION = (
-        "a set's wrong version",
-        lambda name, is_used: name == "NonSemantic.ClspvReflection" and not is_used,
-    )
+    IMPORT_VERSION = "a set's wrong version", lambda name, is_used: name == _REFLECTION and not is_used
     FILE_OPERAND = "a file that is no string", lambda opcode: opcode == "OpSource"
     PARAMETER_COUNT = "parameters unlike the function type's", lambda given, wanted: given == wanted[: len(given)]
     REPEATED_CASE = "two cases of a switch with one value"
@@ -119,10 +117,7 @@ class Quirk(Enum):
     PRODUCT_CONSTANT = "a product's operand that is no constant", lambda opcode: opcode == _OUTER_PRODUCT
     SUB_ARRAY_INDEX = "a sub-array's index that is no 32-bit integer", _index_passes
     LINE_LENGTH = "packed elements, as many as unpacked", lambda of_accumulator, n, line: of_accumulator and n == line
-    OUT_OF_BOUNDS_VALUE = (
-        "a default unlike a tensor's element",
-        lambda t, element: not t.is_struct and element in t.parts,
-    )
+    OUT_OF_BOUNDS_VALUE = "a default unlike the element", lambda t, element: not t.is_struct and element in t.parts
 
     # Stages
     UNCHECKED_SCOPE = "an invalid scope outside barriers and non-uniform group instructions"

@@ -41,9 +41,8 @@ def nearest_bits(value: float | Fraction, kind: Float) -> int | None:
         return power + 127 if value > 0 and abs(power) <= 127 else None
     leading = max(leading, 1 - kind.bias) if numerator else 1 - kind.bias
     # The leading 1 of a normal number, and a carry out of rounding, both add to the exponent field.
-    bits = (leading + kind.bias - 1 << kind.fraction_bits) + _scaled(
-        numerator, denominator, leading - kind.fraction_bits
-    )
+    significand = _scaled(numerator, denominator, leading - kind.fraction_bits)
+    bits = (leading + kind.bias - 1 << kind.fraction_bits) + significand
     return None if bits > _largest_bits(kind) else bits | negative << kind.width - 1
 
 

@@ -10,15 +10,16 @@ from spirv_ls.syntax.source import Source
 _SAMPLED_STATEMENTS = 50
 _SAMPLED_LINES = 60
 
-# The marks of text that assembly is put in: a fence, a script's first line, a section and a long string.
+# Signs that assembly is embedded in other text: a code fence, a script's first line, a section or a long string.
 _HOST = r"""^(?:```|~~~|#!|\[[\w .]+\]\s*$)|\bR"\w*\(|\)\w*"|\"\"\"|'''"""
+_SHADER_SOURCE = r"(?m)^\s*#\s*(?:version|include|define)\b|\bmain\s*\("
 _OTHER_COMMENT = re.compile(r"(?:^| )(?://|#(?!!)).*", re.DOTALL)
 _MOST_STRAY_LINES = 2
 # Most lines need no closer look.
 USUAL_LINE = re.compile(
     r"[ \t]*+(?:(?:%\w++ = )?+Op[A-Z]\w*+(?: (?:%\w++|[A-Z]\w*+|[0-9]++))*+)?+[ \t]*+(?:;[^\0]*+)?+[\r\n]*+", re.ASCII
 )
-# Where assembly has other signs than those of operands, with the placeholders of a template.
+# Punctuation that assembly may have outside its operands, and the placeholders of a template.
 _OWN_SIGNS = r"%[^ =]*+ ?=|^\w+ = (?=Op[A-Z])|OpUnknown \( \S+ , \S+ \)|\$\{[\w:]*\}|\$[0-9]"
 _NOT_OPERANDS = r"[^\w%.+|!, -]|(?:^| )[a-z]\w* (?:, )?[a-z]|(?:^| )[A-Za-z]+\.(?: |$)"
 _OPCODE_OR_ID = r"%\w|(?:^| )Op[A-Z]|^op[a-zA-Z]+(?: |$)"
@@ -35,10 +36,7 @@ _CAUSES = [
     (r"(?m)^\s*spirv\.module\b", "it looks like MLIR's SPIR-V dialect; `mlir-translate` serializes that"),
     (r"(?m)^target (?:triple|datalayout)|^define ", "it looks like LLVM IR"),
     (f"(?m){_HOST}|^namespace ", "it looks like a script, a program or a document, and assembly in those is not read"),
-    (
-        r"(?m)^\s*#\s*(?:version|include|define)\b|\bmain\s*\(",
-        "it looks like shader source, which must be compiled first",
-    ),
+    (_SHADER_SOURCE, "it looks like shader source, which must be compiled first"),
 ]
 
 

@@ -56,13 +56,8 @@ def read_header(source: Source) -> Header:
                 diagnostics.append(Diagnostic(span, "version-comment", message, Severity.WARNING))
         elif found := _DIRECTIVE.match(line):
             for setting in re.compile(_SETTING).finditer(line, found.end()):
-                directives.append(
-                    Directive(
-                        setting[1] or setting[3],
-                        setting[2] or setting[4],
-                        Span(number, setting.start(), number, setting.end()),
-                    )
-                )
+                span = Span(number, setting.start(), number, setting.end())
+                directives.append(Directive(setting[1] or setting[3], setting[2] or setting[4], span))
         elif _RUN.match(line):
             runs.append((number, line))
     targets = _run_targets(runs)

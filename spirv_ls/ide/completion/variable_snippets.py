@@ -16,7 +16,8 @@ from spirv_ls.model.built_ins import BUILT_INS
 from spirv_ls.model.declarer import readings
 from spirv_ls.model.entry_points import EntryPoint, entry_points, entry_points_reaching, modes
 from spirv_ls.model.execution_models import CONTROL, MESH, RAY_TRACING, TESSELLATION, WITH_LOCATIONS
-from spirv_ls.model.variables import IN_OR_OUT, built_ins_of, listed_variables
+from spirv_ls.model.pointers import IN_OR_OUT
+from spirv_ls.model.variables import built_ins_of, listed_variables
 from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.source import index_of
 

@@ -12,8 +12,9 @@ from spirv_ls.model.composites import members_with
 from spirv_ls.model.decorations import decoration, lacks
 from spirv_ls.model.entry_points import EntryPoint
 from spirv_ls.model.locations import claims_of, footprint, locations_in_use, placed_type
+from spirv_ls.model.pointers import IN_OR_OUT
 from spirv_ls.model.types import Unknown
-from spirv_ls.model.variables import IN_OR_OUT, entry_points_listing, variable_named
+from spirv_ls.model.variables import entry_points_listing, variable_named
 from spirv_ls.syntax.matcher import match
 from spirv_ls.syntax.statement import Finding, Statement, opcode_name
 from spirv_ls.syntax.wording import quote

@@ -51,9 +51,8 @@ def _is_resource(facts: Facts, name: str, pointer: Type) -> bool:
         is_reported = (facts.settings.target or "").startswith("vulkan")
         return held.is_struct and (is_reported or not lacks(facts, held.name, *BLOCK_DECORATIONS[pointer.storage]))
     is_storage_image = held.op == "OpTypeImage" and held.declaration.operand("Sampled").number == 2
-    return pointer.storage in ("UniformConstant", "TileAttachmentQCOM") and (
-        is_storage_image or held.op == "OpTypeTensorARM"
-    )
+    is_opaque = pointer.storage in ("UniformConstant", "TileAttachmentQCOM")
+    return is_opaque and (is_storage_image or held.op == "OpTypeTensorARM")
 
 
 @rule("decoration-unsupported", "OpMemoryModel")

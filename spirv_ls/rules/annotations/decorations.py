@@ -1,4 +1,4 @@
-"""Decorations use the right instruction and sit on the right kind of target, directly or through a group."""
+"""A decoration is not repeated or contradicted, has the right form, and suits its target, even through a group."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from spirv_ls.checking.context import Context
-from spirv_ls.model.decorations import Decoration, decoration_in, decorations
-from spirv_ls.model.types import Unknown
-from spirv_ls.rules.annotations.dispatch import ON_ID, ON_MEMBER, run_decoration_rules
+from spirv_ls.model.decorations import Decoration, decoration_in, decorations, is_decorated_again
+from spirv_ls.model.types import ARRAYS, Unknown
+from spirv_ls.rules.annotations.dispatch import run_decoration_rules
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk
 from spirv_ls.spec.opcodes import VARIABLES, makes_constant
@@ -17,9 +17,53 @@ from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import plural, quote
 
+_ON_ID = "OpDecorate OpDecorateId OpDecorateString"
+_ON_MEMBER = "OpMemberDecorate OpMemberDecorateIdEXT OpMemberDecorateString"
+_MOST_COMPARED = 64  # so that thousands of copies of one line stay linear
+_REPEATABLE = ("UserSemantic", "FuncParamAttr", "AliasScopeINTEL", "NoAliasINTEL")
+_ONCE_PER_CACHE_LEVEL = ("CacheControlLoadINTEL", "CacheControlStoreINTEL")
+_EXCLUSIVE = {
+    "Block": "BufferBlock",
+    "RowMajor": "ColMajor",
+    "Offset": "OffsetIdEXT",
+    "ArrayStride": "ArrayStrideIdEXT",
+    "Restrict": "Aliased",
+    "RestrictPointer": "AliasedPointer",
+    "FPFastMathMode": "NoContraction",
+}
+_RIVALS = _EXCLUSIVE | {rival: name for name, rival in _EXCLUSIVE.items()}
+
 _GROUP_CODE = "decoration-group"
 
 _GROUP = "OpDecorationGroup"
+
+
+@rule("decoration-repeated", f"{_ON_ID} {_ON_MEMBER}")
+def repeated_or_in_conflict(cx: Context, inst: Instruction) -> None:
+    target = inst.written[0]
+    member = inst.written[1].number if inst.op.name.startswith("OpMember") else None
+    if inst.is_shape or not is_decorated_again(cx.facts, target.text, member):  # only an id's sole decoration is shared
+        return
+    own, present = decoration_in(inst), decorations(cx.facts, target.text, member)
+    same = [] if own.name in _REPEATABLE else present.get(own.name, [])[:_MOST_COMPARED]
+    if own.name in _ONCE_PER_CACHE_LEVEL:
+        same = [other for other in same if other.value == own.value]
+    rivals = present.get(_RIVALS.get(own.name, ""), [])[:_MOST_COMPARED]
+    other = next((other for other in same + rivals if _comes_first(other, own)), None)
+    if other is None:
+        return
+    word, subject = own.operand, quote(target.text) if member is None else f"member {member} of {quote(target.text)}"
+    if other.name == own.name:
+        code, message = "decoration-repeated", f"{subject} is already decorated with `{word.text}`"
+    else:
+        code, message = "decoration-conflict", f"{subject} cannot be both `{other.operand.text}` and `{word.text}`"
+    with Quirk.REPEATED_DECORATION(cx, own, other):
+        cx.error(word, message, other.related, *cx.defined(target), code=code)
+
+
+def _comes_first(other: Decoration, own: Decoration) -> bool:
+    """A decoration that a group applies counts as the earlier one, so the direct one is reported."""
+    return other.statement.position < own.statement.position or other.group_use is not None
 
 
 class Target(NamedTuple):
@@ -46,7 +90,7 @@ def _is_object(cx: Context, name: str, opcode: str) -> bool:
 
 def _is_byte_array(cx: Context, name: str, opcode: str) -> bool:
     found = cx.facts.type_named(name)
-    return opcode in _ARRAYS and (found is None or all(part.is_int and part.width == 8 for part in found.parts))
+    return opcode in ARRAYS and (found is None or all(part.is_int and part.width == 8 for part in found.parts))
 
 
 def _table(*rows: tuple[str, Target]) -> dict[str, Target]:
@@ -55,13 +99,13 @@ def _table(*rows: tuple[str, Target]) -> dict[str, Target]:
 
 _WRAPPING = ("OpIAdd", "OpISub", "OpIMul", "OpShiftLeftLogical", "OpSNegate", "OpExtInst")
 _SPEC_CONSTANTS = ("OpSpecConstant", "OpSpecConstantTrue", "OpSpecConstantFalse", "OpSpecConstantDataKHR")
-_ARRAYS = ("OpTypeArray", "OpTypeRuntimeArray", "OpTypeNodePayloadArrayAMDX")
+_MAY_WRAP = _opcodes("an integer addition, subtraction, product, negation or left shift", *_WRAPPING)
 _NOT_A_TYPE = Target("anything but a type", lambda _cx, _name, opcode: not opcode.startswith("OpType"))
 _TARGETS = _table(
     ("SpecId", _opcodes("a scalar specialization constant", *_SPEC_CONSTANTS)),
     ("Block BufferBlock GLSLShared GLSLPacked CPacked", _opcodes("a struct type", "OpTypeStruct")),
-    ("ArrayStride", _opcodes("an array or pointer type", *_ARRAYS, "OpTypePointer", "OpTypeUntypedPointerKHR")),
-    ("ArrayStrideIdEXT", _opcodes("an array type", *_ARRAYS)),
+    ("ArrayStride", _opcodes("an array or pointer type", *ARRAYS, "OpTypePointer", "OpTypeUntypedPointerKHR")),
+    ("ArrayStrideIdEXT", _opcodes("an array type", *ARRAYS)),
     ("UTFEncodedKHR", Target("an array type of 8-bit integers", _is_byte_array)),
     ("RowMajor ColMajor MatrixStride OffsetIdEXT", _opcodes("a struct member, with `OpMemberDecorate`")),
     ("BuiltIn Invariant Constant Location Index", _opcodes("a variable", *VARIABLES)),
@@ -73,10 +117,7 @@ _TARGETS = _table(
     ),
     ("Uniform UniformId", Target("a value", _is_object)),
     ("RelaxedPrecision", _NOT_A_TYPE),
-    (
-        "NoSignedWrap NoUnsignedWrap",
-        _opcodes("an integer addition, subtraction, product, negation or left shift", *_WRAPPING),
-    ),
+    ("NoSignedWrap NoUnsignedWrap", _MAY_WRAP),
 )
 _CONSTANT = Target("a constant", lambda _cx, _name, opcode: makes_constant(opcode))
 
@@ -88,7 +129,7 @@ _NEVER_ON_MEMBERS = frozenset(
 )
 
 
-@rule("decoration-target", ON_ID)
+@rule("decoration-target", _ON_ID)
 def decorated_id(cx: Context, inst: Instruction) -> None:
     target, applied = inst.written[0], decoration_in(inst)
     if inst.op.name != "OpDecorate" or (applied.parameters and applied.parameters[0].is_id):
@@ -99,7 +140,7 @@ def decorated_id(cx: Context, inst: Instruction) -> None:
         run_decoration_rules(cx, target, applied)
 
 
-@rule("decoration-target", ON_MEMBER)
+@rule("decoration-target", _ON_MEMBER)
 def decorated_member(cx: Context, inst: Instruction) -> None:
     struct, member, word = inst.written[:3]
     _check_member(cx, inst, struct, member)
@@ -212,13 +253,9 @@ def applied_to_members(cx: Context, inst: Instruction) -> None:
         with suppress(Unknown):
             _check_member(cx, inst, struct, member)
             for applied in misfits:
-                _report_misfit(cx, struct, applied)
-
-
-def _report_misfit(cx: Context, struct: Operand, applied: Decoration) -> None:
-    message = f"the group brings `{applied.operand.text}`, which cannot decorate a struct member"
-    with Quirk.GROUP_ON_MEMBER(cx, applied.name):
-        cx.error(struct, message, applied.related, *cx.defined(struct), code="decoration-target")
+                message = f"the group brings `{applied.operand.text}`, which cannot decorate a struct member"
+                with Quirk.GROUP_ON_MEMBER(cx, applied.name):
+                    cx.error(struct, message, applied.related, *cx.defined(struct), code="decoration-target")
 
 
 def _carried(cx: Context, inst: Instruction) -> list[Decoration]:

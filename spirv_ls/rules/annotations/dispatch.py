@@ -4,15 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Final
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.decorations import Decoration
 from spirv_ls.model.types import Unknown
 from spirv_ls.syntax.instruction import Operand
-
-ON_ID: Final = "OpDecorate OpDecorateId OpDecorateString"
-ON_MEMBER: Final = "OpMemberDecorate OpMemberDecorateIdEXT OpMemberDecorateString"
 
 DecorationCheck = Callable[[Context, Operand, Decoration], None]
 

@@ -44,8 +44,8 @@ def bound_storage(cx: Context, target: Operand, applied: Decoration) -> None:
     storage, (allowed, vuid) = cx.type_of(target).storage, _STORAGE[applied.name]
     if storage is None or storage in allowed or (storage == "TileAttachmentQCOM" and allowed is _BOUND):
         return
-    is_told = applied.name == "Binding" and decoration(cx.facts, target.text, "DescriptorSet")
-    if is_told or applied.applied_by is not applied.statement or variable_named(cx.facts, target.text) is None:
+    is_reported_with_set = applied.name == "Binding" and decoration(cx.facts, target.text, "DescriptorSet")
+    if is_reported_with_set or applied.group_use is not None or variable_named(cx.facts, target.text) is None:
         return
     binding = decoration(cx.facts, target.text, "Binding") if applied.name == "DescriptorSet" else None
     message = f"`{applied.name}` is for {one_of(allowed)} variables, but {quote(target.text)} is in `{storage}`"
@@ -54,10 +54,9 @@ def bound_storage(cx: Context, target: Operand, applied: Decoration) -> None:
 
 @rule("descriptor-binding", VARIABLES, naming=_BOUND)
 def binding(cx: Context, inst: Instruction) -> None:
-    storage = inst.operands[0].name
     if not cx.vulkan:
         return
-    name = cx.statement.name
+    name, storage = cx.statement.name, inst.operands[0].name
     missing = [f"`{wanted}`" for wanted in ("DescriptorSet", "Binding") if lacks(cx.facts, name, wanted)]
     is_heap = inst.op.name != "OpVariable" and (len(inst.operands) == 1 or _heap_of(cx.facts, name))
     if missing and not is_heap and variable_named(cx.facts, name):
@@ -70,7 +69,7 @@ def per_vertex_target(cx: Context, target: Operand, applied: Decoration) -> None
     """For targets other than variables, which `interfaces/stage_io.py` checks."""
     found = cx.facts.type_of(target)
     is_input = found is not None and found.storage == "Input"
-    if not is_input and cx.facts.opcode_of(target) not in VARIABLES and applied.applied_by is applied.statement:
+    if not is_input and cx.facts.opcode_of(target) not in VARIABLES and applied.group_use is None:
         message = f"`{applied.operand.text}` decorates an `Input` variable, but {cx.describe(target)}"
         cx.vulkan_error(target, "StandaloneSpirv-PerVertexKHR-06777", message, *cx.defined(target))
 
@@ -145,9 +144,8 @@ def descriptor_load(cx: Context, inst: Instruction) -> None:
     base, (wanted, vuid) = _base_of(cx, pointer.text), _LOADED_FROM[loaded.op]
     heap = _heap_of(cx.facts, base)
     if heap and heap.parameters[0].name != wanted and lacks(cx.facts, base, "DescriptorSet", "Binding"):
-        message = (
-            f"an `{loaded.op}` is loaded from the `{wanted}`, but {quote(base)} is the `{heap.parameters[0].text}`"
-        )
+        found = heap.parameters[0].text
+        message = f"an `{loaded.op}` is loaded from the `{wanted}`, but {quote(base)} is the `{found}`"
         cx.vulkan_error(pointer, vuid, message, heap.related)
 
 

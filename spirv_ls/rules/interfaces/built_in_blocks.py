@@ -4,14 +4,8 @@ from spirv_ls.checking.context import Context
 from spirv_ls.model.composites import built_in_members, declared, without_array
 from spirv_ls.model.decorations import Decoration, decoration, decorations, lacks
 from spirv_ls.model.entry_points import entry_point
-from spirv_ls.model.variables import (
-    IN_OR_OUT,
-    Variable,
-    built_ins_of,
-    entry_points_listing,
-    listed_variables,
-    variable_named,
-)
+from spirv_ls.model.pointers import IN_OR_OUT
+from spirv_ls.model.variables import Variable, built_ins_of, entry_points_listing, listed_variables, variable_named
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import cited
 from spirv_ls.rules.quirks import Quirk
@@ -67,9 +61,8 @@ def once_in_an_interface(cx: Context, inst: Instruction) -> None:
         if storage not in IN_OR_OUT or data is None:
             continue
         if built_in_members(cx.facts, data) and (block := blocks.setdefault(storage, variable)) is not variable:
-            message = (
-                f"an entry point has one `{storage}` block of built-ins, and {quote(block.name)} is listed already"
-            )
+            listed = quote(block.name)
+            message = f"an entry point has one `{storage}` block of built-ins, and {listed} is listed already"
             cx.error(at, message, variable.related, block.related, *cx.defined(inst.operands[1]))
         for applied in built_ins_of(cx.facts, variable):
             name = applied.parameters[0].name

@@ -111,12 +111,8 @@ def _holders(facts: Facts, struct: str) -> tuple[list[tuple[str, Related]], list
             if found is not None and (found.is_array or found.storage):
                 waiting.append(name)
                 if found.storage:
-                    storages.append(
-                        (
-                            found.storage,
-                            at_operand(found.declaration.statement, "StorageClass", declared(found).message),
-                        )
-                    )
+                    at = at_operand(found.declaration.statement, "StorageClass", declared(found).message)
+                    storages.append((found.storage, at))
             elif facts.opcode_of(name) in VARIABLES:
                 variables.append(name)
     return storages, variables
@@ -240,16 +236,14 @@ def _check_per_primitive(
     else:
         _check_type(site, type_rule, shape, array(shape))
         if lacks(site.cx.facts, site.target, "Block"):
-            site.fail(
-                site.at, _TYPE, type_rule, f"can be a member only of a `Block`, which {quote(site.target)} is not"
-            )
+            problem = f"can be a member only of a `Block`, which {quote(site.target)} is not"
+            site.fail(site.at, _TYPE, type_rule, problem)
     if _lacks(site, "PerPrimitiveEXT"):
         problem = f"needs `PerPrimitiveEXT` on {site.subject} too in a `MeshEXT` entry point"
         site.fail(site.at, _TYPE, decoration_rule, problem, entry.related)
     if variable is not None and variable.data is not None:
-        _check_length(
-            site, variable.data, entry, length_rule if site.member is None else length_rule + 1, variable.related
-        )
+        number = length_rule if site.member is None else length_rule + 1
+        _check_length(site, variable.data, entry, number, variable.related)
 
 
 def _check_length(site: _Site, found: Type, entry: EntryPoint, number: int, *related: Related) -> None:

@@ -92,18 +92,11 @@ _NOT_ZERO_IN_VULKAN = {
     "OutputVertices": "StandaloneSpirv-MeshEXT-07330",
     "OutputPrimitivesEXT": "StandaloneSpirv-MeshEXT-07331",
 }
-# These are declared for each width or type.
+# These are declared once for each width or type.
 _ONCE_PER_OPERAND = (
-    "DenormPreserve",
-    "DenormFlushToZero",
-    "SignedZeroInfNanPreserve",
-    "RoundingModeRTE",
-    "RoundingModeRTZ",
-    "RoundingModeRTPINTEL",
-    "RoundingModeRTNINTEL",
-    "FloatingPointModeALTINTEL",
-    "FloatingPointModeIEEEINTEL",
-    "FPFastMathDefault",
+    *("DenormPreserve", "DenormFlushToZero", "SignedZeroInfNanPreserve", "FPFastMathDefault"),
+    *("RoundingModeRTE", "RoundingModeRTZ", "RoundingModeRTPINTEL", "RoundingModeRTNINTEL"),
+    *("FloatingPointModeALTINTEL", "FloatingPointModeIEEEINTEL"),
 )
 _WITH_OTHER_IDS = ("FPFastMathDefault", "MaximumRegistersIdINTEL")
 
@@ -126,9 +119,8 @@ def suits_the_entry_point(cx: Context, inst: Instruction) -> None:
             cx.fail(mode, message, entry.related)
         model, vuid = _VULKAN_MODELS.get(mode.name, (entry.model, ""))
         if model != entry.model:
-            cx.vulkan_error(
-                mode, vuid, f"`{mode.text}` is for `{model}` entry points, not `{entry.model}`", entry.related
-            )
+            message = f"`{mode.text}` is for `{model}` entry points, not `{entry.model}`"
+            cx.vulkan_error(mode, vuid, message, entry.related)
     if mode.name in _NOT_IN_VULKAN:
         cx.vulkan_error(mode, _NOT_IN_VULKAN[mode.name], f"the execution mode `{mode.text}` is not allowed")
 
@@ -200,17 +192,10 @@ def _first_modes(facts: Facts, function: str) -> dict[tuple[object, ...], Instru
 @rule("missing-mode", "OpEntryPoint")
 def required_modes(cx: Context, inst: Instruction) -> None:
     entry = entry_point(inst)
-    missing = [
-        one_of(choice.names.split())
-        for choice in _CHOICES
-        if choice.is_required
-        and entry.model in choice.models
-        and lacks_mode(cx.facts, entry.function, *choice.names.split())
-    ]
-    if missing:
-        cx.error(
-            inst.operands[0], f"{a_or_an(entry.model)} entry point needs the execution mode {', and '.join(missing)}"
-        )
+    required = [choice.names.split() for choice in _CHOICES if choice.is_required and entry.model in choice.models]
+    if missing := [one_of(names) for names in required if lacks_mode(cx.facts, entry.function, *names)]:
+        message = f"{a_or_an(entry.model)} entry point needs the execution mode {', and '.join(missing)}"
+        cx.error(inst.operands[0], message)
 
 
 @rule("mode-operand", "OpExecutionModeId", naming=[_FAST_MATH])

@@ -5,14 +5,8 @@ from contextlib import nullcontext
 from spirv_ls.checking.context import Context
 from spirv_ls.model.entry_points import EntryPoint, entry_point, entry_points, entry_points_using
 from spirv_ls.model.facts import Facts, query
-from spirv_ls.model.variables import (
-    IN_OR_OUT,
-    Variable,
-    entry_points_listing,
-    first_use,
-    listed_variables,
-    variable_named,
-)
+from spirv_ls.model.pointers import IN_OR_OUT
+from spirv_ls.model.variables import Variable, entry_points_listing, first_use, listed_variables, variable_named
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.spec.opcodes import COMPOSITE_CONSTANTS, VARIABLES
 from spirv_ls.spec.targets import Version
@@ -75,9 +69,8 @@ def is_listed(cx: Context, inst: Instruction) -> None:
         if entry.statement not in listing and entry.statement not in _with_unknown_ids(cx.facts):
             message = f"{quote(entry.function)} uses {quote(name)}, so its interface must list it"
             why = "" if storage in IN_OR_OUT else _since_all_globals(cx)
-            remedy = Remedy(
-                target=name, version=Version(1, 3) if why and cx.facts.settings.version_is_assumed else None
-            )
+            older = Version(1, 3) if why and cx.facts.settings.version_is_assumed else None
+            remedy = Remedy(target=name, version=older)
             cx.error(at_operand(entry.statement, "Name"), message + why, variable.related, remedy=remedy)
 
 
@@ -135,9 +128,8 @@ def one_push_constant_used(cx: Context, inst: Instruction) -> None:
     for entry in entry_points_using(cx.facts, name):
         first = _first_push_constants(cx.facts).get(entry.statement)
         if first is not None and first.name != name:
-            message = (
-                f"{quote(entry.function)} may use one `PushConstant` variable, and uses {quote(first.name)} already"
-            )
+            used = quote(first.name)
+            message = f"{quote(entry.function)} may use one `PushConstant` variable, and uses {used} already"
             related = (first.related, entry.related, *first_use(cx.facts, name, entry))
             cx.vulkan_error(0, "StandaloneSpirv-OpEntryPoint-06674", message, *related)
             return
@@ -145,8 +137,7 @@ def one_push_constant_used(cx: Context, inst: Instruction) -> None:
 
 @query
 def _first_push_constants(facts: Facts) -> dict[Statement, Variable]:
-    declared = [
-        s for opcode in VARIABLES for s in facts.statements(opcode) if s.operand("StorageClass") == "PushConstant"
-    ]
+    variables = [statement for opcode in VARIABLES for statement in facts.statements(opcode)]
+    declared = [statement for statement in variables if statement.operand("StorageClass") == "PushConstant"]
     found = (variable_named(facts, s.name) for s in sorted(declared, key=position_of, reverse=True))
     return {e.statement: variable for variable in found if variable for e in entry_points_using(facts, variable.name)}

@@ -11,8 +11,9 @@ from spirv_ls.model.entry_points import EntryPoint, entry_point
 from spirv_ls.model.execution_models import WITH_LOCATIONS
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.locations import Claim, Footprint, claims_of, footprint, location_space, placed_type
+from spirv_ls.model.pointers import IN_OR_OUT, PHYSICAL, RAY_DATA
 from spirv_ls.model.types import Type, Unknown
-from spirv_ls.model.variables import IN_OR_OUT, Variable, entry_points_listing, listed_variables, variable_named
+from spirv_ls.model.variables import Variable, entry_points_listing, listed_variables, variable_named
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import a_or_an
 from spirv_ls.rules.quirks import Quirk
@@ -31,18 +32,7 @@ _DECORATION = "stage-io-decoration"
 _TYPE = "stage-io-type"
 
 _INTERPOLATIONS = ("Flat", "NoPerspective", "Centroid", "Sample")
-_LOCATED_STORAGE = (
-    *IN_OR_OUT,
-    "RayPayloadKHR",
-    "IncomingRayPayloadKHR",
-    "HitAttributeKHR",
-    "CallableDataKHR",
-    "IncomingCallableDataKHR",
-    "ShaderRecordBufferKHR",
-    "HitObjectAttributeNV",
-    "HitObjectAttributeEXT",
-    "TileImageEXT",
-)
+_LOCATED_STORAGE = (*IN_OR_OUT, *RAY_DATA, "ShaderRecordBufferKHR", "TileImageEXT")
 _STORAGE: dict[str, tuple[tuple[str, ...], str]] = {
     **dict.fromkeys(_INTERPOLATIONS, (IN_OR_OUT, "StandaloneSpirv-Flat-04670")),
     **dict.fromkeys(("Location", "Component"), (_LOCATED_STORAGE, "StandaloneSpirv-Location-06672")),
@@ -90,9 +80,8 @@ def _check_placing(cx: Context, variable: Variable, found: Type) -> None:
         if taken.placed is not None:
             struct, applied = taken.placed
             message = f"{quote(struct.name)} gets its locations from {name}, so its members cannot have their own"
-            cx.vulkan_error(
-                applied.related, "StandaloneSpirv-Location-04918", message, declared(struct), variable.related
-            )
+            related = declared(struct), variable.related
+            cx.vulkan_error(applied.related, "StandaloneSpirv-Location-04918", message, *related)
         elif taken.unfit is not None and not taken.unfit.is_bool:  # another rule reports a `bool`
             message = f"{name} holds `{taken.unfit}`, which cannot pass between stages"
             cx.vulkan_error(0, "", message, declared(taken.unfit), code="stage-io-type")
@@ -237,7 +226,7 @@ def _encoded_float(_: Facts, found: Type, parts: list[Type | None]) -> Type | No
 
 
 def _is_buffer_address(found: Type) -> bool:
-    return found.storage == "PhysicalStorageBuffer"
+    return found.storage == PHYSICAL
 
 
 def _check_type(cx: Context, variable: Variable, data: Type, entry: EntryPoint) -> None:

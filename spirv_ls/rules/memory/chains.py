@@ -21,24 +21,23 @@ from spirv_ls.model.types import Type, Unknown
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import expect, expect_result, shape
 from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.framework.reporting import defined_here
 from spirv_ls.rules.memory.access import CODE
 from spirv_ls.rules.quirks import Quirk
 from spirv_ls.rules.shared.composites import selected_type
 from spirv_ls.spec.opcodes import TYPED_CHAINS, UNTYPED_CHAINS
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Remedy
-from spirv_ls.syntax.wording import quote
+from spirv_ls.syntax.wording import one_of, quote
 
 _STEPPING = "OpPtrAccessChain OpUntypedPtrAccessChainKHR OpUntypedInBoundsPtrAccessChainKHR"
 _STEPPING_VUIDS = {"Workgroup": "07651", "StorageBuffer": "07652"}
 _LENGTH = shape("`u32` or `u64`", lambda t: t.is_unsigned and t.width in (32, 64))
 _TO_STRUCT = shape("a pointer to a struct", lambda t: t.is_typed_pointer and t.pointee.is_struct)
+_RAW_STORAGE = ("StorageBuffer", PHYSICAL, "Uniform")
 _RAW_RESULT = (
     p.TYPED_POINTER
-    & shape(
-        f"a pointer into `StorageBuffer`, `{PHYSICAL}` or `Uniform`",
-        lambda t: t.storage in ("StorageBuffer", PHYSICAL, "Uniform"),
-    )
+    & shape(f"a pointer into {one_of(_RAW_STORAGE)}", lambda t: t.storage in _RAW_STORAGE)
     & shape(
         "a pointer to something other than an array, a matrix or a struct",
         lambda t: t.pointee.op not in ("OpTypeArray", "OpTypeMatrix", "OpTypeStruct"),
@@ -100,7 +99,7 @@ def negative_index(cx: Context, inst: Instruction) -> None:
             if result is not None and is_logical_pointer(result):
                 message = f"an index cannot be negative, but {quote(name)} is {value} in {quote(user.name)}"
                 at = Related(user, user.words.index(name, user.op.word_of("Indexes")), "")
-                cx.error(at, message, Related(cx.statement, 0, f"{quote(name)} is defined here"))
+                cx.error(at, message, defined_here(cx.statement))
 
 
 @rule("pointer-arithmetic", _STEPPING)
@@ -114,13 +113,11 @@ def stepping(cx: Context, inst: Instruction) -> None:
     if is_block(facts, stepped) and (count := facts.integer_named(element)):
         message = f"blocks are not laid out one after another, so the element must be 0, but it is {count}"
         cx.fail(element, message, *cx.defined(element))
-    is_laid_out = pointer.storage in LAID_OUT or (
-        pointer.storage == "Workgroup" and facts.declares("WorkgroupMemoryExplicitLayoutKHR")
-    )
+    is_explicit_workgroup = pointer.storage == "Workgroup" and facts.declares("WorkgroupMemoryExplicitLayoutKHR")
+    is_laid_out = pointer.storage in LAID_OUT or is_explicit_workgroup
     if is_laid_out and facts.declares("Shader") and lacks(facts, pointer.name, "ArrayStride", "ArrayStrideIdEXT"):
         message = f"`{inst.name}` steps by the `ArrayStride` of its base's type, but {quote(pointer.name)} has none"
-        defined = Related(pointer.declaration.statement, 0, f"{quote(pointer.name)} is defined here")
-        cx.fail(base, message, defined, remedy=Remedy(target=pointer.name))
+        cx.fail(base, message, defined_here(pointer.declaration.statement), remedy=Remedy(target=pointer.name))
     # Where logical pointers are restricted, this is an error on every target.
     if not (is_untyped or pointer.storage == PHYSICAL or may_vary(facts, pointer) or restricts_pointers(facts)):
         capability = VARIABLE_POINTERS.get(pointer.storage)

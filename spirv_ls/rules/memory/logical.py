@@ -86,9 +86,8 @@ def given_or_taken(cx: Context, inst: Instruction) -> None:
             if opcode == "OpFunction":
                 cx.fail(inst.result_type, f"a function cannot return {refusal}", *_returns_and_calls(cx))
             remedy = _remedy(cx.result_type) if opcode in _GIVE_VARIABLE else None
-            cx.fail(
-                inst.result_type, f"`{inst.name}` cannot give {refusal}", *cx.defined(inst.result_type), remedy=remedy
-            )
+            at = inst.result_type
+            cx.fail(at, f"`{inst.name}` cannot give {refusal}", *cx.defined(at), remedy=remedy)
     if _may_take_wrongly(inst.op) and restricts_pointers(facts):
         for operand in inst.operands:
             if operand.is_id and (refusal := _refusal(facts, facts.type_of(operand), opcode in _TAKE_VARIABLE)):
@@ -145,6 +144,7 @@ def accessed(cx: Context, inst: Instruction) -> None:
 
 @query
 def _has_undefined_value(facts: Facts, type_name: str) -> bool:
+    """A query of its own, so that a new `OpUndef` wakes only the accesses through pointers of its type."""
     return type_name in _undefined_types(facts)
 
 

@@ -3,23 +3,13 @@
 from typing import NamedTuple
 
 from spirv_ls.checking.context import At, Context
+from spirv_ls.model import execution_models as stages
 from spirv_ls.model.built_ins import BUILT_INS
 from spirv_ls.model.entry_points import EntryPoint, entry_points_using, models_in_module
-from spirv_ls.model.execution_models import (
-    FRAGMENT,
-    HIT,
-    MESH,
-    ON_GEOMETRY,
-    RAY_TRACING,
-    TASK,
-    TRACING,
-    WITH_LOCATIONS,
-    WITH_WORKGROUPS,
-)
 from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.variables import built_ins_of, first_use, variable_named
 from spirv_ls.rules.framework.registry import rule
-from spirv_ls.rules.framework.reporting import a_or_an, cited
+from spirv_ls.rules.framework.reporting import a_or_an, cited, defined_here
 from spirv_ls.rules.shared.reach import reaching
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related
@@ -35,18 +25,18 @@ class _Limit(NamedTuple):
 
 
 _LIMITS = {
-    "Output": _Limit((*WITH_LOCATIONS, *MESH, *TASK, "Kernel"), "None-04644", True),
-    "Workgroup": _Limit(WITH_WORKGROUPS, "None-04645", True),
-    "TileImageEXT": _Limit(FRAGMENT, "None-08720", True),
-    "RayPayloadKHR": _Limit(TRACING, "RayPayloadKHR-04698"),
-    "IncomingRayPayloadKHR": _Limit((*HIT, "MissKHR"), "IncomingRayPayloadKHR-04699"),
-    "HitAttributeKHR": _Limit(ON_GEOMETRY, "HitAttributeKHR-04701"),
-    "CallableDataKHR": _Limit((*TRACING, "CallableKHR"), "CallableDataKHR-04704"),
+    "Output": _Limit((*stages.WITH_LOCATIONS, *stages.MESH, *stages.TASK, "Kernel"), "None-04644", True),
+    "Workgroup": _Limit(stages.WITH_WORKGROUPS, "None-04645", True),
+    "TileImageEXT": _Limit(stages.FRAGMENT, "None-08720", True),
+    "RayPayloadKHR": _Limit(stages.TRACING, "RayPayloadKHR-04698"),
+    "IncomingRayPayloadKHR": _Limit((*stages.HIT, "MissKHR"), "IncomingRayPayloadKHR-04699"),
+    "HitAttributeKHR": _Limit(stages.ON_GEOMETRY, "HitAttributeKHR-04701"),
+    "CallableDataKHR": _Limit((*stages.TRACING, "CallableKHR"), "CallableDataKHR-04704"),
     "IncomingCallableDataKHR": _Limit(("CallableKHR",), "IncomingCallableDataKHR-04705"),
-    "ShaderRecordBufferKHR": _Limit(RAY_TRACING, "ShaderRecordBufferKHR-07119"),
+    "ShaderRecordBufferKHR": _Limit(stages.RAY_TRACING, "ShaderRecordBufferKHR-07119"),
     "TaskPayloadWorkgroupEXT": _Limit(("TaskEXT", "MeshEXT")),
-    "HitObjectAttributeNV": _Limit(TRACING),
-    "HitObjectAttributeEXT": _Limit(TRACING),
+    "HitObjectAttributeNV": _Limit(stages.TRACING),
+    "HitObjectAttributeEXT": _Limit(stages.TRACING),
 }
 
 
@@ -64,11 +54,10 @@ def used_by_other_model(cx: Context, inst: Instruction) -> None:
     excused = _using_variables(facts, storage) if inst.op.name == "OpTypePointer" else frozenset()
     for entry in entry_points_using(facts, name):
         if entry.model not in allowed and entry.function not in excused:
-            message = (
-                f"{a_or_an(entry.model)} entry point cannot use {quote(name)}: `{storage}` is for {one_of(allowed)}"
-            )
-            declared = Related(cx.statement, 0, f"{quote(name)} is defined here")
-            _report(cx, next(iter(first_use(facts, name, entry)), None), message, limit, entry, declared)
+            why = f"`{storage}` is for {one_of(allowed)}"
+            message = f"{a_or_an(entry.model)} entry point cannot use {quote(name)}: {why}"
+            at = next(iter(first_use(facts, name, entry)), None)
+            _report(cx, at, message, limit, entry, defined_here(cx.statement))
             return
 
 
@@ -99,7 +88,7 @@ def _report(cx: Context, at: At, message: str, limit: _Limit, entry: EntryPoint,
 # By opcode: a storage class, the kind of access, and the models that may use the class but not in that way.
 _BARRED = {
     "OpLoad": ("Output", "read", _Limit(("MeshEXT",), "MeshEXT-07107")),
-    "OpStore": ("HitAttributeKHR", "write to", _Limit(HIT, "HitAttributeKHR-04703")),
+    "OpStore": ("HitAttributeKHR", "write to", _Limit(stages.HIT, "HitAttributeKHR-04703")),
 }
 
 

@@ -6,7 +6,7 @@ from spirv_ls.checking.context import Context
 from spirv_ls.model.composites import without_array
 from spirv_ls.model.decorations import lacks
 from spirv_ls.model.facts import Facts, query
-from spirv_ls.model.pointers import PHYSICAL, pointee_of
+from spirv_ls.model.pointers import PHYSICAL, forward_pointers, pointee_of
 from spirv_ls.model.types import Type
 from spirv_ls.rules.framework.registry import general_rule, rule
 from spirv_ls.rules.framework.reporting import cited, is_otherwise_sound
@@ -72,15 +72,10 @@ def _needs_of(_: Facts, found: Type, parts: list[frozenset[str]]) -> frozenset[s
 
 def _needs_with_pointees(facts: Facts, found: Type, parts: list[frozenset[str]]) -> frozenset[str]:
     """A pointee's types count too, unless the pointer is declared forward and so may close a cycle."""
-    if found.is_typed_pointer and found.name not in _announced(facts):
+    if found.is_typed_pointer and found.name not in forward_pointers(facts):
         pointee = pointee_of(facts, found)
         return facts.fold(_needs_of, pointee) if pointee is not None else frozenset()
     return _needs_of(facts, found, parts)
-
-
-@query
-def _announced(facts: Facts) -> frozenset[str]:
-    return frozenset(statement.operand("Pointer Type") for statement in facts.statements("OpTypeForwardPointer"))
 
 
 def _missing(facts: Facts, found: Type | None, opcode: str = "") -> list[str]:

@@ -144,11 +144,8 @@ def _pointers(facts: Facts) -> dict[str, _Pointer]:
 def _whole_objects(flow: _Flow) -> Iterator[_Fault]:
     """Each type or variable is reported once, at the first variable pointer to it."""
     facts, reported = flow.facts, set()
-    arrays = [
-        name
-        for name, pointer in flow.pointers.items()
-        if (held := held_by(facts, pointer.statement)) is not None and is_block_array(facts, held)
-    ]
+    contents = {name: held_by(facts, pointer.statement) for name, pointer in flow.pointers.items()}
+    arrays = [name for name, held in contents.items() if held is not None and is_block_array(facts, held)]
     unmoved = {name: [n for n in targets if not _moves(flow, n)] for name, targets in flow.onward.items()}
     to_array = _spread(arrays, unmoved)
     for name, pointer in flow.variable_pointers():
@@ -202,15 +199,13 @@ def _uses(flow: _Flow) -> Iterator[_Fault]:
     for user in (user for opcode in _LENGTHS for user in facts.statements(opcode)):
         name = path.base if (path := path_in(facts, user)) else ""
         if name in flow.varying and name in flow.pointers:
-            yield flow.misuse(
-                user, name, f"`{opcode_name(user)}` cannot take a variable pointer, and {quote(name)} is one"
-            )
+            message = f"`{opcode_name(user)}` cannot take a variable pointer, and {quote(name)} is one"
+            yield flow.misuse(user, name, message)
     for name, pointer in flow.variable_pointers():
         for user in facts.users(name) if pointer.type.is_untyped_pointer else ():
             if opcode_name(user) in ("OpLoad", "OpStore") and user.operand("Pointer") == name:
-                accessed = (
-                    facts.type_named(user.result_type) if user.result_type else facts.type_of(user.operand("Object"))
-                )
+                loaded = user.result_type
+                accessed = facts.type_named(loaded) if loaded else facts.type_of(user.operand("Object"))
                 if accessed is not None and holds(facts, accessed, "OpTypeMatrix"):
                     message = f"{quote(name)} is a variable pointer, so no matrix can be accessed through it"
                     yield flow.misuse(user, name, message)
@@ -233,7 +228,5 @@ def _mixed_buffers(flow: _Flow) -> Iterator[_Fault]:
         if pointer.opcode in _CHOICES and len(roots[name]) > 1 and (pair := tuple(roots[name])) not in reported:
             reported.add(pair)
             message = f"{{}} may point into {' or '.join(map(quote, pair))}; choosing between buffers needs"
-            yield _Fault(
-                flow.note(name, f"{message} the capability `VariablePointers`"),
-                tuple(flow.note(root, "{} is defined here") for root in pair),
-            )
+            buffers = tuple(flow.note(root, "{} is defined here") for root in pair)
+            yield _Fault(flow.note(name, f"{message} the capability `VariablePointers`"), buffers)

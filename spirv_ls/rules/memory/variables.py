@@ -6,8 +6,8 @@ from spirv_ls.checking.context import Context
 from spirv_ls.model.composites import holds, member_numbers, members_lacking
 from spirv_ls.model.decorations import lacks
 from spirv_ls.model.facts import Facts
-from spirv_ls.model.pointers import PHYSICAL
-from spirv_ls.model.types import Type, Unknown
+from spirv_ls.model.pointers import IN_OR_OUT, PHYSICAL, RAY_DATA
+from spirv_ls.model.types import COOPERATIVE_MATRICES, Type, Unknown
 from spirv_ls.rules.framework.patterns import TYPED_POINTER, UNTYPED_POINTER, expect_result, expect_type
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import cited
@@ -18,9 +18,8 @@ from spirv_ls.syntax.wording import quote
 _NEVER_INITIALIZED = ("Input", "TaskPayloadWorkgroupEXT", "HitObjectAttributeNV", "HitObjectAttributeEXT")
 _VULKAN_INITIALIZED = ("Output", "Private", "Function", "Workgroup")
 _HOLD_BOOL = (
-    *("Workgroup", "CrossWorkgroup", "Private", "Function", "UniformConstant", "NodePayloadAMDX"),
-    *("RayPayloadKHR", "IncomingRayPayloadKHR", "HitAttributeKHR", "CallableDataKHR", "IncomingCallableDataKHR"),
-    *("TaskPayloadWorkgroupEXT", "HitObjectAttributeNV", "HitObjectAttributeEXT"),
+    *("Workgroup", "CrossWorkgroup", "Private", "Function", "UniformConstant"),
+    *("NodePayloadAMDX", "TaskPayloadWorkgroupEXT", *RAY_DATA),
 )
 
 
@@ -96,14 +95,12 @@ def initializer(cx: Context, inst: Instruction) -> None:
 def held_type(cx: Context, inst: Instruction) -> None:
     storage, held = storage_and_type(cx, inst)
     at, facts = type_operand(inst), cx.facts
-    if storage not in ("Function", "Private") and holds(
-        facts, held, "OpTypeCooperativeMatrixKHR", "OpTypeCooperativeMatrixNV"
-    ):
+    if storage not in ("Function", "Private") and holds(facts, held, *COOPERATIVE_MATRICES):
         message = f"a cooperative matrix can be held only in `Function` or `Private`, not `{storage}`"
         cx.fail(at, message, *cx.defined(at))
     if storage in _HOLD_BOOL or not facts.fold(_has_bool, held):
         return
-    if storage not in ("Input", "Output"):
+    if storage not in IN_OR_OUT:
         message = f"`bool` has no layout, so `{storage}` cannot hold `{held}`; use an integer"
         cx.error(at, message, *cx.defined(at))
     elif facts.fold(_has_own_bool, held) and lacks(facts, cx.statement.name, "BuiltIn"):

@@ -4,7 +4,7 @@ from spirv_ls.checking.context import Context
 from spirv_ls.model.composites import holds, is_block, is_runtime_array, members_with, without_array
 from spirv_ls.model.decorations import lacks
 from spirv_ls.model.facts import Facts, query
-from spirv_ls.model.pointers import BUFFERS, LAID_OUT
+from spirv_ls.model.pointers import BUFFERS, IN_OR_OUT, LAID_OUT
 from spirv_ls.model.types import Type
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import cited, defined_here
@@ -19,6 +19,7 @@ _FOREIGN = ("CrossWorkgroup", "Generic", "AtomicCounter", "CodeSectionINTEL", "D
 _HEAPS = ("UniformConstant", "Image")
 _RESOURCES = (*OPAQUE_RESOURCES, "OpTypeTensorARM")
 _HOLD_LONG_VECTORS = ("Function", "Private", "Workgroup", "ShaderRecordBufferKHR", *LAID_OUT)
+_INVARIANT = "StandaloneSpirv-Invariant-04677"
 _RUNTIME_ARRAY = "StandaloneSpirv-OpTypeRuntimeArray-04680"
 
 
@@ -86,7 +87,7 @@ def resource_type(cx: Context, inst: Instruction) -> None:
     one = without_array(held)
     if storage == "PushConstant" and not held.is_struct:
         vuid, wanted = "PushConstant-06808", "a struct"
-    elif storage in ("Uniform", "StorageBuffer") and not one.is_struct:
+    elif storage in BUFFERS and not one.is_struct:
         vuid, wanted = "Uniform-06807", "a struct or an array of structs"
     elif storage == "UniformConstant" and one.op not in _RESOURCES:
         vuid, wanted = "UniformConstant-04655", "an image, a sampler, another opaque resource or an array of those"
@@ -151,11 +152,9 @@ def _has_runtime_member(facts: Facts, name: str) -> bool:
 @rule("storage-class", VARIABLES)
 def invariant_member(cx: Context, inst: Instruction) -> None:
     storage, held = storage_and_type(cx, inst)
-    if storage not in ("Input", "Output") and (found := members_with(cx.facts, held, "Invariant")):
+    if storage not in IN_OR_OUT and (found := members_with(cx.facts, held, "Invariant")):
         message = f"`{held}` has an `Invariant` member, so it belongs in `Input` or `Output`, not `{storage}`"
-        cx.vulkan_error(
-            inst.operands[0], "StandaloneSpirv-Invariant-04677", message, next(iter(found.values())).related
-        )
+        cx.vulkan_error(inst.operands[0], _INVARIANT, message, next(iter(found.values())).related)
 
 
 @rule("storage-class", "OpDecorate", naming=["Invariant"])
@@ -165,4 +164,4 @@ def invariant_variable(cx: Context, inst: Instruction) -> None:
         storage = cx.type_of(target).storage
         if storage not in ("Input", "Output", None):
             message = f"`Invariant` is for variables in `Input` or `Output`, but {quote(target.text)} is in `{storage}`"
-            cx.vulkan_error(target, "StandaloneSpirv-Invariant-04677", message, *cx.defined(target))
+            cx.vulkan_error(target, _INVARIANT, message, *cx.defined(target))

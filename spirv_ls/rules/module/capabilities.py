@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model.imports import NON_SEMANTIC
 from spirv_ls.rules.framework.registry import general_rule, rule
 from spirv_ls.rules.quirks import Quirk
 from spirv_ls.rules.shared.operands import may_take
@@ -33,19 +34,13 @@ _AMD_WIDTHS = {
 }
 
 # The grammar says which extensions bring what, but not which version each builds on.
-_EXTENSION_VERSIONS = {
-    "SPV_KHR_vulkan_memory_model": Version(1, 3),
-    "SPV_QCOM_cooperative_matrix_conversion": Version(1, 3),
-    "SPV_EXT_mesh_shader": Version(1, 4),
-    "SPV_EXT_shader_invocation_reorder": Version(1, 4),
-    "SPV_KHR_opacity_micromap": Version(1, 4),
-    "SPV_KHR_workgroup_memory_explicit_layout": Version(1, 4),
-    "SPV_NV_cluster_acceleration_structure": Version(1, 4),
-    "SPV_NV_linear_swept_spheres": Version(1, 4),
-    "SPV_NV_shader_invocation_reorder": Version(1, 4),
-    "SPV_QCOM_image_processing": Version(1, 4),
-    "SPV_QCOM_image_processing2": Version(1, 4),
-}
+_NEEDING_1_3 = ("SPV_KHR_vulkan_memory_model", "SPV_QCOM_cooperative_matrix_conversion")
+_NEEDING_1_4 = (
+    *("SPV_EXT_mesh_shader", "SPV_EXT_shader_invocation_reorder", "SPV_NV_shader_invocation_reorder"),
+    *("SPV_KHR_opacity_micromap", "SPV_NV_cluster_acceleration_structure", "SPV_NV_linear_swept_spheres"),
+    *("SPV_KHR_workgroup_memory_explicit_layout", "SPV_QCOM_image_processing", "SPV_QCOM_image_processing2"),
+)
+_EXTENSION_VERSIONS = dict.fromkeys(_NEEDING_1_3, Version(1, 3)) | dict.fromkeys(_NEEDING_1_4, Version(1, 4))
 
 # Compilers declare these members of gl_PerVertex whether or not a shader touches them.
 _FREELY_DECLARED_BUILT_INS = ("PointSize", "ClipDistance", "CullDistance")
@@ -80,7 +75,7 @@ def enabled(cx: Context, inst: Instruction) -> None:
     for operand in inst.written:
         for enumerant in operand.enumerants:
             if enumerant.needs is not ALWAYS and (enumerant.value or operand.slot.kind.form is not Form.MASK):
-                _check_enumerant(cx, inst, operand, enumerant)
+                _check_enumerant(cx, operand, enumerant)
         if inst.inner is not None and operand.slot.kind.form is Form.EXTENDED_INSTRUCTION:
             _has_capability(cx, operand, operand.text, inst.inner.needs.capabilities)
 
@@ -96,14 +91,14 @@ def _opcode_is_enabled(cx: Context, inst: Instruction) -> bool:
     return bool(is_brought) or _is_available(cx, None, inst.name, needs)
 
 
-def _check_enumerant(cx: Context, inst: Instruction, operand: Operand, enumerant: Enumerant) -> None:
+def _check_enumerant(cx: Context, operand: Operand, enumerant: Enumerant) -> None:
     kind = operand.slot.kind.name
     name = operand.text if len(operand.enumerants) == 1 and "|" not in operand.text else enumerant.name
     if kind == "BuiltIn" and enumerant.name in _FREELY_DECLARED_BUILT_INS:
         return
     if enumerant.name in _AMD_GROUP_OPERATIONS and cx.facts.has_extension("SPV_AMD_shader_ballot"):
         return
-    # What a capability lists are the capabilities that it implies.
+    # A capability implies the capabilities that the grammar lists for it, so it does not need them.
     if kind == "Capability" or _has_capability(cx, operand, name, enumerant.needs.capabilities):
         needs = enumerant.needs
         if needs.first_version is not None or needs.extensions:
@@ -163,7 +158,7 @@ def scalar_width(cx: Context, inst: Instruction) -> None:
 def vector_size(cx: Context, inst: Instruction) -> None:
     size = inst.operands[1]
     if size.number > 4 or size.number == 1:
-        enabling = ("Vector16",) * (size.number in (8, 16)) + ("LongVectorEXT",)
+        enabling = ("Vector16", "LongVectorEXT") if size.number in (8, 16) else ("LongVectorEXT",)
         if not cx.facts.has_capability(*enabling, "VectorAnyINTEL"):
             message = f"vectors of {size.number} components need the capability {one_of(enabling)}"
             cx.error(size, message, remedy=Remedy(capabilities=enabling))
@@ -193,7 +188,7 @@ def extension_version(cx: Context, inst: Instruction) -> None:
 def non_semantic_import(cx: Context, inst: Instruction) -> None:
     name = parse_string(inst.operands[0].text)
     if name.startswith("NonSemantic."):
-        _is_available(cx, inst.operands[0], name, Needs((), ("SPV_KHR_non_semantic_info",), Version(1, 6), None))
+        _is_available(cx, inst.operands[0], name, NON_SEMANTIC)
 
 
 @rule("target-capability", "OpCapability")

@@ -46,10 +46,9 @@ _ROLES = {
     "OpFunction": Role.FUNCTION,
     "OpFunctionParameter": Role.PARAMETER,
     "OpLabel": Role.LABEL,
-    "OpVariable": Role.VARIABLE,
-    "OpUntypedVariableKHR": Role.VARIABLE,
     "OpPhi": Role.PHI,
     "OpFunctionEnd": Role.END,
+    **dict.fromkeys(VARIABLES, Role.VARIABLE),
     **dict.fromkeys(MERGES, Role.MERGE),
     **dict.fromkeys(TERMINATORS, Role.TERMINATOR),
     **dict.fromkeys(FLOATING, Role.FLOATING),
@@ -66,6 +65,7 @@ _BRANCHES_AFTER = {
     "OpSelectionMerge": ("OpBranchConditional", "OpSwitch"),
     "OpLoopMerge": ("OpBranch", "OpBranchConditional"),
 }
+_SOURCE_TEXT = ("OpSource", "OpSourceContinued")
 _DEBUG_SETS = ("DebugInfo", "OpenCL.DebugInfo.100", "NonSemantic.Shader.DebugInfo")
 _DEBUG_IN_FUNCTIONS = (
     *("DebugScope", "DebugNoScope", "DebugDeclare", "DebugValue"),
@@ -73,9 +73,7 @@ _DEBUG_IN_FUNCTIONS = (
 )
 _IN_A_BLOCK = (Role.LABEL, Role.VARIABLE, Role.PHI, Role.BODY)
 _MAY_FOLLOW = {
-    Role.BODY: _IN_A_BLOCK,
-    Role.MERGE: _IN_A_BLOCK,
-    Role.TERMINATOR: _IN_A_BLOCK,
+    **dict.fromkeys((Role.BODY, Role.MERGE, Role.TERMINATOR), _IN_A_BLOCK),
     Role.LABEL: (Role.TERMINATOR, Role.FUNCTION, Role.PARAMETER),
     Role.PHI: (Role.LABEL, Role.PHI),
 }
@@ -226,10 +224,7 @@ def _global(place: Place, name: str, previous: Statement | None, before: Role, s
         message = f"{name} must come before {_section_name(_section(later))}"
         above = _at(later, f"this `{opcode_name(later)}` is above it")
         place.error(None, SECTION_ORDER, message, above, remedy=Remedy(before_section=_section(later)))
-    elif opcode_name(place.statement) == "OpSourceContinued" and opcode_name(previous) not in (
-        "OpSource",
-        "OpSourceContinued",
-    ):
+    elif opcode_name(place.statement) == "OpSourceContinued" and opcode_name(previous) not in _SOURCE_TEXT:
         place.error(None, SECTION_ORDER, f"{name} must directly follow the `OpSource` that it continues")
 
 

@@ -5,30 +5,22 @@ from __future__ import annotations
 from itertools import filterfalse, islice
 
 from spirv_ls.checking.place import Place
-from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.flow import ask, has_predecessors, is_visible, label_words, predecessors_of
+from spirv_ls.model.pointers import forward_pointers
 from spirv_ls.rules.framework.registry import place_rule
+from spirv_ls.rules.framework.reporting import defined_here
+from spirv_ls.spec.model import Opcode
+from spirv_ls.spec.opcodes import opcodes
 from spirv_ls.spec.sections import Section, section_of
 from spirv_ls.syntax.statement import Related, Statement
 from spirv_ls.syntax.wording import one_of, quote
 
 _REFERS_AHEAD = frozenset({"OpTypeForwardPointer", "OpExtInstWithForwardRefsKHR", "OpGraphEntryPointARM"})
-_NAMES_A_FUNCTION = frozenset(
-    {
-        "OpFunctionCall",
-        "OpEnqueueKernel",
-        "OpGetKernelNDrangeSubGroupCount",
-        "OpGetKernelNDrangeMaxSubGroupSize",
-        "OpGetKernelWorkGroupSize",
-        "OpGetKernelPreferredWorkGroupSizeMultiple",
-        "OpGetKernelLocalSizeForSubgroupCount",
-        "OpGetKernelMaxNumSubgroups",
-        "OpCooperativeMatrixPerElementOpNV",
-        "OpCooperativeMatrixReduceNV",
-        "OpCooperativeMatrixLoadTensorNV",
-        "OpConstantFunctionPointerINTEL",
-        "OpTaskSequenceCreateALTERA",
-    }
+_NAMES_A_FUNCTION = opcodes(
+    "FunctionCall EnqueueKernel GetKernelNDrangeSubGroupCount GetKernelNDrangeMaxSubGroupSize GetKernelWorkGroupSize "
+    "GetKernelPreferredWorkGroupSizeMultiple GetKernelLocalSizeForSubgroupCount GetKernelMaxNumSubgroups "
+    "CooperativeMatrixPerElementOpNV CooperativeMatrixReduceNV CooperativeMatrixLoadTensorNV "
+    "ConstantFunctionPointerINTEL TaskSequenceCreateALTERA"
 )
 # In the two older debug sets, the words at which an instruction may refer ahead.
 _DEBUG_REFERS_AHEAD = {"DebugFunction": (15,), "DebugTypeComposite": range(13, 1 << 17)}
@@ -63,12 +55,9 @@ def visible(place: Place) -> None:
 
 def _look_closer(place: Place, word: int, definition: Statement) -> None:
     statement, op, name = place.statement, place.statement.op, place.statement.terms[word].text
-    if (
-        op is None
-        or definition.op is None
-        or (statement.has_raw_words and not (op.has_type and word == 3))
-        or place.has_stray_lines
-    ):
+    if op is None or definition.op is None:
+        return
+    if (statement.has_raw_words and not _is_result_type(op, word)) or place.has_stray_lines:
         return
     if definition.op.name == "OpLabel":
         if place.bound is None and op.name == "OpExtInst":
@@ -79,35 +68,34 @@ def _look_closer(place: Place, word: int, definition: Statement) -> None:
     if definition.position >= statement.position:
         if not _may_refer_ahead(place, word, definition):
             problem = "is used in its own definition" if definition is statement else "is used before it is defined"
-            place.error(word, "defined-too-late", f"{quote(name)} {problem}", _defined(definition))
+            place.error(word, "defined-too-late", f"{quote(name)} {problem}", defined_here(definition))
     elif place.label is not None and definition.op.name != "OpFunction":
         _check_path(place, word, definition, place.label.name)
+
+
+def _is_result_type(op: Opcode, word: int) -> bool:
+    return op.has_type and word == op.word_of("IdResultType")
 
 
 def _may_refer_ahead(place: Place, word: int, definition: Statement) -> bool:
     statement, op = place.statement, place.statement.op
     assert op is not None and definition.op is not None
     if op.name in _REFERS_AHEAD:
-        return not (op.has_type and word == 3)
+        return not _is_result_type(op, word)
     if op.name in ("OpGroupDecorate", "OpGroupMemberDecorate"):
-        return word > 1
+        return word > op.word_of("Decoration Group")
     if section_of(op) is Section.ALIAS_SCOPES:
         return False
     if section_of(op) < Section.DECLARATIONS:
         return op.name != "OpSource" or definition.op.name == "OpString"
     if op.name == "OpExtInst":
-        imported = place.facts.definition(statement.words[4]) if word > 5 else None
+        imported = place.facts.definition(statement.operand("Set")) if word > op.word_of("Instruction") else None
         is_old_set = imported is not None and imported.words[3:] in (('"DebugInfo"',), ('"OpenCL.DebugInfo.100"',))
-        return is_old_set and word in _DEBUG_REFERS_AHEAD.get(statement.words[5], ())
+        return is_old_set and word in _DEBUG_REFERS_AHEAD.get(statement.operand("Instruction"), ())
     if op.declares_type:
-        announced = _forward_pointers(place.facts).get(definition.name)
+        announced = forward_pointers(place.facts).get(definition.name)
         return announced is not None and announced.position < statement.position
     return op.name in _NAMES_A_FUNCTION and definition.op.name == "OpFunction" and word > 3
-
-
-@query
-def _forward_pointers(facts: Facts) -> dict[str, Statement]:
-    return {s.words[1]: s for s in reversed(facts.statements("OpTypeForwardPointer")) if len(s.words) > 1}
 
 
 def _function_of(place: Place, definition: Statement) -> Statement | None:
@@ -130,26 +118,19 @@ def _check_path(place: Place, word: int, definition: Statement, block: str) -> N
     if label is None or label.position < function.position:
         return
     if label.name != block and not ask(place.facts, function, is_visible, (label.name, block)):
-        name, defining = quote(definition.name), quote(label.name)
-        message = (
-            f"{name} is defined in block {defining}, but {quote(block)} can be reached without passing through that"
-        )
+        name, defining, using = quote(definition.name), quote(label.name), quote(block)
+        message = f"{name} is defined in block {defining}, but {using} can be reached without passing through that"
         start = place.label if place.label and place.label.name == block else place.definitions[block][0]
-        using = Related(start, 0, f"block {quote(block)} starts here")
-        place.error(word, "not-dominated", message, _defined(definition), using)
+        related = defined_here(definition), Related(start, 0, f"block {using} starts here")
+        place.error(word, "not-dominated", message, *related)
 
 
 def _other_function(place: Place, word: int, definition: Statement) -> None:
     owner = _function_of(place, definition)
     if owner is not None and place.bound is not None and place.bound.result is not None:
         message = f"{quote(definition.name)} belongs to the function {quote(owner.name)}, not to this one"
-        place.error(
-            word, "other-function", message, _defined(definition), Related(owner, 0, "its function starts here")
-        )
-
-
-def _defined(definition: Statement) -> Related:
-    return Related(definition, 0, f"{quote(definition.name)} is defined here")
+        related = defined_here(definition), Related(owner, 0, "its function starts here")
+        place.error(word, "other-function", message, *related)
 
 
 def _phi(place: Place) -> None:
@@ -158,9 +139,8 @@ def _phi(place: Place) -> None:
     if place.label is None or place.bound is None or statement.has_raw_words or len(terms) % 2 or len(terms) < 4:
         return
     if (result_type := terms[3].definition) is not None and result_type.position > statement.position:
-        place.error(
-            3, "defined-too-late", f"{quote(terms[3].text)} is used before it is defined", _defined(result_type)
-        )
+        message = f"{quote(terms[3].text)} is used before it is defined"
+        place.error(3, "defined-too-late", message, defined_here(result_type))
     blocks = tuple([place.label.name if word == 3 else terms[word].text for word in range(3, len(terms), 2)])
     fits = len(blocks) > 1 and ask(place.facts, place.bound, has_predecessors, blocks)
     if not fits and not _explain_parents(place, place.bound, place.label):
@@ -176,7 +156,7 @@ def _explain_parents(place: Place, function: Statement, label: Statement) -> boo
     words, block = place.statement.words, label.name
     predecessors = ask(place.facts, function, predecessors_of, block)
     parents = [place.definitions.get(name, []) for name in words[5::2]]
-    if predecessors is None or any(len(found) != 1 or found[0].words[2:3] != ("OpLabel",) for found in parents):
+    if predecessors is None or any(len(found) != 1 or found[0].word(2) != "OpLabel" for found in parents):
         return False
     if not predecessors and label.position < place.entry_end:
         place.error(None, "phi-parents", "`OpPhi` cannot be in the first block, which nothing branches to")
