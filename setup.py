@@ -24,7 +24,7 @@ COMPILED = {
     "rules/module": "capabilities ids order visibility",
     "rules/flow": "branches functions graph structure",
     "rules/framework": "patterns",
-    "rules/shared": "operands composites",
+    "rules/shared": "operands",
     "rules/values": "arithmetic composites constants uses",
     "rules/memory": "access chains logical small_types variables",
     "rules/annotations": "decorations dispatch linkage",

@@ -44,9 +44,9 @@ def new_parser(wanted: str = "") -> Parser:
     parser.add_argument("--stdio", action="store_true", help="run the language server on standard input and output")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name in [wanted] if wanted in _COMMANDS else _COMMANDS:
-        job, add_flags, function = _COMMANDS[name]
+        job, add_flags, module = _COMMANDS[name]
         command = commands.add_parser(name, help=job, description=job[0].upper() + job[1:] + ".", allow_abbrev=False)
-        command.set_defaults(run_by=function)
+        command.set_defaults(run_by=module)
         if name in ("defs", "refs"):
             command.add_argument("id", metavar="ID", help="such as %%main or main; in a binary, also its number")
         if name != "explain":
@@ -99,35 +99,27 @@ def _flag(name: str, **settings: Any) -> Callable[[Parser], object]:
 
 
 _TEXT_OR_JSON = _flag("--format", choices=("text", "json"), default="text")
-# Each command's job, what adds its flags, and the module and function that run it.
+# Each command's job, what adds its flags, and the module whose `run_command` runs it.
 _COMMANDS: dict[str, tuple[str, Callable[[Parser], object], str]] = {
-    "check": ("report every problem in each file", _check_flags, "check.check"),
-    "as": (
-        "assemble each file, by default to NAME.spv beside it, without validating",
-        _assemble_flags,
-        "assemble.assemble_files",
-    ),
-    "dis": (
-        "list each binary as text, by default to standard output",
-        _disassemble_flags,
-        "disassemble.disassemble_files",
-    ),
+    "check": ("report every problem in each file", _check_flags, "check"),
+    "as": ("assemble each file, by default to NAME.spv beside it, without validating", _assemble_flags, "assemble"),
+    "dis": ("list each binary as text, by default to standard output", _disassemble_flags, "disassemble"),
     "fmt": (
         "align each file in place as spirv-dis does; - goes to standard output",
         _flag("--check", action="store_true", help="change nothing; name the files that would change"),
-        "format.format_files",
+        "format",
     ),
-    "defs": ("list the lines that define an id", _TEXT_OR_JSON, "matches.list_matches"),
-    "refs": ("list the lines that mention an id", _TEXT_OR_JSON, "matches.list_matches"),
+    "defs": ("list the lines that define an id", _TEXT_OR_JSON, "matches"),
+    "refs": ("list the lines that mention an id", _TEXT_OR_JSON, "matches"),
     "cfg": (
         "write control-flow graphs as Graphviz text",
         _flag("--function", metavar="ID", help="only this one: its id, its OpName, or in a binary its number"),
-        "cfg.write_graph",
+        "cfg",
     ),
     "explain": (
         "explain a diagnostic code, with a wrong and a right example",
         _flag("code", nargs="?", metavar="CODE", help="with none, the codes are listed"),
-        "explain.explain",
+        "explain",
     ),
 }
 

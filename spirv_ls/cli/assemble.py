@@ -6,29 +6,21 @@ from pathlib import Path
 
 from spirv_ls.analysis.modules import assemble_parts
 from spirv_ls.cli.inputs import Input, Run
-from spirv_ls.cli.outputs import plan_outputs, would_destroy
+from spirv_ls.cli.outputs import holds_assembly, plan_outputs, would_destroy
 from spirv_ls.cli.report import TextReport
 from spirv_ls.files.output import SourceFile, write_binaries
 from spirv_ls.files.project import binary_name, binary_path, numbered
-from spirv_ls.files.sources import (
-    BINARY_SUFFIXES,
-    TEXT_SUFFIXES,
-    decode,
-    has_suffix,
-    identity,
-    reads_as_assembly,
-    reason,
-)
+from spirv_ls.files.sources import BINARY_SUFFIXES, TEXT_SUFFIXES, decode, has_suffix, identity, reason
 from spirv_ls.settings import Configuration
 from spirv_ls.spec.targets import TARGETS
 from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.splitting import split
 
 
-def assemble_files(options: argparse.Namespace) -> int:
+def run_command(options: argparse.Namespace) -> int:
     run, report = Run(options), TextReport(sys.stderr)
     outputs = plan_outputs(run, run.find(TEXT_SUFFIXES), options.output, lambda item: _output(run, item, options))
-    if outputs and would_destroy(run, options.output, "assembly", _holds_assembly):
+    if outputs and would_destroy(run, options.output, "assembly", holds_assembly):
         return run.status
     taken = {identity(path) for item, output in outputs.items() for path in (item.path, output) if path}
     for loaded in run.read(list(outputs)):
@@ -70,10 +62,6 @@ def _write(run: Run, output: Path, binaries: list[bytes], source: SourceFile, is
         run.say(f"note: {path} is removed, as its source no longer gives it")
     for path in written.stuck:
         run.fail(f"cannot remove {path}, which its source no longer gives")
-
-
-def _holds_assembly(path: Path, content: bytes) -> bool:
-    return has_suffix(path.name, TEXT_SUFFIXES) or reads_as_assembly(content)
 
 
 def _output(run: Run, item: Input, options: argparse.Namespace) -> Path | None:

@@ -12,7 +12,7 @@ from spirv_ls.steps import finish
 from spirv_ls.syntax.wording import did_you_mean, quote
 
 
-def write_graph(options: argparse.Namespace) -> int:
+def run_command(options: argparse.Namespace) -> int:
     """A graph for the function that is asked for, or else for each that has a body."""
     run = Run(options)
     for loaded in run.read(run.find_modules()):

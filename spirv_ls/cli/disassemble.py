@@ -16,7 +16,7 @@ from spirv_ls.syntax.wording import plural, printable
 _MOST_PROBLEMS = 20  # for each file; the listing has a comment on every one
 
 
-def disassemble_files(options: argparse.Namespace) -> int:
+def run_command(options: argparse.Namespace) -> int:
     run, report = Run(options), TextReport(sys.stderr)
     outputs = plan_outputs(run, run.find(BINARY_SUFFIXES), options.output, lambda item: _output(item, options.out_dir))
     if outputs and would_destroy(run, options.output, "a binary", lambda _, content: is_binary(content)):

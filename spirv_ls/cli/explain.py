@@ -8,7 +8,7 @@ from spirv_ls.explanations import by_code
 from spirv_ls.syntax.wording import did_you_mean, quote, suggest
 
 
-def explain(options: argparse.Namespace) -> int:
+def run_command(options: argparse.Namespace) -> int:
     if options.code is None:
         print("\n".join(sorted(by_code())))
         return 0

@@ -16,7 +16,7 @@ from spirv_ls.syntax.wording import printable
 _SAMPLED_BYTES = 10_000
 
 
-def format_files(options: argparse.Namespace) -> int:
+def run_command(options: argparse.Namespace) -> int:
     run = Run(options)
     for loaded in run.read(run.find(TEXT_SUFFIXES)):
         item, data = loaded.item, loaded.data

@@ -35,8 +35,7 @@ def run(arguments: list[str]) -> int:
     options = new_parser("".join(arguments[:1])).parse_args(arguments)
     if options.command:
         # Each command imports only what it needs: the protocol alone takes a quarter of a second.
-        module, function = options.run_by.split(".")
-        status: int = getattr(import_module(f"spirv_ls.cli.{module}"), function)(options)
+        status: int = import_module(f"spirv_ls.cli.{options.run_by}").run_command(options)
         return status
     if not options.stdio and sys.stdin.isatty():
         notice = "spirv-ls: waiting for an editor on standard input; `spirv-ls --help` lists the commands"

@@ -20,7 +20,7 @@ class _Match(NamedTuple):
     definition: bool
 
 
-def list_matches(options: argparse.Namespace) -> int:
+def run_command(options: argparse.Namespace) -> int:
     run, wanted = Run(options), "%" + options.id.removeprefix("%")
     listed: list[dict[str, object]] = []
     for loaded in run.read(run.find_modules()):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from spirv_ls.cli.inputs import Input, Run
-from spirv_ls.files.sources import identity, read_plain_file, reason
+from spirv_ls.files.sources import TEXT_SUFFIXES, has_suffix, identity, read_plain_file, reads_as_assembly, reason
 
 
 def plan_outputs(
@@ -45,3 +45,7 @@ def would_destroy(run: Run, named: str | None, kind: str, is_input: Callable[[Pa
         return False  # there is no such file yet, or it is a device
     run.fail(f"-o would replace {named}, which holds {kind}; is the output's name missing?")
     return True
+
+
+def holds_assembly(path: Path, content: bytes) -> bool:
+    return has_suffix(path.name, TEXT_SUFFIXES) or reads_as_assembly(content)

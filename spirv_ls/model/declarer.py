@@ -134,7 +134,7 @@ class Declarer:
         words = (reading.opcode, *operands)
         is_wanted_anyway = depth == 0 and (reading.opcode in _REPEATABLE or reading.opcode.startswith("OpConstant"))
         if not is_wanted_anyway and (existing := self._existing(words)):
-            return _Part(existing.words[0], existing)
+            return _Part(existing.name, existing)
         if name in self.index.definitions and (name := name + "_type") in self.index.mentions:
             return None
         statement = self._statement(name, *words)
@@ -154,23 +154,24 @@ class Declarer:
         return min(found, key=position_of, default=None)
 
     def _is_sound(self, statement: Statement, parts: list[Statement]) -> bool:
-        opcode, kinds = statement.words[2], [opcode_name(part) for part in parts]
+        opcode, kinds = opcode_name(statement), [opcode_name(part) for part in parts]
         if opcode == "OpConstant":
-            return self._fits(statement.words[4], parts[0])
+            return self._fits(statement.operand("Value"), parts[0])
         if opcode == "OpTypeInt":
             declared = self.index.by_opcode.get("OpCapability", ())
-            return statement.words[4] == "0" or not any("Kernel" in other.words for other in declared)
-        if opcode == "OpTypePointer" and statement.words[3] not in self.grammar.kinds["StorageClass"].enumerants:
+            return statement.operand("Signedness") == "0" or not any("Kernel" in other.words for other in declared)
+        storages = self.grammar.kinds["StorageClass"].enumerants
+        if opcode == "OpTypePointer" and statement.operand("StorageClass") not in storages:
             return False
         if opcode == "OpTypeVector":
             return kinds[0] in ("OpTypeBool", "OpTypeInt", "OpTypeFloat")
         if opcode == "OpTypeMatrix":
-            component = self._definition("".join(parts[0].words[3:4])) if kinds[0] == "OpTypeVector" else None
-            return opcode_name(component) == "OpTypeFloat" and int(statement.words[4]) <= 4
+            component = self._definition(parts[0].operand("Component Type")) if kinds[0] == "OpTypeVector" else None
+            return opcode_name(component) == "OpTypeFloat" and int(statement.operand("Column Count")) <= 4
         if opcode == "OpTypeArray":
             length = parts[1]
             is_integer = opcode_name(self._definition(length.result_type or "")) == "OpTypeInt"
-            if not is_integer or (kinds[1] == "OpConstant" and "".join(length.words[4:])[:1] in "0-"):
+            if not is_integer or (kinds[1] == "OpConstant" and length.operand("Value")[:1] in "0-"):
                 return False
         if opcode.startswith("OpConstant"):
             return kinds == ["OpTypeBool"]

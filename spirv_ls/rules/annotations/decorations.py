@@ -17,6 +17,8 @@ from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import plural, quote
 
+_GROUP_CODE = "decoration-group"
+
 _ON_ID = "OpDecorate OpDecorateId OpDecorateString"
 _ON_MEMBER = "OpMemberDecorate OpMemberDecorateIdEXT OpMemberDecorateString"
 _MOST_COMPARED = 64  # so that thousands of copies of one line stay linear
@@ -32,9 +34,6 @@ _EXCLUSIVE = {
     "FPFastMathMode": "NoContraction",
 }
 _RIVALS = _EXCLUSIVE | {rival: name for name, rival in _EXCLUSIVE.items()}
-
-_GROUP_CODE = "decoration-group"
-
 _GROUP = "OpDecorationGroup"
 
 

@@ -1,36 +1,90 @@
-"""Resources: variables that are bound to them, and descriptor heaps, whose sizes only the device knows."""
+"""Resources: how they are accessed, the variables that are bound to them, and descriptor heaps."""
 
 from spirv_ls.checking.context import Context
 from spirv_ls.model.access_paths import origin
 from spirv_ls.model.built_ins import HEAPS
-from spirv_ls.model.composites import member_numbers
-from spirv_ls.model.decorations import Decoration, decoration, decoration_in, decorations, lacks
+from spirv_ls.model.composites import member_numbers, without_array
+from spirv_ls.model.decorations import Decoration, decorating, decoration, decoration_in, decorations, lacks
 from spirv_ls.model.facts import Facts
 from spirv_ls.model.layout import HANDLES
+from spirv_ls.model.layout_uses import BLOCK_DECORATIONS
 from spirv_ls.model.pointers import BUFFERS, held_by
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.model.variables import variable_named
 from spirv_ls.rules.annotations.dispatch import decoration_rule
 from spirv_ls.rules.framework.patterns import expect_result, shape
 from spirv_ls.rules.framework.registry import rule
+from spirv_ls.rules.framework.reporting import a_or_an
 from spirv_ls.spec.opcodes import UNTYPED_CHAINS, VARIABLES
+from spirv_ls.spec.targets import Version
 from spirv_ls.syntax.instruction import Instruction, Operand
+from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import one_of, quote
 
+_HEAP = "descriptor-heap"
+
+_REPLACEMENTS = {
+    "Coherent": "`MakePointerAvailable`, `MakePointerVisible` or their `Texel` forms",
+    "Volatile": "the `Volatile` or `VolatileTexel` operand, or `Volatile` semantics,",
+}
 _BOUND = ("Uniform", "StorageBuffer", "UniformConstant")
 _STORAGE = {
     **dict.fromkeys(("DescriptorSet", "Binding"), (_BOUND, "StandaloneSpirv-DescriptorSet-06491")),
     "InputAttachmentIndex": (("UniformConstant",), "StandaloneSpirv-InputAttachmentIndex-06678"),
 }
-
-_HEAP = "descriptor-heap"
-
 _DESCRIPTORS = ("OpTypeImage", "OpTypeSampler", "OpTypeBufferEXT", "OpTypeAccelerationStructureKHR", "OpTypeTensorARM")
 _LOADED_FROM = {
     "OpTypeSampler": ("SamplerHeapEXT", "StandaloneSpirv-Result-11336"),
     "OpTypeImage": ("ResourceHeapEXT", "StandaloneSpirv-Result-11337"),
     "OpTypeAccelerationStructureKHR": ("ResourceHeapEXT", "StandaloneSpirv-Result-11339"),
 }
+
+
+@decoration_rule("decoration-target", "NonWritable NonReadable")
+def read_or_write_only(cx: Context, target: Operand, applied: Decoration) -> None:
+    opcode, pointer, name = cx.facts.opcode_of(target), cx.type_of(target), applied.operand.text
+    is_read_only = applied.name == "NonWritable"
+    wanted = "a storage image, a tensor, or a block in `Uniform` or `StorageBuffer`"
+    if opcode == "OpBufferPointerEXT":
+        if is_read_only and pointer.storage == "Uniform":
+            message = f"{quote(target.text)} points into `Uniform`, which is read-only without `{name}`"
+            cx.error(target, message, *cx.defined(target))
+        return
+    if opcode == "OpRawAccessChainNV" or not pointer.is_pointer or _is_resource(cx.facts, target.text, pointer):
+        return
+    if is_read_only and opcode in VARIABLES and pointer.storage in ("Function", "Private"):
+        if cx.facts.settings.version >= Version(1, 4):
+            return
+        wanted = f"{a_or_an(pointer.storage)} variable only from SPIR-V 1.4 on"
+    cx.error(target, f"`{name}` decorates {wanted}, but {quote(target.text)} is `{pointer}`", *cx.defined(target))
+
+
+def _is_resource(facts: Facts, name: str, pointer: Type) -> bool:
+    data = pointer.pointee if pointer.is_typed_pointer else held_by(facts, facts.definition(name))
+    if data is None:
+        return pointer.storage in (*BUFFERS, "UniformConstant")
+    held = without_array(data)
+    if pointer.storage is not None and pointer.storage in BUFFERS:
+        # Vulkan has a rule of its own about the missing decoration.
+        is_reported = (facts.settings.target or "").startswith("vulkan")
+        return held.is_struct and (is_reported or not lacks(facts, held.name, *BLOCK_DECORATIONS[pointer.storage]))
+    is_storage_image = held.op == "OpTypeImage" and held.declaration.operand("Sampled").number == 2
+    is_opaque = pointer.storage in ("UniformConstant", "TileAttachmentQCOM")
+    return is_opaque and (is_storage_image or held.op == "OpTypeTensorARM")
+
+
+@rule("decoration-unsupported", "OpMemoryModel")
+def replaced_by_the_memory_model(cx: Context, inst: Instruction) -> None:
+    model = inst.operands[1]
+    if model.name != "Vulkan":
+        return
+    chosen = Related(cx.statement, model.index, "the memory model is chosen here")
+    for name, replacement in _REPLACEMENTS.items():
+        for naming in decorating(cx.facts, name):
+            if not naming.op.name.endswith("String"):
+                target = naming.written[0]
+                message = f"the `Vulkan` memory model has no `{name}` decoration: put {replacement} on each access"
+                cx.error(decoration_in(naming).related, message, chosen, *cx.defined(target))
 
 
 def _heap_of(facts: Facts, name: str) -> Decoration | None:

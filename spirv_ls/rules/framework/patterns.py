@@ -109,13 +109,8 @@ COMPONENT = Pattern("the component type of its result type `{}`", lambda found, 
 SAME_COMPONENT = Pattern("the components of its result type `{}`", lambda found, r: found.component is r.component)
 SAME_COUNT = Pattern("the dimensions of its result type `{}`", same_dimensions)
 SAME_WIDTH = Pattern("the width of its result type `{}`", lambda found, r: found.component.width == r.component.width)
-INTS_LIKE_RESULT = (
-    Pattern(
-        "integer operands like its result type `{}`", lambda found, _: not found.is_matrix and found.component.is_int
-    )
-    & SAME_COUNT
-    & SAME_WIDTH
-)
+_INT_OPERANDS = lanes("integer operands like its result type `{}`", lambda t: t.is_int, cooperative=True)
+INTS_LIKE_RESULT = _INT_OPERANDS & SAME_COUNT & SAME_WIDTH
 
 
 def expect(cx: Context, operand: Operand, pattern: Pattern, result: Type | None = None) -> Type:

@@ -24,7 +24,7 @@ from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import defined_here
 from spirv_ls.rules.memory.access import CODE
 from spirv_ls.rules.quirks import Quirk
-from spirv_ls.rules.shared.composites import selected_type
+from spirv_ls.rules.shared.operands import selected_type
 from spirv_ls.spec.opcodes import TYPED_CHAINS, UNTYPED_CHAINS
 from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Related, Remedy

@@ -201,12 +201,11 @@ def capability_suits_target(cx: Context, inst: Instruction) -> None:
     if target.startswith("opencl"):
         release = target.removeprefix("opencl").removesuffix("embedded")
         added = [lists for since, lists in _OPENCL.items() if since <= release]
+        is_taken = any(name in always.split() for always, _ in added)
         if any(name in with_images.split() for _, with_images in added):
             if not cx.facts.has_capability("ImageBasic"):
                 cx.error(operand, f"`{target}` takes the capability {quote(operand.text)} only with `ImageBasic`")
-        elif not any(name in always.split() for always, _ in added) or (
-            name == "Int64" and target.endswith("embedded")
-        ):
+        elif not is_taken or (name == "Int64" and target.endswith("embedded")):
             cx.error(operand, f"`{target}` does not take {refused}")
     elif name not in _NOT_IN_VULKAN.split():
         return

@@ -11,7 +11,7 @@ from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import Pattern, expect, expect_result, expect_result_type, expect_type, shape
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk
-from spirv_ls.rules.shared.composites import part_name, selected_type
+from spirv_ls.rules.shared.operands import part_name, selected_type
 from spirv_ls.rules.values.operands import ID_VECTOR, is_shaped
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.wording import plural, quote
