@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 from spirv_ls.checking.checker import WHOLE_MODULE, Checker
 from spirv_ls.checking.context import RuleBook
@@ -25,6 +26,9 @@ from spirv_ls.syntax.heads import intended_opcode
 from spirv_ls.syntax.scanner import Span
 from spirv_ls.syntax.source import Change, Source
 from spirv_ls.syntax.statement import Finding, Severity, Statement
+
+if TYPE_CHECKING:  # a text is checked sooner without it
+    from spirv_ls.binary.listing import Listing
 
 MOST_HINTS = 100
 _STEPS_BETWEEN_CLOCK_READS = 32
@@ -236,3 +240,26 @@ def assembling(source: Source, settings: Settings) -> Steps[tuple[bytes | None, 
         index = Index(Source(source.text, source.grammar))  # an editor's source has one already
         findings = [with_suggestion(found, index) for found in findings]
     return binary, sorted(locate(findings, source))
+
+
+def binary_diagnostics(listing: Listing, module: Module) -> list[Diagnostic]:
+    """What is wrong with the words, and with the module that is their listing, in the order of the text."""
+    decoded, found = listing.decoded, list(listing.diagnostics)
+    if decoded is None or decoded.container.remainder:
+        return found  # all else would only follow from the missing part
+    if not decoded.shapes:
+        return [*found, Diagnostic(_line(module, "; SPIR-V"), "truncated-binary", "the module ends after its header")]
+    explained = {diagnostic.span.line for diagnostic in found}
+    found = [diagnostic for diagnostic in found if diagnostic.code not in module.settings.ignored]
+    # The bound that counts is the header's, not the one that the listing would be given.
+    found += [each for each in module.diagnostics() if each.span.line not in explained and each.code != "invalid-bound"]
+    if decoded.container.bound > (most := module.settings.limit("max-id-bound")):
+        message = f"the bound is {decoded.container.bound}, and the limit is {most}"
+        found.append(Diagnostic(_line(module, "; Bound:"), "invalid-bound", message))
+    return sorted(found)
+
+
+def _line(module: Module, start: str) -> Span:
+    lines = module.source.lines
+    line = next((number for number, text in enumerate(lines) if text.startswith(start)), 0)
+    return Span(line, 0, line, len(lines[line].rstrip()))

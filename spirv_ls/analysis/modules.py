@@ -14,6 +14,8 @@ from spirv_ls.syntax.source import Source
 from spirv_ls.syntax.splitting import further_starts, split, start_above
 from spirv_ls.syntax.statement import Severity
 
+Parts = list[tuple[int, Source]]  # the text of each module, after the number of its first line
+
 
 class Modules:
     """A module counts its lines from its own start, which is the line `starts[n]` of the text."""
@@ -33,7 +35,7 @@ class Modules:
         return "".join(module.source.text for module in self.modules)
 
     @property
-    def parts(self) -> list[tuple[int, Source]]:
+    def parts(self) -> Parts:
         return [(start, module.source) for start, module in zip(self.starts, self.modules, strict=True)]
 
     @property
@@ -106,16 +108,12 @@ class Modules:
         return keeps_start and not further_starts(source, models)
 
 
-def assemble_parts(
-    parts: list[tuple[int, Source]], configuration: Configuration
-) -> tuple[list[bytes], list[Diagnostic]]:
+def assemble_parts(parts: Parts, configuration: Configuration) -> tuple[list[bytes], list[Diagnostic]]:
     """A binary for each module, or none unless all assemble; and what their headers and the encoder gave."""
     return finish(assembling_parts(parts, configuration))
 
 
-def assembling_parts(
-    parts: list[tuple[int, Source]], configuration: Configuration
-) -> Steps[tuple[list[bytes], list[Diagnostic]]]:
+def assembling_parts(parts: Parts, configuration: Configuration) -> Steps[tuple[list[bytes], list[Diagnostic]]]:
     binaries, diagnostics = [], []
     for number, (start, source) in enumerate(parts):
         header = read_header(source)

@@ -12,19 +12,9 @@ from typing import NamedTuple
 
 from spirv_ls.binary.container import is_binary
 from spirv_ls.cli.streams import Progress
+from spirv_ls.files import sources
 from spirv_ls.files.grammars import grammar_folder, load_grammar
 from spirv_ls.files.project import Project, binary_name, nearest_project, numbered
-from spirv_ls.files.sources import (
-    BINARY_SUFFIXES,
-    TEXT_SUFFIXES,
-    decode,
-    find_files,
-    has_suffix,
-    read_bytes,
-    read_stream,
-    reads_as_assembly,
-    reason,
-)
 from spirv_ls.settings import KEYS, Configuration, Layer
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.spec.overlay import GrammarError
@@ -56,8 +46,8 @@ class Loaded(NamedTuple):
     @property
     def is_binary(self) -> bool:
         """By its content. A `.spv` without the magic number is a damaged binary, unless it reads as assembly."""
-        is_named_so = has_suffix(self.item.name, BINARY_SUFFIXES)
-        return is_binary(self.data) or (is_named_so and not reads_as_assembly(self.data))
+        is_named_so = sources.has_suffix(self.item.name, sources.BINARY_SUFFIXES)
+        return is_binary(self.data) or (is_named_so and not sources.reads_as_assembly(self.data))
 
 
 class Run:
@@ -94,17 +84,20 @@ class Run:
             if path is None or not os.path.isdir(path):  # noqa: PTH112  (this one never raises)
                 found.setdefault(path, Input(path, Path()))
                 continue
-            files = list(find_files(path, suffixes, lambda error: self.fail(f"{error.filename}: {reason(error)}")))
+            files = list(sources.find_files(path, suffixes, self._cannot_search))
             if not files:
                 self.say(f"warning: {path} holds no {', '.join(suffixes)} file")
-            texts = [file for file in files if has_suffix(file.name, TEXT_SUFFIXES)]
-            sources = {file.with_name(binary_name(file)): file for file in texts}
+            texts = [file for file in files if sources.has_suffix(file.name, sources.TEXT_SUFFIXES)]
+            source_of = {file.with_name(binary_name(file)): file for file in texts}
             for file in files:
                 # A pipe would never end; a broken link is reported when it is read.
                 if os.path.isfile(file) or not os.path.exists(file):  # noqa: PTH110, PTH113
-                    source = sources.get(file) or sources.get(file.with_name(_NUMBER.sub(".spv", file.name)))
+                    source = source_of.get(file) or source_of.get(file.with_name(_NUMBER.sub(".spv", file.name)))
                     found.setdefault(file, Input(file, file.parent.relative_to(path), source))
         return list(found.values())
+
+    def _cannot_search(self, error: OSError) -> None:
+        self.fail(f"{error.filename}: {sources.reason(error)}")
 
     def _expanded(self, pattern: str) -> list[str]:
         """Windows' shells leave `*` and `?` to the program. A name that exists stays as it is."""
@@ -117,7 +110,7 @@ class Run:
 
     def find_modules(self) -> list[Input]:
         """Sources and binaries. Reading skips a binary that is just what the source beside it assembles to."""
-        return self.find(TEXT_SUFFIXES + BINARY_SUFFIXES)
+        return self.find(sources.TEXT_SUFFIXES + sources.BINARY_SUFFIXES)
 
     def read(self, inputs: list[Input]) -> Iterator[Loaded]:
         """Each input that can be read, and whose settings and grammars are sound."""
@@ -133,12 +126,12 @@ class Run:
                 self.fail(f"{project.file}:{problem.span.line + 1}:{problem.span.column + 1}: {problem.message}")
             try:
                 grammar = self._grammar(project)
-                data = read_bytes(item.path) if item.path else read_stream(sys.stdin.buffer)
+                data = sources.read_bytes(item.path) if item.path else sources.read_stream(sys.stdin.buffer)
             except GrammarError as error:
                 self.fail(str(error))
                 continue
             except OSError as error:
-                self.fail(f"cannot read {item.name}: {reason(error)}")
+                self.fail(f"cannot read {item.name}: {sources.reason(error)}")
                 continue
             uncollected += len(data)
             loaded = Loaded(item, data, project, grammar)
@@ -156,7 +149,7 @@ class Run:
 
         if source not in self._assembled:
             try:
-                parts = split(Source(decode(read_bytes(source)), loaded.grammar))
+                parts = split(Source(sources.decode(sources.read_bytes(source)), loaded.grammar))
             except OSError:
                 return False
             binaries, _ = assemble_parts(parts, Configuration(defaults=loaded.project.values))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from spirv_ls.analysis.module import binary_diagnostics
 from spirv_ls.analysis.modules import Modules
 from spirv_ls.cli.inputs import Loaded, Run
 from spirv_ls.files.sources import decode
@@ -25,8 +26,6 @@ class Opened(NamedTuple):
     def diagnostics(self) -> list[Diagnostic]:
         if self.listing is None:
             return self.modules.diagnostics()
-        from spirv_ls.analysis.listed import binary_diagnostics
-
         return binary_diagnostics(self.listing, self.modules.modules[0])
 
     def name_for(self, given: str) -> str:

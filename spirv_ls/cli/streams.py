@@ -8,7 +8,6 @@ from time import monotonic
 from typing import TextIO
 
 _PROCESSED_OUTPUT, _VIRTUAL_TERMINAL_PROCESSING = 1, 4
-
 _SECONDS_BEFORE_SHOWING = 0.5
 _SECONDS_BETWEEN_DRAWINGS = 0.1
 _CELLS = 20

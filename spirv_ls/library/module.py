@@ -7,7 +7,7 @@ from threading import RLock
 from typing import Any, TypeAlias
 
 from spirv_ls.analysis import module as analysis
-from spirv_ls.analysis.listed import binary_diagnostics
+from spirv_ls.analysis.module import binary_diagnostics
 from spirv_ls.binary.listing import Listing
 from spirv_ls.library.diagnostics import Diagnostic, published
 from spirv_ls.library.types import Type, locked

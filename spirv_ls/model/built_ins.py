@@ -3,21 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from spirv_ls.model.execution_models import (
-    ALONG_A_RAY,
-    CONTROL,
-    EVALUATION,
-    FRAGMENT,
-    GEOMETRY,
-    HIT,
-    MESH,
-    ON_GEOMETRY,
-    RAY_TRACING,
-    TASK,
-    TESSELLATION,
-    VERTEX,
-    WITH_WORKGROUPS,
-)
+from spirv_ls.model import execution_models as stages
+from spirv_ls.model.execution_models import FRAGMENT, GEOMETRY, HIT, MESH, ON_GEOMETRY, TESSELLATION, VERTEX
 from spirv_ls.model.pointers import IN_OR_OUT
 from spirv_ls.model.types import Type
 
@@ -50,7 +37,7 @@ _FLOAT = Shape("f32", lambda t: t.is_float and t.width == 32)
 _INT2, _INT3, _INT4 = (_vector(count, _INT) for count in (2, 3, 4))
 _FLOAT2, _FLOAT3, _FLOAT4 = (_vector(count, _FLOAT) for count in (2, 3, 4))
 _TRANSFORM = Shape("mat4x3<f32>", lambda t: t.is_matrix and t.count == 4 and _FLOAT3.fits(t.element))
-# Vulkan's description of this built-in gives one size, and its rule gives the other.
+# Vulkan's text gives one built-in two components in one place, and three in another.
 _FLOAT2_OR_3 = Shape(_FLOAT2.shown, lambda t: _FLOAT2.fits(t) or _FLOAT3.fits(t))
 _ANYTHING = Shape("", lambda _: True)
 
@@ -60,7 +47,7 @@ _ALL = ()
 _BEFORE_RASTERIZING = (*VERTEX, *TESSELLATION, *GEOMETRY, *MESH)
 _WITH_ARRAYS = (*TESSELLATION, *GEOMETRY, *MESH)
 _WITH_PRIMITIVES = (*TESSELLATION, *GEOMETRY, *FRAGMENT, *MESH, *ON_GEOMETRY)
-_CHOOSING_A_LAYER = (*VERTEX, *EVALUATION, *GEOMETRY, *MESH)
+_CHOOSING_A_LAYER = (*VERTEX, *stages.EVALUATION, *GEOMETRY, *MESH)
 
 
 class BuiltIn(NamedTuple):
@@ -102,14 +89,18 @@ def _distances(rule: int) -> BuiltIn:
 
 
 def _tessellation_level(count: int, rule: int) -> BuiltIn:
-    directions = ((CONTROL, "Output", rule + 1), (EVALUATION, "Input", rule + 2))
+    directions = ((stages.CONTROL, "Output", rule + 1), (stages.EVALUATION, "Input", rule + 2))
     return BuiltIn(TESSELLATION, rule, IN_OR_OUT, 0, array(_FLOAT, count), rule + 3, directions)
 
 
 def _destination(name: str, rule: int, per_primitive: tuple[int, int, int]) -> BuiltIn:
     models = _CHOOSING_A_LAYER + FRAGMENT
     directions = ((_CHOOSING_A_LAYER, "Output", rule + 2), (FRAGMENT, "Input", rule + 3))
-    capabilities = (VERTEX + EVALUATION, (f"Shader{name}", "ShaderViewportIndexLayerEXT"), f"{name}-{rule + 1:05}")
+    capabilities = (
+        VERTEX + stages.EVALUATION,
+        (f"Shader{name}", "ShaderViewportIndexLayerEXT"),
+        f"{name}-{rule + 1:05}",
+    )
     return BuiltIn(models, rule, IN_OR_OUT, 0, _INT, rule + 4, directions, models, capabilities, None, per_primitive)
 
 
@@ -123,7 +114,7 @@ def _per_view(shape: Shape, rule: int) -> BuiltIn:
 
 
 _WHOLE_VARIABLES = {
-    **_rows(WITH_WORKGROUPS, _IN, NumSubgroups=(_INT, 4293), SubgroupId=(_INT, 4367)),
+    **_rows(stages.WITH_WORKGROUPS, _IN, NumSubgroups=(_INT, 4293), SubgroupId=(_INT, 4367)),
     **_rows(_ALL, _IN, SubgroupLocalInvocationId=(_INT, 4380), SubgroupSize=(_INT, 4382)),
     **_rows(_ALL, _IN, SubgroupEqMask=(_INT4, 4370), SubgroupGeMask=(_INT4, 4372), SubgroupGtMask=(_INT4, 4374)),
     **_rows(_ALL, _IN, SubgroupLeMask=(_INT4, 4376), SubgroupLtMask=(_INT4, 4378)),
@@ -138,7 +129,7 @@ _NICHE = {
     **_rows(("MeshNV", "TaskNV"), _IN, MeshViewCountNV=(_INT, 4287), MeshViewIndicesNV=(array(_INT), 4290)),
     **_rows(("MeshNV",), _OUT, PrimitiveCountNV=(_INT, 4327), PrimitiveIndicesNV=(array(_INT), 4338)),
     **_rows(("TaskNV",), _OUT, TaskCountNV=(_INT, 4384)),
-    **_rows(ALONG_A_RAY, _IN, CurrentRayTimeNV=(_FLOAT, 4942)),
+    **_rows(stages.ALONG_A_RAY, _IN, CurrentRayTimeNV=(_FLOAT, 4942)),
     **_rows(HIT, _IN, HitIsSphereNV=(_BOOL, 10513), HitIsLSSNV=(_BOOL, 10516), ClusterIDNV=(_INT, 10531)),
     **_rows(HIT, _IN, HitSpherePositionNV=(_FLOAT3, 10519), HitSphereRadiusNV=(_FLOAT, 10522)),
     **_rows(HIT, _IN, HitLSSPositionsNV=(array(_FLOAT3, 2), 10525), HitLSSRadiiNV=(array(_FLOAT, 2), 10528)),
@@ -155,11 +146,11 @@ BUILT_INS: Mapping[str, BuiltIn] = {
     # Vertices and patches
     **_rows(VERTEX, _IN, VertexIndex=(_INT, 4398), InstanceIndex=(_INT, 4263)),
     **_rows(VERTEX, _IN, BaseVertex=(_INT, 4184), BaseInstance=(_INT, 4181)),
-    **_rows(VERTEX + MESH + TASK, _IN, DrawIndex=(_INT, 4207)),
-    **_rows(CONTROL + GEOMETRY, _IN, InvocationId=(_INT, 4257)),
+    **_rows(VERTEX + MESH + stages.TASK, _IN, DrawIndex=(_INT, 4207)),
+    **_rows(stages.CONTROL + GEOMETRY, _IN, InvocationId=(_INT, 4257)),
     **_rows(TESSELLATION, _IN, PatchVertices=(_INT, 4308)),
-    **_rows(EVALUATION, _IN, TessCoord=(_FLOAT3, 4387)),
-    **_rows(_BEFORE_RASTERIZING + FRAGMENT + TASK + RAY_TRACING, _IN, ViewIndex=(_INT, 4401)),
+    **_rows(stages.EVALUATION, _IN, TessCoord=(_FLOAT3, 4387)),
+    **_rows(_BEFORE_RASTERIZING + FRAGMENT + stages.TASK + stages.RAY_TRACING, _IN, ViewIndex=(_INT, 4401)),
     "Position": _per_vertex(_FLOAT4, 4318),
     "PointSize": _per_vertex(_FLOAT, 4314)._replace(storage_in=((VERTEX, "Output", 4315),)),
     "ClipDistance": _distances(4187),
@@ -194,18 +185,18 @@ BUILT_INS: Mapping[str, BuiltIn] = {
     **_rows(FRAGMENT, _OUT, FragStencilRefEXT=(_ANY_INT, 4223)),
     "FragDepth": _row(FRAGMENT, _OUT, _FLOAT, 4213)._replace(mode=("DepthReplacing", 4216)),
     # Workgroups and tiles
-    **_rows(WITH_WORKGROUPS, _IN, GlobalInvocationId=(_INT3, 4236), LocalInvocationId=(_INT3, 4281)),
-    **_rows(WITH_WORKGROUPS, _IN, LocalInvocationIndex=(_INT, 4284), NumWorkgroups=(_INT3, 4296)),
-    **_rows(WITH_WORKGROUPS, _IN, WorkgroupId=(_INT3, 4422)),
-    **_rows(WITH_WORKGROUPS, (), WorkgroupSize=(_INT3, 4425)),
+    **_rows(stages.WITH_WORKGROUPS, _IN, GlobalInvocationId=(_INT3, 4236), LocalInvocationId=(_INT3, 4281)),
+    **_rows(stages.WITH_WORKGROUPS, _IN, LocalInvocationIndex=(_INT, 4284), NumWorkgroups=(_INT3, 4296)),
+    **_rows(stages.WITH_WORKGROUPS, _IN, WorkgroupId=(_INT3, 4422)),
+    **_rows(stages.WITH_WORKGROUPS, (), WorkgroupSize=(_INT3, 4425)),
     **_rows((*FRAGMENT, "GLCompute"), _IN, TileOffsetQCOM=(_vector(2, _UINT), 10626)),
     **_rows((*FRAGMENT, "GLCompute"), _IN, TileDimensionQCOM=(_vector(3, _UINT), 10629)),
     **_rows((*FRAGMENT, "GLCompute"), _IN, TileApronSizeQCOM=(_vector(2, _UINT), 10632)),
     # Rays
-    **_rows(RAY_TRACING, _IN, LaunchIdKHR=(_INT3, 4266), LaunchSizeKHR=(_INT3, 4269)),
-    **_rows(ALONG_A_RAY, _IN, WorldRayOriginKHR=(_FLOAT3, 4431), WorldRayDirectionKHR=(_FLOAT3, 4428)),
-    **_rows(ALONG_A_RAY, _IN, RayTminKHR=(_FLOAT, 4351), RayTmaxKHR=(_FLOAT, 4348)),
-    **_rows(ALONG_A_RAY, _IN, IncomingRayFlagsKHR=(_INT, 4248), CullMaskKHR=(_INT, 6735)),
+    **_rows(stages.RAY_TRACING, _IN, LaunchIdKHR=(_INT3, 4266), LaunchSizeKHR=(_INT3, 4269)),
+    **_rows(stages.ALONG_A_RAY, _IN, WorldRayOriginKHR=(_FLOAT3, 4431), WorldRayDirectionKHR=(_FLOAT3, 4428)),
+    **_rows(stages.ALONG_A_RAY, _IN, RayTminKHR=(_FLOAT, 4351), RayTmaxKHR=(_FLOAT, 4348)),
+    **_rows(stages.ALONG_A_RAY, _IN, IncomingRayFlagsKHR=(_INT, 4248), CullMaskKHR=(_INT, 6735)),
     **_rows(ON_GEOMETRY, _IN, ObjectRayOriginKHR=(_FLOAT3, 4302), ObjectRayDirectionKHR=(_FLOAT3, 4299)),
     **_rows(ON_GEOMETRY, _IN, ObjectToWorldKHR=(_TRANSFORM, 4305), WorldToObjectKHR=(_TRANSFORM, 4434)),
     **_rows(ON_GEOMETRY, _IN, InstanceId=(_INT, 4254), InstanceCustomIndexKHR=(_INT, 4251)),

@@ -31,7 +31,6 @@ _POINTER = re.compile(r"_ptr_([A-Za-z0-9]+)_(\w+)")
 # A name has `n` for a minus sign, and `_` for a point or a plus sign.
 _DECIMAL = re.compile(r"(n?)(0|[1-9][0-9]*)(?:_([0-9]+))?(?:(e)([_n]?)([0-9]+))?")
 _HEXADECIMAL = re.compile(r"(n?)(0x[0-9a-f]+)(?:_([0-9a-f]+))?(?:(p)([_n]?)([0-9]+))?")
-
 _DEEPEST = 16
 # Types of other kinds may be declared only once.
 _REPEATABLE = ("OpTypePointer", "OpTypeArray", "OpTypeRuntimeArray")

@@ -31,12 +31,11 @@ def plan_for(facts: Facts, name: str, storage: str, as_buffer_block: bool = Fals
     """With `as_buffer_block`, the type is taken for a `BufferBlock` though it is not yet decorated so."""
     is_buffer_block = as_buffer_block or not lacks(facts, name, "BufferBlock")
     planner, root = _Planner(facts, _packing(facts, name, storage, is_buffer_block)), facts.type_named(name)
-    is_complete = False
-    with suppress(Unknown):
-        if root is not None:
+    if root is not None:
+        with suppress(Unknown):
             planner.lay_out(root)
-            is_complete = True
-    return Plan(planner.packing, tuple(planner.changes), is_complete)
+            return Plan(planner.packing, tuple(planner.changes), is_complete=True)
+    return Plan(planner.packing, tuple(planner.changes), is_complete=False)
 
 
 def _packing(facts: Facts, name: str, storage: str, is_buffer_block: bool) -> Packing:

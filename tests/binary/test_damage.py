@@ -5,7 +5,7 @@ import tracemalloc
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spirv_ls.analysis.listed import binary_diagnostics
+from spirv_ls.analysis.module import binary_diagnostics
 from spirv_ls.binary.editing import OpenBinary
 from spirv_ls.binary.listing import Style
 from spirv_ls.spec.grammar import bundled_grammar

@@ -4,8 +4,8 @@ import struct
 import pytest
 
 import spirv_ls
+from spirv_ls.model.scalars import float_value, nearest_bits
 from spirv_ls.spec.numbers import FLOAT_ENCODINGS, IEEE_BY_WIDTH
-from spirv_ls.spec.rounding import float_value, nearest_bits
 
 TYPES = """
 %bool = OpTypeBool

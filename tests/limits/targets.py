@@ -6,7 +6,7 @@ from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
-from spirv_ls.analysis.listed import binary_diagnostics
+from spirv_ls.analysis.module import binary_diagnostics
 from spirv_ls.analysis.modules import Modules, assemble_parts
 from spirv_ls.binary.editing import OpenBinary
 from spirv_ls.binary.listing import Style, disassemble

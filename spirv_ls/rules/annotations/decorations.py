@@ -9,7 +9,6 @@ from typing import NamedTuple
 from spirv_ls.checking.context import Context
 from spirv_ls.model.decorations import Decoration, decoration_in, decorations, is_decorated_again
 from spirv_ls.model.types import ARRAYS, Unknown
-from spirv_ls.rules.annotations.dispatch import run_decoration_rules
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk
 from spirv_ls.spec.opcodes import VARIABLES, makes_constant
@@ -17,8 +16,12 @@ from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import plural, quote
 
-_GROUP_CODE = "decoration-group"
+DecorationCheck = Callable[[Context, Operand, Decoration], None]
 
+_checks: dict[str, list[tuple[str, DecorationCheck]]] = {}
+
+_GROUP_CODE = "decoration-group"
+_GROUP = "OpDecorationGroup"
 _ON_ID = "OpDecorate OpDecorateId OpDecorateString"
 _ON_MEMBER = "OpMemberDecorate OpMemberDecorateIdEXT OpMemberDecorateString"
 _MOST_COMPARED = 64  # so that thousands of copies of one line stay linear
@@ -34,7 +37,23 @@ _EXCLUSIVE = {
     "FPFastMathMode": "NoContraction",
 }
 _RIVALS = _EXCLUSIVE | {rival: name for name, rival in _EXCLUSIVE.items()}
-_GROUP = "OpDecorationGroup"
+
+
+def decoration_rule(code: str, names: str) -> Callable[[DecorationCheck], DecorationCheck]:
+    """Run a check on each id that one of these decorates, directly or through a group, if it is of the right kind."""
+
+    def register(check: DecorationCheck) -> DecorationCheck:
+        for name in names.split():
+            _checks.setdefault(name, []).append((code, check))
+        return check
+
+    return register
+
+
+def _run_decoration_rules(cx: Context, target: Operand, applied: Decoration) -> None:
+    for cx.code, check in _checks.get(applied.name, ()):
+        with suppress(Unknown):
+            check(cx, target, applied)
 
 
 @rule("decoration-repeated", f"{_ON_ID} {_ON_MEMBER}")
@@ -136,7 +155,7 @@ def decorated_id(cx: Context, inst: Instruction) -> None:
     if _check_target(cx, target, applied):
         if inst.op.name == "OpDecorateId":
             _check_order(cx, target, applied)
-        run_decoration_rules(cx, target, applied)
+        _run_decoration_rules(cx, target, applied)
 
 
 @rule("decoration-target", _ON_MEMBER)
@@ -241,7 +260,7 @@ def applied_to_ids(cx: Context, inst: Instruction) -> None:
         else:
             for applied in carried:
                 if _check_target(cx, target, applied):
-                    run_decoration_rules(cx, target, applied)
+                    _run_decoration_rules(cx, target, applied)
         seen.add(target.text)
 
 

@@ -25,9 +25,6 @@ from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import one_of, quote
 
-_FAST_MATH = "FPFastMathDefault"
-_REPLACED_BY_FAST_MATH = ("ContractionOff", "SignedZeroInfNanPreserve")
-
 
 class _Choice(NamedTuple):
     """Modes of which an entry point has at most one."""
@@ -98,7 +95,9 @@ _ONCE_PER_OPERAND = (
     *("RoundingModeRTE", "RoundingModeRTZ", "RoundingModeRTPINTEL", "RoundingModeRTNINTEL"),
     *("FloatingPointModeALTINTEL", "FloatingPointModeIEEEINTEL"),
 )
-_WITH_OTHER_IDS = ("FPFastMathDefault", "MaximumRegistersIdINTEL")
+_FAST_MATH = "FPFastMathDefault"
+_REPLACED_BY_FAST_MATH = ("ContractionOff", "SignedZeroInfNanPreserve")
+_WITH_OTHER_IDS = (_FAST_MATH, "MaximumRegistersIdINTEL")  # their ids need not be constants
 
 
 @query

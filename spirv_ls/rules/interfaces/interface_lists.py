@@ -10,7 +10,7 @@ from spirv_ls.model.variables import Variable, entry_points_listing, first_use, 
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.spec.opcodes import COMPOSITE_CONSTANTS, VARIABLES
 from spirv_ls.spec.targets import Version
-from spirv_ls.syntax.instruction import Instruction, Operand
+from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Remedy, Statement, at_operand, opcode_name, position_of
 from spirv_ls.syntax.wording import quote
 
@@ -42,10 +42,8 @@ def listed_ids(cx: Context, inst: Instruction) -> None:
         elif variable.storage == "Function":
             message = f"an interface lists global variables, but {name} belongs to a function"
         elif version < _LISTS_ALL_GLOBALS and variable.storage not in IN_OR_OUT:
-            message = (
-                f"before SPIR-V 1.4 an interface lists only `Input` and `Output` variables, but {name} is "
-                f"`{variable.storage}` and the module is {version}"
-            )
+            found = f"{name} is `{variable.storage}` and the module is {version}"
+            message = f"before SPIR-V 1.4 an interface lists only `Input` and `Output` variables, but {found}"
         elif version >= _LISTS_ALL_GLOBALS and operand.text in seen:
             message = f"{name} may be listed only once{_since_all_globals(cx)}"
             remedy = cx.version_remedy(Version(1, 3))
@@ -108,7 +106,7 @@ def _used_through_globals(facts: Facts) -> dict[str, dict[Statement, EntryPoint]
 @rule("interface-limit", "OpEntryPoint")
 def one_of_a_kind(cx: Context, inst: Instruction) -> None:
     entry = entry_point(inst)
-    operands: dict[str, Operand] = {operand.text: operand for operand in reversed(entry.interface)}
+    operands = {operand.text: operand for operand in reversed(entry.interface)}
     firsts: dict[str, Variable] = {}
     for variable in listed_variables(cx.facts, entry):
         storage = variable.storage

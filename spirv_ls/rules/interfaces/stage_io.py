@@ -22,15 +22,14 @@ from spirv_ls.syntax.instruction import Instruction
 from spirv_ls.syntax.statement import Remedy
 from spirv_ls.syntax.wording import one_of, quote
 
+_DECORATION = "stage-io-decoration"
+_TYPE = "stage-io-type"
+
 _OVERLAP = {
     "Input": "StandaloneSpirv-OpEntryPoint-08721",
     "Output": "StandaloneSpirv-OpEntryPoint-08722",
     "TileImageEXT": "StandaloneSpirv-TileImageEXT-08723",
 }
-
-_DECORATION = "stage-io-decoration"
-_TYPE = "stage-io-type"
-
 _INTERPOLATIONS = ("Flat", "NoPerspective", "Centroid", "Sample")
 _LOCATED_STORAGE = (*IN_OR_OUT, *RAY_DATA, "ShaderRecordBufferKHR", "TileImageEXT")
 _STORAGE: dict[str, tuple[tuple[str, ...], str]] = {
@@ -84,7 +83,7 @@ def _check_placing(cx: Context, variable: Variable, found: Type) -> None:
             cx.vulkan_error(applied.related, "StandaloneSpirv-Location-04918", message, *related)
         elif taken.unfit is not None and not taken.unfit.is_bool:  # another rule reports a `bool`
             message = f"{name} holds `{taken.unfit}`, which cannot pass between stages"
-            cx.vulkan_error(0, "", message, declared(taken.unfit), code="stage-io-type")
+            cx.vulkan_error(0, "", message, declared(taken.unfit), code=_TYPE)
 
 
 @query
@@ -148,9 +147,9 @@ def storage_class(cx: Context, inst: Instruction) -> None:
 
 @rule("component", "OpDecorate OpMemberDecorate", naming=["Component"])
 def component(cx: Context, inst: Instruction) -> None:
-    applied, name = decoration_in(inst), inst.operands[0].text
     if not cx.vulkan:
         return
+    applied, name = decoration_in(inst), inst.operands[0].text
     if inst.op.name == "OpMemberDecorate":
         struct, member = cx.facts.type_named(name), inst.operands[1].number
         found = part_of(struct, member) if struct and struct.is_struct else None

@@ -23,9 +23,8 @@ CODE = "memory-type"
 
 OPAQUE_RESOURCES = (*HANDLES, "OpTypeAccelerationStructureKHR")
 
-_TO_DATA = p.POINTER & shape(
-    "a pointer to something other than `void`", lambda t: t.is_untyped_pointer or not t.pointee.is_void
-)
+_NOT_VOID = shape("a pointer to something other than `void`", lambda t: t.is_untyped_pointer or not t.pointee.is_void)
+_TO_DATA = p.POINTER & _NOT_VOID
 _STORABLE = shape("something to store", lambda t: not t.is_void)
 _LOCAL = p.TYPED_POINTER & shape("a pointer into `Function`", lambda t: t.storage == "Function")
 _READ_ONLY = ("UniformConstant", "Input", "PushConstant", "ShaderRecordBufferKHR")

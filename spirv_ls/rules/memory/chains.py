@@ -5,18 +5,11 @@ from __future__ import annotations
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context
+from spirv_ls.model import pointers
 from spirv_ls.model.access_paths import CHAINS, origin
 from spirv_ls.model.composites import is_block, is_block_array, is_runtime_array
 from spirv_ls.model.decorations import decoration, lacks
-from spirv_ls.model.pointers import (
-    LAID_OUT,
-    PHYSICAL,
-    VARIABLE_POINTERS,
-    held_by,
-    is_logical_pointer,
-    may_vary,
-    restricts_pointers,
-)
+from spirv_ls.model.pointers import PHYSICAL
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.rules.framework import patterns as p
 from spirv_ls.rules.framework.patterns import expect, expect_result, shape
@@ -35,14 +28,12 @@ _STEPPING_VUIDS = {"Workgroup": "07651", "StorageBuffer": "07652"}
 _LENGTH = shape("`u32` or `u64`", lambda t: t.is_unsigned and t.width in (32, 64))
 _TO_STRUCT = shape("a pointer to a struct", lambda t: t.is_typed_pointer and t.pointee.is_struct)
 _RAW_STORAGE = ("StorageBuffer", PHYSICAL, "Uniform")
-_RAW_RESULT = (
-    p.TYPED_POINTER
-    & shape(f"a pointer into {one_of(_RAW_STORAGE)}", lambda t: t.storage in _RAW_STORAGE)
-    & shape(
-        "a pointer to something other than an array, a matrix or a struct",
-        lambda t: t.pointee.op not in ("OpTypeArray", "OpTypeMatrix", "OpTypeStruct"),
-    )
+_TO_BUFFER = shape(f"a pointer into {one_of(_RAW_STORAGE)}", lambda t: t.storage in _RAW_STORAGE)
+_TO_LEAF = shape(
+    "a pointer to something other than an array, a matrix or a struct",
+    lambda t: t.pointee.op not in ("OpTypeArray", "OpTypeMatrix", "OpTypeStruct"),
 )
+_RAW_RESULT = p.TYPED_POINTER & _TO_BUFFER & _TO_LEAF
 
 
 @rule(CODE, TYPED_CHAINS)
@@ -69,7 +60,7 @@ def untyped_access_chain(cx: Context, inst: Instruction) -> None:
         cx.fail(base_type, f"`{inst.name}` needs the type that its base points to, but {cx.describe(base_type)}")
     _follow(cx, inst)
     variable = origin(cx.facts, base.text, through=["OpCopyObject"]) if pointer.is_untyped_pointer else None
-    actual = pointer.pointee if pointer.is_typed_pointer else held_by(cx.facts, variable)
+    actual = pointer.pointee if pointer.is_typed_pointer else pointers.held_by(cx.facts, variable)
     if actual is not None and actual is not viewed and any(is_block_array(cx.facts, t) for t in (actual, viewed)):
         message = f"an array of blocks cannot be reinterpreted: {quote(base.text)} points to {quote(actual.name)}"
         cx.error(base_type, f"{message}, not {quote(viewed.name)}", *cx.defined(base))
@@ -90,13 +81,13 @@ def _follow(cx: Context, inst: Instruction) -> Type:
 def negative_index(cx: Context, inst: Instruction) -> None:
     """This starts from the few negative constants, so that a chain's own rule need not ask for each index's value."""
     facts = cx.facts
-    if not cx.result_type.is_signed or not restricts_pointers(facts):
+    if not cx.result_type.is_signed or not pointers.restricts_pointers(facts):
         return
     name, may_be_negative = cx.statement.name, inst.operands[0].number.bit_length() >= cx.result_type.width
     for user in facts.users(name) if may_be_negative and (value := facts.integer_named(name) or 0) < 0 else ():
         if user.op is not None and user.op.name in CHAINS and name in user.operands_from("Indexes"):
             result = facts.type_named(user.result_type or "")
-            if result is not None and is_logical_pointer(result):
+            if result is not None and pointers.is_logical_pointer(result):
                 message = f"an index cannot be negative, but {quote(name)} is {value} in {quote(user.name)}"
                 at = Related(user, user.words.index(name, user.op.word_of("Indexes")), "")
                 cx.error(at, message, defined_here(cx.statement))
@@ -114,13 +105,14 @@ def stepping(cx: Context, inst: Instruction) -> None:
         message = f"blocks are not laid out one after another, so the element must be 0, but it is {count}"
         cx.fail(element, message, *cx.defined(element))
     is_explicit_workgroup = pointer.storage == "Workgroup" and facts.declares("WorkgroupMemoryExplicitLayoutKHR")
-    is_laid_out = pointer.storage in LAID_OUT or is_explicit_workgroup
+    is_laid_out = pointer.storage in pointers.LAID_OUT or is_explicit_workgroup
     if is_laid_out and facts.declares("Shader") and lacks(facts, pointer.name, "ArrayStride", "ArrayStrideIdEXT"):
         message = f"`{inst.name}` steps by the `ArrayStride` of its base's type, but {quote(pointer.name)} has none"
         cx.fail(base, message, defined_here(pointer.declaration.statement), remedy=Remedy(target=pointer.name))
     # Where logical pointers are restricted, this is an error on every target.
-    if not (is_untyped or pointer.storage == PHYSICAL or may_vary(facts, pointer) or restricts_pointers(facts)):
-        capability = VARIABLE_POINTERS.get(pointer.storage)
+    may_step = is_untyped or pointer.storage == PHYSICAL or pointers.may_vary(facts, pointer)
+    if not may_step and not pointers.restricts_pointers(facts):
+        capability = pointers.VARIABLE_POINTERS.get(pointer.storage)
         why = f"needs the capability `{capability}`" if capability else "is not possible"
         vuid = f"StandaloneSpirv-Base-{_STEPPING_VUIDS.get(pointer.storage, '07650')}"
         cx.vulkan_error(base, vuid, f"stepping a pointer into `{pointer.storage}` {why}")

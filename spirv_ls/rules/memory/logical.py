@@ -41,7 +41,6 @@ _TAKE = opcodes(
     "SpecConstantOp"
 )
 _FAMILIES_THAT_TAKE = ("OpAtomic", "OpRayQuery", "OpHitObject", "OpReorderThreadWithHitObject", "OpCooperative")
-
 _PASSED_INTO = ("Function", "Private", "Workgroup", "AtomicCounter", "TileImageEXT", "ShaderRecordBufferKHR")
 _DECLARATIONS = (*VARIABLES, "OpFunctionParameter")
 

@@ -86,9 +86,9 @@ def _missing(facts: Facts, found: Type | None, opcode: str = "") -> list[str]:
     return sorted(facts.fold(_needs_with_pointees, found) & lacking)
 
 
-def _refuse(cx: Context, at: Operand, doing: str, capabilities: list[str]) -> None:
-    message = f"{doing} needs the capability {one_of(capabilities)}; without it the type is only for storage"
-    cx.fail(at, message, *cx.defined(at), remedy=Remedy(capabilities=tuple(capabilities)))
+def _refuse(cx: Context, at: Operand, doing: str, capability: str) -> None:
+    message = f"{doing} needs the capability `{capability}`; without it the type is only for storage"
+    cx.fail(at, message, *cx.defined(at), remedy=Remedy(capabilities=(capability,)))
 
 
 def _never_gives(opcode: str) -> bool:
@@ -103,19 +103,19 @@ def computed(cx: Context, inst: Instruction) -> None:
     if _never_gives(opcode):
         result = facts.type_named(inst.result_type) if inst.op.has_type else None
         if (missing := _missing(facts, result, opcode)) and is_otherwise_sound(cx, inst):
-            _refuse(cx, inst.result_type, f"making `{result}` with `{inst.name}`", missing[:1])
+            _refuse(cx, inst.result_type, f"making `{result}` with `{inst.name}`", missing[0])
     for operand in inst.operands if opcode not in _TAKE else ():
         found = facts.type_of(operand) if operand.is_id else None
         if missing := _missing(facts, found, opcode):
             if is_otherwise_sound(cx, inst):
-                _refuse(cx, operand, f"using `{found}` in `{inst.name}`", missing[:1])
+                _refuse(cx, operand, f"using `{found}` in `{inst.name}`", missing[0])
             return
 
 
 @rule(CODE, "OpFunctionCall")
 def returned(cx: Context, inst: Instruction) -> None:
     if not cx.findings and (missing := _missing(cx.facts, cx.result_type)):
-        _refuse(cx, inst.result_type, f"calling a function that returns `{cx.result_type}`", missing[:1])
+        _refuse(cx, inst.result_type, f"calling a function that returns `{cx.result_type}`", missing[0])
 
 
 @rule(CODE, "OpLoad OpStore OpCopyMemory")
@@ -131,7 +131,7 @@ def moved_whole(cx: Context, inst: Instruction) -> None:
         if moved.is_scalar or moved.is_vector or moved.is_matrix:
             return
     if missing := _missing(cx.facts, moved, inst.op.name):
-        _refuse(cx, at, f"moving a whole `{moved}` with `{inst.name}`", missing[:1])
+        _refuse(cx, at, f"moving a whole `{moved}` with `{inst.name}`", missing[0])
 
 
 @rule(CODE, VARIABLES)

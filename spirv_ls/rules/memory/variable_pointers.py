@@ -11,15 +11,13 @@ from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.pointers import held_by, may_vary, pointee_of, restricts_pointers
 from spirv_ls.model.types import Type
 from spirv_ls.rules.framework.registry import module_rule
-from spirv_ls.spec.opcodes import VARIABLES
+from spirv_ls.spec.opcodes import VARIABLES, opcodes
 from spirv_ls.syntax.statement import Related, Statement, opcode_name, position_of
 from spirv_ls.syntax.wording import quote
 
 _CHOICES = {"OpSelect": "Object 1", "OpPhi": "Variable"}  # with the first operand that may be chosen
 _LENGTHS = ("OpArrayLength", "OpUntypedArrayLengthKHR")
-_VARYING = frozenset(
-    {*_CHOICES, "OpLoad", "OpConstantNull", "OpFunctionCall", "OpPtrAccessChain", "OpUntypedPtrAccessChainKHR"}
-)
+_VARYING = opcodes("Select Phi Load ConstantNull FunctionCall PtrAccessChain UntypedPtrAccessChainKHR")
 
 
 class _Fault(NamedTuple):

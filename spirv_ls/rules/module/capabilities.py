@@ -92,17 +92,16 @@ def _opcode_is_enabled(cx: Context, inst: Instruction) -> bool:
 
 
 def _check_enumerant(cx: Context, operand: Operand, enumerant: Enumerant) -> None:
-    kind = operand.slot.kind.name
+    kind, needs = operand.slot.kind.name, enumerant.needs
     name = operand.text if len(operand.enumerants) == 1 and "|" not in operand.text else enumerant.name
     if kind == "BuiltIn" and enumerant.name in _FREELY_DECLARED_BUILT_INS:
         return
     if enumerant.name in _AMD_GROUP_OPERATIONS and cx.facts.has_extension("SPV_AMD_shader_ballot"):
         return
     # A capability implies the capabilities that the grammar lists for it, so it does not need them.
-    if kind == "Capability" or _has_capability(cx, operand, name, enumerant.needs.capabilities):
-        needs = enumerant.needs
-        if needs.first_version is not None or needs.extensions:
-            _is_available(cx, operand, name, needs)
+    is_enabled = kind == "Capability" or _has_capability(cx, operand, name, needs.capabilities)
+    if is_enabled and (needs.first_version is not None or needs.extensions):
+        _is_available(cx, operand, name, needs)
 
 
 def _has_capability(cx: Context, at: Operand | None, name: str, capabilities: tuple[str, ...]) -> bool:
