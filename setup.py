@@ -27,7 +27,7 @@ COMPILED = {
     "rules/shared": "operands",
     "rules/values": "arithmetic composites constants uses",
     "rules/memory": "access chains logical small_types variables",
-    "rules/annotations": "decorations linkage",
+    "rules/annotations": "conflicts decorations dispatch linkage",
 }
 FAILURES = (Exception, SystemExit)  # mypyc exits when it cannot compile a source
 

@@ -8,7 +8,7 @@ from spirv_ls.binary.spelling import spell_number, spell_string
 from spirv_ls.builder.checks import Checks
 from spirv_ls.builder.errors import Refusal
 from spirv_ls.builder.ids import Id
-from spirv_ls.model.scalars import nearest_bits
+from spirv_ls.model.rounding import nearest_bits
 from spirv_ls.spec.model import Form, Kind, Opcode, Slot
 from spirv_ls.spec.numbers import F32, Float
 from spirv_ls.syntax.literals import number_words

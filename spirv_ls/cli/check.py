@@ -14,8 +14,8 @@ from itertools import chain
 
 from spirv_ls.cli.inputs import Input, Run
 from spirv_ls.cli.modules import open_module
+from spirv_ls.cli.progress import Progress
 from spirv_ls.cli.report import TextReport, as_annotation, as_json
-from spirv_ls.cli.streams import Progress
 from spirv_ls.syntax.diagnostic import Diagnostic
 from spirv_ls.syntax.statement import Severity
 from spirv_ls.syntax.wording import plural

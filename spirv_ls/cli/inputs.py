@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spirv_ls.binary.container import is_binary
-from spirv_ls.cli.streams import Progress
+from spirv_ls.cli.progress import Progress
 from spirv_ls.files import sources
 from spirv_ls.files.grammars import grammar_folder, load_grammar
 from spirv_ls.files.project import Project, binary_name, nearest_project, numbered

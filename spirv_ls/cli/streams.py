@@ -1,16 +1,12 @@
-"""Makes the standard streams behave alike on every system, and draws a progress bar."""
+"""Makes the standard streams behave alike on every system."""
 
 import errno
 import io
 import os
 import sys
-from time import monotonic
 from typing import TextIO
 
 _PROCESSED_OUTPUT, _VIRTUAL_TERMINAL_PROCESSING = 1, 4
-_SECONDS_BEFORE_SHOWING = 0.5
-_SECONDS_BETWEEN_DRAWINGS = 0.1
-_CELLS = 20
 
 
 def prepare_streams() -> None:
@@ -71,35 +67,3 @@ if sys.platform == "win32":
         except OSError:  # it is not a file
             return False
         return bool(windll.kernel32[function](c_void_p(handle), argument))
-
-
-class Progress:
-    def __init__(self, total: int) -> None:
-        self._total = total
-        self._is_wanted = total > 0 and takes_escapes(sys.stderr)
-        self._is_shown = False
-        self._done = 0
-        self._next_drawing = monotonic() + _SECONDS_BEFORE_SHOWING
-
-    def begin_file(self, done: int) -> None:
-        self._done = done
-        self.update(0)
-
-    def update(self, fraction: float) -> None:
-        """How far the current file has got."""
-        if self._is_wanted and monotonic() >= self._next_drawing:
-            self._next_drawing = monotonic() + _SECONDS_BETWEEN_DRAWINGS
-            sys.stdout.flush()
-            self._is_shown = True
-            filled = "#" * int(_CELLS * (self._done + min(fraction, 1)) / self._total)
-            self._draw(f"[{filled:{_CELLS}}] file {self._done + 1} of {self._total}")
-
-    def clear(self) -> None:
-        """Make way for other output."""
-        if self._is_shown:
-            self._is_shown = False
-            self._draw("")
-
-    @staticmethod
-    def _draw(text: str) -> None:
-        print(f"\r\x1b[K{text}", end="", file=sys.stderr, flush=True)

@@ -72,7 +72,11 @@ class Mentions:
                     users = word.users
                     if users is None:
                         word.users = [statement]
-                    elif users[-1] is not statement:
+                    elif users[-1] is statement:
+                        continue
+                    elif len(users) == 1:  # most ids are used once, and `append` would leave room for more
+                        word.users = [users[0], statement]
+                    else:
                         users.append(statement)
 
     def __getitem__(self, name: str) -> list[Statement]:

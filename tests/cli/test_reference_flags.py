@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import spirv_ls
-from spirv_ls.cli.main import new_parser
+from spirv_ls.cli.arguments import new_parser
 from spirv_ls.server.setups import Preferences
 from tests.support import binary_of, module_with
 from tests.tools import program

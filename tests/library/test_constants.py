@@ -4,7 +4,7 @@ import struct
 import pytest
 
 import spirv_ls
-from spirv_ls.model.scalars import float_value, nearest_bits
+from spirv_ls.model.rounding import float_value, nearest_bits
 from spirv_ls.spec.numbers import FLOAT_ENCODINGS, IEEE_BY_WIDTH
 
 TYPES = """

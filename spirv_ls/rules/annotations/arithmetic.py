@@ -3,7 +3,7 @@
 from spirv_ls.checking.context import Context
 from spirv_ls.model.decorations import Decoration
 from spirv_ls.model.imports import import_of
-from spirv_ls.rules.annotations.decorations import decoration_rule
+from spirv_ls.rules.annotations.dispatch import decoration_rule
 from spirv_ls.spec.sections import Section, section_of
 from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.matcher import match

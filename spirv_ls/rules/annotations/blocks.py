@@ -8,7 +8,7 @@ from spirv_ls.model.facts import Facts, query
 from spirv_ls.model.layout_uses import BLOCK_DECORATIONS, Use, variable_uses
 from spirv_ls.model.types import Type
 from spirv_ls.model.variables import entry_points_listing, listed_variables
-from spirv_ls.rules.annotations.decorations import decoration_rule
+from spirv_ls.rules.annotations.dispatch import decoration_rule
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import a_or_an
 from spirv_ls.spec.opcodes import VARIABLES

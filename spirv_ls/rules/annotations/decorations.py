@@ -1,4 +1,4 @@
-"""A decoration is not repeated or contradicted, has the right form, and suits its target, even through a group."""
+"""A decoration has the right form and suits its target, even through a group."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from spirv_ls.checking.context import Context
-from spirv_ls.model.decorations import Decoration, decoration_in, decorations, is_decorated_again
+from spirv_ls.model.decorations import Decoration, decoration_in, decorations
 from spirv_ls.model.types import ARRAYS, Unknown
+from spirv_ls.rules.annotations.dispatch import ON_ID, ON_MEMBER, run_decoration_rules
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk
 from spirv_ls.spec.opcodes import VARIABLES, makes_constant
@@ -16,72 +17,8 @@ from spirv_ls.syntax.instruction import Instruction, Operand
 from spirv_ls.syntax.statement import Related
 from spirv_ls.syntax.wording import plural, quote
 
-DecorationCheck = Callable[[Context, Operand, Decoration], None]
-
-_checks: dict[str, list[tuple[str, DecorationCheck]]] = {}
-
 _GROUP_CODE = "decoration-group"
 _GROUP = "OpDecorationGroup"
-_ON_ID = "OpDecorate OpDecorateId OpDecorateString"
-_ON_MEMBER = "OpMemberDecorate OpMemberDecorateIdEXT OpMemberDecorateString"
-_MOST_COMPARED = 64  # so that thousands of copies of one line stay linear
-_REPEATABLE = ("UserSemantic", "FuncParamAttr", "AliasScopeINTEL", "NoAliasINTEL")
-_ONCE_PER_CACHE_LEVEL = ("CacheControlLoadINTEL", "CacheControlStoreINTEL")
-_EXCLUSIVE = {
-    "Block": "BufferBlock",
-    "RowMajor": "ColMajor",
-    "Offset": "OffsetIdEXT",
-    "ArrayStride": "ArrayStrideIdEXT",
-    "Restrict": "Aliased",
-    "RestrictPointer": "AliasedPointer",
-    "FPFastMathMode": "NoContraction",
-}
-_RIVALS = _EXCLUSIVE | {rival: name for name, rival in _EXCLUSIVE.items()}
-
-
-def decoration_rule(code: str, names: str) -> Callable[[DecorationCheck], DecorationCheck]:
-    """Run a check on each id that one of these decorates, directly or through a group, if it is of the right kind."""
-
-    def register(check: DecorationCheck) -> DecorationCheck:
-        for name in names.split():
-            _checks.setdefault(name, []).append((code, check))
-        return check
-
-    return register
-
-
-def _run_decoration_rules(cx: Context, target: Operand, applied: Decoration) -> None:
-    for cx.code, check in _checks.get(applied.name, ()):
-        with suppress(Unknown):
-            check(cx, target, applied)
-
-
-@rule("decoration-repeated", f"{_ON_ID} {_ON_MEMBER}")
-def repeated_or_in_conflict(cx: Context, inst: Instruction) -> None:
-    target = inst.written[0]
-    member = inst.written[1].number if inst.op.name.startswith("OpMember") else None
-    if inst.is_shape or not is_decorated_again(cx.facts, target.text, member):  # only an id's sole decoration is shared
-        return
-    own, present = decoration_in(inst), decorations(cx.facts, target.text, member)
-    same = [] if own.name in _REPEATABLE else present.get(own.name, [])[:_MOST_COMPARED]
-    if own.name in _ONCE_PER_CACHE_LEVEL:
-        same = [other for other in same if other.value == own.value]
-    rivals = present.get(_RIVALS.get(own.name, ""), [])[:_MOST_COMPARED]
-    other = next((other for other in same + rivals if _comes_first(other, own)), None)
-    if other is None:
-        return
-    word, subject = own.operand, quote(target.text) if member is None else f"member {member} of {quote(target.text)}"
-    if other.name == own.name:
-        code, message = "decoration-repeated", f"{subject} is already decorated with `{word.text}`"
-    else:
-        code, message = "decoration-conflict", f"{subject} cannot be both `{other.operand.text}` and `{word.text}`"
-    with Quirk.REPEATED_DECORATION(cx, own, other):
-        cx.error(word, message, other.related, *cx.defined(target), code=code)
-
-
-def _comes_first(other: Decoration, own: Decoration) -> bool:
-    """A decoration that a group applies counts as the earlier one, so the direct one is reported."""
-    return other.statement.position < own.statement.position or other.group_use is not None
 
 
 class Target(NamedTuple):
@@ -147,7 +84,7 @@ _NEVER_ON_MEMBERS = frozenset(
 )
 
 
-@rule("decoration-target", _ON_ID)
+@rule("decoration-target", ON_ID)
 def decorated_id(cx: Context, inst: Instruction) -> None:
     target, applied = inst.written[0], decoration_in(inst)
     if inst.op.name != "OpDecorate" or (applied.parameters and applied.parameters[0].is_id):
@@ -155,10 +92,10 @@ def decorated_id(cx: Context, inst: Instruction) -> None:
     if _check_target(cx, target, applied):
         if inst.op.name == "OpDecorateId":
             _check_order(cx, target, applied)
-        _run_decoration_rules(cx, target, applied)
+        run_decoration_rules(cx, target, applied)
 
 
-@rule("decoration-target", _ON_MEMBER)
+@rule("decoration-target", ON_MEMBER)
 def decorated_member(cx: Context, inst: Instruction) -> None:
     struct, member, word = inst.written[:3]
     _check_member(cx, inst, struct, member)
@@ -260,7 +197,7 @@ def applied_to_ids(cx: Context, inst: Instruction) -> None:
         else:
             for applied in carried:
                 if _check_target(cx, target, applied):
-                    _run_decoration_rules(cx, target, applied)
+                    run_decoration_rules(cx, target, applied)
         seen.add(target.text)
 
 

@@ -6,7 +6,7 @@ from spirv_ls.checking.context import Context
 from spirv_ls.model.decorations import Decoration, decoration, lacks
 from spirv_ls.model.entry_points import entry_points_at
 from spirv_ls.model.flow import has_body
-from spirv_ls.rules.annotations.decorations import decoration_rule
+from spirv_ls.rules.annotations.dispatch import decoration_rule
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.quirks import Quirk
 from spirv_ls.spec.opcodes import VARIABLES

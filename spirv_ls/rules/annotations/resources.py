@@ -11,7 +11,7 @@ from spirv_ls.model.layout_uses import BLOCK_DECORATIONS
 from spirv_ls.model.pointers import BUFFERS, held_by
 from spirv_ls.model.types import Type, Unknown
 from spirv_ls.model.variables import variable_named
-from spirv_ls.rules.annotations.decorations import decoration_rule
+from spirv_ls.rules.annotations.dispatch import decoration_rule
 from spirv_ls.rules.framework.patterns import expect_result, shape
 from spirv_ls.rules.framework.registry import rule
 from spirv_ls.rules.framework.reporting import a_or_an
