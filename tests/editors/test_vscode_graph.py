@@ -1,6 +1,7 @@
 """The control-flow graph, in real VS Code."""
 
 import zipfile
+from functools import partial
 
 from tests.editors.geometry import box, faults
 from tests.editors.graphs import with_targets
@@ -21,6 +22,16 @@ READ_DRAWING = """svg => {
         .map(pair => new DOMPoint(...pair.split(" ")).matrixTransform(route.getScreenCTM()).toJSON());
       return { from, to, points, text: label?.textContent ?? "", label: boxOf(label) };
     }),
+  };
+}"""
+# In one step, as the graph may be drawn again at any moment.
+READ_CURRENT = """body => {
+  const block = body.querySelector(".current");
+  return block && {
+    label: block.querySelector(".label").textContent,
+    block: block.getBoundingClientRect().toJSON(),
+    room: body.querySelector("svg").getBoundingClientRect().toJSON(),
+    letters: block.getScreenCTM().a * parseFloat(getComputedStyle(block).fontSize),
   };
 }"""
 COUNT_LAYOUTS = """() => {
@@ -53,13 +64,11 @@ def reload(code):
 
 def readable_block(code):
     """The label of the cursor's block, if all of that is in sight and its letters are large enough."""
-    current = code.webview().locator(".current")
-    if not current.count():
+    found = code.webview().locator("body").evaluate(READ_CURRENT)
+    if found is None:
         return None
-    block, room = box(current.bounding_box()), box(code.webview().locator("svg").bounding_box())
-    is_in_sight = block.shared(room) == block.shared(block)
-    letters = current.evaluate("block => block.getScreenCTM().a * parseFloat(getComputedStyle(block).fontSize)")
-    return current.locator(".label").text_content() if is_in_sight and letters >= 10 else None
+    block, room = box(found["block"]), box(found["room"])
+    return found["label"] if block.shared(room) == block.shared(block) and found["letters"] >= 10 else None
 
 
 def test_graph(host, source):
@@ -84,7 +93,7 @@ def test_graph(host, source):
         code.page.keyboard.insert_text("OpBranch %last\n%last = OpLabel")
         eventually(labels, ["%entry", "%work", "%done", "%last"])
 
-        outline = graph.locator(".block rect").first.bounding_box
+        outline = partial(eventually, graph.locator(".block rect").first.bounding_box)  # there is none in mid-drawing
         before = outline()
         graph.locator("#zoom-out").click()
         eventually(lambda: outline()["width"] < before["width"])
