@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from spirv_ls import __version__, disassemble
-from spirv_ls.cli import streams
+from spirv_ls.cli import progress, streams
 from tests.cli.support import BINARY, INVALID, VALID, write
 from tests.support import binary_of
 from tests.tools import ROOT, SPIRV_LS, posix_only, windows_only
@@ -155,7 +155,7 @@ def test_progress_bar_is_drawn_on_a_terminal_and_wiped(cli, monkeypatch, is_term
     stream.isatty = lambda: is_terminal
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(sys, "stderr", stream)
-    monkeypatch.setattr(streams, "monotonic", count().__next__)
+    monkeypatch.setattr(progress, "monotonic", count().__next__)
     assert cli("check", ".").status == 0
     drawn = stream.getvalue().split("\r\x1b[K")
     assert drawn[-2:] == (["[##########          ] file 2 of 2", ""] if is_terminal else [""])
