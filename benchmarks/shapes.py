@@ -397,7 +397,8 @@ def module_on_one_line(count):
 
 @shape(30_000, is_valid=False)
 def errors_on_one_line(count):
-    return shader(each(count, "%x{n} = OpIAdd %int %one %y{n}", " ") + " ; é")
+    # Names of one length, since a longer name takes more work to find a suggestion for.
+    return shader(each(count, "%x{n:05} = OpIAdd %int %one %y{n:05}", " ") + " ; é")
 
 
 @shape(100_000, is_valid=False)

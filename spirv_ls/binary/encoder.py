@@ -55,22 +55,12 @@ def numbering(preserved: dict[str, int], first_free: int) -> defaultdict[str, in
 
 def ids_as_encoded(statements: Sequence[Statement]) -> list[str]:
     """In the order in which the encoder first looks them up: a result type goes before its result."""
-    words: list[str] = []
+    words: list[Word] = []
     for statement in statements:
         if statement.op is not None and statement.op.has_type:
-            words.append(statement.word(3))
-        words += [word.text for word in statement.terms if word.is_id]
-    return [word for word in dict.fromkeys(words) if word.startswith("%")]
-
-
-class _Template:
-    """The binary words of the statements that differ only in their values and labels."""
-
-    __slots__ = ("items", "keys")
-
-    def __init__(self, keys: list[int], items: list[int]) -> None:
-        self.keys = keys  # one for each word of the text
-        self.items = items  # `~index` stands for the id that is the statement's word at `index`
+            words += statement.terms[3:4]
+        words += statement.terms
+    return [word.text for word in dict.fromkeys(words) if word.is_id]
 
 
 class _Encoder:
@@ -93,11 +83,12 @@ class _Encoder:
         self._preserved = preserved
         self._next_number = _free_numbers(first_free, set(preserved.values()))
         self._spellings: dict[int, Word] = {}  # of a preserved number, the one that holds its definitions
-        self._templates: dict[int, _Template] = {}  # by a hash of their keys
+        # Statements that differ only in their values and labels are matched once.
+        self._templates: dict[tuple[Word | None, ...], list[int]] = {}
         self._has_asked_about_value = False
         self._rivals: dict[Word, list[Statement]] = {}
         self._first: list[Statement | None] = []  # definition
-        self._is_value: list[bool] = []  # or a label, or the like; if so its key is 0, and else its serial
+        self._is_value: list[bool] = []  # or a label, or the like
         self.numbers: list[int] = []  # -1 until it is first encoded
         self.new_ids: list[Word] = []
 
@@ -140,20 +131,15 @@ class _Encoder:
                 words.append(item)
 
     def _items_for(self, statement: Statement) -> list[int]:
-        terms, is_value, hashed = statement.terms, self._is_value, 0
-        for word in terms:
-            hashed = (hashed * 1009 + (0 if is_value[word.serial] else word.serial)) & 0x3FFFFFFF
-        template = self._templates.get(hashed)
-        if template is not None and len(template.keys) == len(terms):
-            for index, word in enumerate(terms):
-                if template.keys[index] != (0 if is_value[word.serial] else word.serial):
-                    break
-            else:
-                return template.items
-        found, self._has_asked_about_value = len(self._findings), False
-        items = self._template(match(statement, self))
-        if len(self._findings) == found and not self._has_asked_about_value:
-            self._templates[hashed] = _Template([0 if is_value[word.serial] else word.serial for word in terms], items)
+        """Its binary words, with `~index` for the id at an index of its text."""
+        is_value = self._is_value
+        key = tuple(None if is_value[word.serial] else word for word in statement.terms)
+        items = self._templates.get(key)
+        if items is None:
+            found, self._has_asked_about_value = len(self._findings), False
+            items = self._template(match(statement, self))
+            if len(self._findings) == found and not self._has_asked_about_value:
+                self._templates[key] = items
         return items
 
     def _number_of(self, word: Word) -> int:

@@ -74,11 +74,11 @@ class Parser:
             code, string, rest = plain.groups("")
         if not self._text.has_plain_blanks and not has_plain_blanks(code + rest):
             return ()
-        table, cut = self._table, code.split()
+        table, known, cut = self._table, self._table.by_text, code.split()
         string_index = len(cut)
         if string:
             cut += [string, *rest.split()]
-        terms = tuple(table.word(text) for text in cut)  # compiled, this makes no list
+        terms = tuple(known.get(text) or table.add(text) for text in cut)  # without a call for each known word
         opcode_index = 2 if len(terms) > 2 and terms[0].is_result and terms[1] is self._equals else 0
         if not terms or not terms[opcode_index].is_opcode:
             return ()

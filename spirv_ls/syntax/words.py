@@ -25,7 +25,7 @@ class WordTable:
 
     def word(self, text: str) -> Word:
         found = self.by_text.get(text)
-        return found if found is not None else self._add(text)
+        return found if found is not None else self.add(text)
 
     def terms_of(self, statement: Statement) -> tuple[Word, ...]:
         """Also for a statement that was made rather than parsed."""
@@ -53,8 +53,10 @@ class WordTable:
             self.by_text, self._size_in_use = {word.text: word for word in kept}, 0
         self._size_in_use = self._size_in_use or len(self.by_text)
 
-    def _add(self, text: str) -> Word:
-        word = self.by_text[text] = self._unlisted(text)
+    def add(self, text: str) -> Word:
+        """One that is not there yet."""
+        word = self.by_text[text] = Word(text, self.count)
+        self.count += 1
         if word.is_id and len(text) > 1 and text.isascii() and _is_name(text[1:]):
             word.is_result = word.is_operand = True
         elif text.startswith('"'):
@@ -67,13 +69,10 @@ class WordTable:
         return word
 
     def _stand_in(self, stands_for: str, defined_by: str | None = None) -> Word:
-        word = self._unlisted("% " + stands_for)  # no text has such a word
+        word = Word("% " + stands_for, self.count)  # no text has such a word
+        self.count += 1
         word.stands_for, word.defined_by = stands_for, defined_by
         return word
-
-    def _unlisted(self, text: str) -> Word:
-        self.count += 1
-        return Word(text, self.count - 1)
 
 
 def _is_name(text: str) -> bool:
