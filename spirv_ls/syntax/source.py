@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from typing import Final, NamedTuple
 
 from spirv_ls.spec.grammar import Grammar
 from spirv_ls.syntax.literals import in_decimal
 from spirv_ls.syntax.parser import FIRST_STEP, Parser
 from spirv_ls.syntax.scanner import MANY_WORDS, Lines, Span, split_lines
-from spirv_ls.syntax.statement import Statement, Word, position_of
+from spirv_ls.syntax.statement import Statement, Word, first_from, position_of
 from spirv_ls.syntax.terminals import ID_START
 from spirv_ls.syntax.words import WordTable
 
@@ -105,7 +105,7 @@ class Source:
 
     def statement_at(self, line: int, column: int) -> Statement | None:
         """The last statement that starts at or before a place."""
-        index = bisect_left(self.statements, self._keys[line] + _WORDS_PER_LINE, key=position_of) - 1
+        index = first_from(self.statements, self._keys[line] + _WORDS_PER_LINE) - 1
         while index >= 0:
             row_line = self.line_of(self.statements[index])
             spans, key = self._text.row(row_line).spans, self._keys[row_line]
@@ -135,12 +135,12 @@ class Source:
 
     def _parse_again(self, start: int, start_position: int, earliest_stop: int) -> Change:
         parsed, stop = self._parse(start, earliest_stop, [])
-        low = bisect_left(self.statements, start_position, key=position_of)
+        low = first_from(self.statements, start_position)
         if stop < len(self.lines):
             end_position = self._keys[stop]
         else:
             end_position = max([self._keys[-1], *map(position_of, self.statements[-1:])]) + _WORDS_PER_LINE
-        high = bisect_left(self.statements, end_position, key=position_of)
+        high = first_from(self.statements, end_position)
         removed, added = _keep_unchanged(self.statements[low:high], parsed)
         self.statements[low:high] = parsed
         return Change(removed, added, parsed, start_position, end_position)
@@ -165,7 +165,7 @@ class Source:
 
     def _restart_line(self, line: int) -> int:
         """The line of the last chunk that opens before `line`."""
-        index = bisect_left(self.statements, self._keys[line - 1] + _WORDS_PER_LINE, key=position_of) if line else 0
+        index = first_from(self.statements, self._keys[line - 1] + _WORDS_PER_LINE) if line else 0
         for earlier in range(index - 1, 0, -1):
             if self.statements[earlier].opens_chunk:
                 return self.line_of(self.statements[earlier])
@@ -189,7 +189,7 @@ class Source:
         return Statement((), old.op, result, old.position, old.opens_chunk, old.line_starts, old.has_raw_words, terms)
 
     def _chunk_opened_at(self, line: int) -> bool:
-        index = bisect_left(self.statements, self._keys[line], key=position_of)
+        index = first_from(self.statements, self._keys[line])
         found = self.statements[index : index + 1]
         return bool(found) and found[0].position == self._keys[line] and found[0].opens_chunk
 
@@ -223,15 +223,15 @@ class Source:
         if not old:
             return
         shifts = {before: after - before for before, after in zip(old, keys, strict=True)}
-        low = bisect_left(self.statements, old[0], key=position_of)
-        high = bisect_left(self.statements, old[-1] + _WORDS_PER_LINE, key=position_of)
+        low = first_from(self.statements, old[0])
+        high = first_from(self.statements, old[-1] + _WORDS_PER_LINE)
         for statement in self.statements[low:high]:
             statement.position += shifts[statement.position & -_WORDS_PER_LINE]
         self._keys[first : first + len(keys)] = keys
 
 
 def index_of(source: Source, statement: Statement) -> int:
-    return bisect_left(source.statements, statement.position, key=position_of)
+    return first_from(source.statements, statement.position)
 
 
 def _in_decimal(word: str) -> str:

@@ -63,7 +63,7 @@ def _part_names(module: Module, composite: Type) -> list[str]:
 def _constants(cursor: Cursor, values: list[int]) -> dict[int, tuple[str, list[Edit]]]:
     """A 32-bit constant for each value, with the edits that declare it if there is none."""
     module = cursor.module
-    declared = sorted(module.index.by_opcode.get("OpTypeInt", ()), key=position_of)
+    declared = module.index.by_opcode.get("OpTypeInt", [])
     # Compilers index with signed constants where the module has any.
     types = {s.name: sign for sign in "10" for s in declared if s.operands_from("Width") == ("32", sign)}
     wanted = set(map(str, values))

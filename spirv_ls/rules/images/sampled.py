@@ -1,6 +1,5 @@
 """Joining an image with a sampler, and where the result may go."""
 
-from bisect import bisect_left
 from contextlib import suppress
 
 from spirv_ls.checking.context import Context
@@ -14,7 +13,7 @@ from spirv_ls.rules.images.types import SAMPLED_IMAGE, image_in, image_of, sampl
 from spirv_ls.rules.shared.operands import require
 from spirv_ls.spec.model import Opcode
 from spirv_ls.syntax.instruction import Instruction
-from spirv_ls.syntax.statement import Related, Statement, position_of
+from spirv_ls.syntax.statement import Related, Statement, first_from
 from spirv_ls.syntax.wording import quote
 
 
@@ -42,7 +41,7 @@ def uses(cx: Context, inst: Instruction) -> None:
     if function is None or cx.facts.definition(name) is None:
         return
     labels = _labels(cx.facts, function.name)
-    following = bisect_left(labels, statement.position, key=position_of)
+    following = first_from(labels, statement.position)
     made = Related(statement, 0, f"{quote(name)} is made here")
     for user in cx.facts.users(name):
         if user.op is None or user.has_raw_words or user.position < statement.position:
